@@ -1,0 +1,2 @@
+from .errors import IllegalMoveError as IllegalMoveError
+from .errors import InputError as InputError

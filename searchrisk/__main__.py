@@ -1,0 +1,3 @@
+from searchrisk.cli import main
+
+main()

@@ -1,0 +1,49 @@
+"""The command line. Each command is the attribute `command` of the module with its name."""
+
+import importlib
+from typing import Any
+
+import click
+
+from searchrisk.errors import InputError
+
+COMMANDS = (
+    "bench",
+    "engine",
+    "map",
+    "move",
+    "new",
+    "odds",
+    "tables",
+)
+
+
+class BadInput(click.ClickException):
+    exit_code = 2
+
+
+class LazyCommands(click.Group):
+    """Imports only the command that runs, which keeps start-up short."""
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in COMMANDS:
+            return None
+        command: click.Command = importlib.import_module(f"{__name__}.{cmd_name}").command
+        return command
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except BrokenPipeError:
+            raise  # click ends quietly on this one
+        except (InputError, OSError) as error:
+            raise BadInput(str(error)) from error
+
+
+@click.group(cls=LazyCommands)
+@click.version_option(package_name="searchrisk")
+def main() -> None:
+    """Best moves, battle odds and opponents for the board game Risk."""

@@ -1,0 +1,107 @@
+"""The board: territories, continents and directed borders."""
+
+import re
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
+
+from searchrisk.errors import InputError
+from searchrisk.names import LONGEST_NAME, Names, quote
+
+MAX_TERRITORIES = 1024
+MAX_CONTINENTS = 128
+MAX_BONUS = 10_000
+MAX_COORDINATE = 1e9
+
+Point = tuple[float, float]
+
+_NOT_TEXT = re.compile(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
+
+
+@dataclass(frozen=True)
+class Continent:
+    name: str
+    bonus: int
+    territories: tuple[int, ...]
+
+
+@dataclass(frozen=True, repr=False)
+class Map:
+    """A board, made by `load_map`. Territories are numbered continent by continent.
+
+    `borders[t]` lists, in rising order, where territory `t` can attack and fortify.
+    `name` is set on the built-in boards only, and plays no part in equality.
+    """
+
+    territories: tuple[str, ...]
+    continents: tuple[Continent, ...]
+    borders: tuple[tuple[int, ...], ...]
+    coordinates: tuple[Point, ...] | None = None
+    name: str | None = field(default=None, compare=False)
+
+    @cached_property
+    def territory_names(self) -> Names:
+        return Names("territory", self.territories)
+
+    @cached_property
+    def continent_names(self) -> Names:
+        return Names("continent", [continent.name for continent in self.continents])
+
+    @cached_property
+    def _hash(self) -> int:
+        return hash((self.territories, self.continents, self.borders))
+
+    def __hash__(self) -> int:
+        return self._hash
+
+    def __reduce__(self) -> tuple[type["Map"], tuple[object, ...]]:
+        # The cached hash holds in this process only.
+        return Map, (self.territories, self.continents, self.borders, self.coordinates, self.name)
+
+    def __repr__(self) -> str:
+        size = f"{len(self.territories)} territories, {len(self.continents)} continents"
+        return f"<Map {self.name}: {size}>" if self.name else f"<Map: {size}>"
+
+    def to_dict(self) -> dict[str, Any]:
+        """The inline form, which `load_map` reads back as an equal map."""
+        names = self.territories
+        inline: dict[str, Any] = {
+            "continents": {
+                each.name: {
+                    "bonus": each.bonus,
+                    "territories": [names[t] for t in each.territories],
+                }
+                for each in self.continents
+            },
+            "borders": {
+                name: [names[t] for t in neighbours]
+                for name, neighbours in zip(names, self.borders, strict=True)
+            },
+        }
+        if self.coordinates:
+            inline["coordinates"] = dict(zip(names, map(list, self.coordinates), strict=True))
+        return inline
+
+
+def check_name(name: str, where: str) -> str:
+    if not name.strip():
+        raise InputError(f"{where}: a name is empty")
+    if len(name) > LONGEST_NAME:
+        raise InputError(f"{where}: {quote(name)} is longer than {LONGEST_NAME} characters")
+    if _NOT_TEXT.search(name):
+        raise InputError(f"{where}: {quote(name)} holds a control character")
+    return name
+
+
+def check_bonus(bonus: float, where: str) -> int:
+    if not (abs(bonus) <= MAX_BONUS and bonus == int(bonus)):
+        raise InputError(
+            f"{where}: a bonus is a whole number from {-MAX_BONUS:,} to {MAX_BONUS:,}, "
+            f"not {bonus:g}"
+        )
+    return int(bonus)
+
+
+def check_count(count: int, limit: int, things: str, where: str) -> None:
+    if count > limit:
+        raise InputError(f"{where}: a map has at most {limit:,} {things}, not {count:,}")

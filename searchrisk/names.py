@@ -1,0 +1,147 @@
+"""Finds the name that a person meant, whatever its case, accents and separators."""
+
+import re
+import reprlib
+import unicodedata
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import cached_property
+
+from searchrisk.errors import InputError
+
+# Editions of the game, and its players, have several names for one thing.
+SYNONYMS = (
+    ("Siam", "Southeast Asia", "SE Asia"),
+    ("Congo", "Central Africa"),
+    ("Quebec", "Eastern Canada"),
+    ("Alberta", "Western Canada"),
+    ("Western United States", "Western US", "Western USA"),
+    ("Eastern United States", "Eastern US", "Eastern USA"),
+    ("Northwest Territory", "Northwest Territories", "NW Territory", "NW Territories"),
+    ("Ukraine", "Russia"),
+    ("Ural", "Urals"),
+    ("Australia", "Oceania"),
+    ("artillery", "cannon"),
+    ("infantry", "soldier"),
+    ("cavalry", "horse"),
+    ("wild", "wildcard", "joker"),
+)
+LONGEST_NAME = 200
+MOST_LISTED = 8
+
+# Letters that Unicode does not split into a base letter and an accent.
+_PLAIN_LETTERS = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "\u0131": "i", "æ": "ae", "œ": "oe"})
+_SEPARATORS = re.compile(r"[\s_\-\u2010-\u2015.,:;/'`\u2018\u2019\"()]+")
+
+_SHORT = reprlib.Repr()
+_SHORT.maxstring = 80
+_SHORT.maxlevel = 2
+
+
+def quote(value: object) -> str:
+    """A user's value for a message: in quotes, cut short, with control characters escaped."""
+    return _SHORT.repr(value)
+
+
+def _without_case(text: str) -> str:
+    return unicodedata.normalize("NFKD", text.strip()).casefold()
+
+
+def _as_words(text: str) -> str:
+    letters = (c for c in _without_case(text) if unicodedata.category(c) not in ("Mn", "Cf"))
+    return _SEPARATORS.sub(" ", "".join(letters).translate(_PLAIN_LETTERS)).strip()
+
+
+def fold(text: str) -> str:
+    """What is left of a name without its case, accents and separators."""
+    return _as_words(text).replace(" ", "")
+
+
+Spellings = dict[str, list[int]]
+
+
+class Names:
+    """The names of one kind of thing. `aliases` maps further spellings to names."""
+
+    def __init__(
+        self, kind: str, names: Sequence[str], aliases: Mapping[str, str] | None = None
+    ) -> None:
+        self.kind = kind
+        self.names = tuple(names)
+        self.exact = {name: index for index, name in enumerate(self.names)}
+        self._aliases = aliases or {}
+
+    def index(self, text: object, field: str = "") -> int:
+        """The index of the one name that `text` means, or an InputError about `field`."""
+        try:
+            return self.exact[text]  # type: ignore[index]
+        except (KeyError, TypeError):
+            pass
+        if isinstance(text, str):
+            found = self.matches(text)
+            if len(found) == 1:
+                return found[0]
+            cause = self._ambiguous(text, found) if found else self._unknown(text)
+        else:
+            cause = f"expected a {self.kind} name, got {quote(text)}"
+        raise InputError(f"{field}: {cause}" if field else cause)
+
+    def matches(self, text: str) -> Sequence[int]:
+        """The indices of the names that are closest to being `text`: none, one or several."""
+        if text in self.exact:
+            return (self.exact[text],)
+        if len(text) <= LONGEST_NAME:
+            for simplify, spellings in self._levels:
+                if found := spellings.get(simplify(text)):
+                    return found
+        return ()
+
+    @cached_property
+    def _levels(self) -> list[tuple[Callable[[str], str], Spellings]]:
+        """From strict to loose, so that '1 11' finds '1-11' on a map that also has '11-1'."""
+        levels: list[tuple[Callable[[str], str], Spellings]] = [
+            (simplify, _group((simplify(name), index) for name, index in self.exact.items()))
+            for simplify in (_without_case, _as_words, fold)
+        ]
+        return [*levels, (fold, _group(self._alternatives(levels[-1][1])))]
+
+    def _alternatives(self, folded: Spellings) -> Iterable[tuple[str, int]]:
+        for alias, name in self._aliases.items():
+            yield fold(alias), self.exact[name]
+        for synonyms in SYNONYMS:
+            keys = [fold(synonym) for synonym in synonyms]
+            for index in (index for key in keys for index in folded.get(key, ())):
+                yield from ((key, index) for key in keys)
+
+    def _ambiguous(self, text: str, found: Sequence[int]) -> str:
+        return f"ambiguous {self.kind} {quote(text)}: it could be {self._either(found)}"
+
+    def _unknown(self, text: str) -> str:
+        message = f"unknown {self.kind} {quote(text)}"
+        if guesses := self._guesses(fold(text[:LONGEST_NAME])):
+            return f"{message}; did you mean {self._either(guesses)}?"
+        if 0 < len(self.names) <= MOST_LISTED:
+            return f"{message}; expected {self._either(range(len(self.names)))}"
+        return message
+
+    def _guesses(self, key: str) -> list[int]:
+        """The names that start with `key`, or else the one that is spelt most like it."""
+        import difflib
+
+        known = self._levels[-1][1] | self._levels[-2][1]
+        close = [spelling for spelling in known if key and spelling.startswith(key)]
+        close = close or difflib.get_close_matches(key, known, n=1)
+        return sorted({index for spelling in close for index in known[spelling]})
+
+    def _either(self, indices: Sequence[int]) -> str:
+        shown = [quote(self.names[index]) for index in indices[:MOST_LISTED]]
+        if len(indices) > MOST_LISTED:
+            shown.append(f"{len(indices) - MOST_LISTED} more")
+        return " or ".join(filter(None, (", ".join(shown[:-1]), shown[-1])))
+
+
+def _group(pairs: Iterable[tuple[str, int]]) -> Spellings:
+    spellings: Spellings = {}
+    for key, index in pairs:
+        if key and index not in spellings.setdefault(key, []):
+            spellings[key].append(index)
+    return spellings

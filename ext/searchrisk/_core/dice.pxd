@@ -1,0 +1,49 @@
+# One roll of the dice, and battles played out with random rolls.
+
+from libc.stdint cimport uint64_t
+
+from searchrisk._core.rng cimport Rng, random_bits
+
+
+cdef enum:
+    MOST_DICE = 3
+
+cdef struct Dice:
+    int defense  # the most dice that the defender rolls
+    double chance[4][4][4]  # [attack dice][defense dice][attackers lost]
+
+cdef Dice STANDARD_DICE[4]  # six-sided, by defense dice
+# [attack dice][defense dice][n]: random bits above this cost the attacker more than n armies.
+cdef uint64_t LOSS_THRESHOLDS[4][4][4]
+
+cdef void make_dice(Dice* dice, int defense_dice, int faces) noexcept nogil
+cdef int check_battle(int defense_dice, int stack, int defenders, int stop_at) except -1
+
+
+cdef inline bint is_single_roll(int stack, int stop_at) noexcept nogil:
+    return stop_at > 1 and stop_at >= stack - 1
+
+
+cdef inline void fight(
+    Rng* rng, int defense_dice, int* stack, int* defenders, int stop_at
+) noexcept nogil:
+    """Roll at least once, until the territory falls or the stack is down to `stop_at`."""
+    cdef Rng state = rng[0]
+    cdef int attackers = stack[0] - 1, standing = defenders[0]
+    cdef int floor = attackers if is_single_roll(stack[0], stop_at) else stop_at - 1
+    cdef int attack, defense, lost
+    cdef const uint64_t* thresholds
+    cdef uint64_t bits
+    while True:
+        attack = min(attackers, <int>MOST_DICE)
+        defense = min(standing, defense_dice)
+        thresholds = LOSS_THRESHOLDS[attack][defense]
+        bits = random_bits(&state)
+        lost = (bits > thresholds[0]) + (bits > thresholds[1]) + (bits > thresholds[2])
+        attackers -= lost
+        standing -= min(attack, defense) - lost
+        if (standing <= 0) | (attackers <= floor):
+            break
+    rng[0] = state
+    stack[0] = attackers + 1
+    defenders[0] = standing

@@ -7,10 +7,20 @@ from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any
 
-from searchrisk.decoding import decode_edited_json, decode_json, decode_text, encode_json, read_file
+from searchrisk.decoding import (
+    LARGEST_FILE,
+    decode_edited_json,
+    decode_json,
+    decode_text,
+    encode_json,
+    read_file,
+)
 from searchrisk.errors import InputError
 from searchrisk.maps.boards import BUILT_IN, inline_board
+from searchrisk.maps.conquest import read_conquest
+from searchrisk.maps.domination import read_domination
 from searchrisk.maps.inline import read_inline
+from searchrisk.maps.mapfile import MapFile, Sections
 from searchrisk.maps.model import Map
 from searchrisk.names import Names, quote
 
@@ -24,28 +34,55 @@ def load_map(spec: MapSpec, folder: Path | None = Path()) -> Map:
 
     With `folder=None` no file is read.
     """
-    if isinstance(spec, Map):
-        return spec
-    if isinstance(spec, str) and (spec in BUILT_IN or folder is None):
+    return open_map(spec, folder).map
+
+
+def open_map(spec: MapSpec, folder: Path | None = Path()) -> MapFile:
+    """As `load_map`, with the map's format and what was odd in its file."""
+    if isinstance(spec, str) and (folder is None or _BOARD_NAMES.matches(spec)):
         return _built_in(_BOARD_NAMES.index(spec, "map"))
+    if isinstance(spec, Map):
+        return MapFile(spec, "JSON")
     if isinstance(spec, Mapping):
-        return _from_json(encode_json(spec, "map"))
+        return MapFile(_from_json(encode_json(spec, "map")), "JSON")
     if folder is None or not isinstance(spec, str | os.PathLike):
         raise InputError(f"map: expected a name, a path or an inline map, got {quote(spec)}")
-    if isinstance(spec, str) and _BOARD_NAMES.matches(spec):
-        return _built_in(_BOARD_NAMES.index(spec))
-    return parse_map(read_file(folder / spec))
+    try:
+        data = read_file(folder / spec)
+    except InputError as error:
+        raise InputError(f"map: {error} (the built-in maps are {', '.join(BUILT_IN)})") from None
+    try:
+        return _parse(data)
+    except InputError as error:
+        raise InputError(f"{spec}: {error}") from None
 
 
-@lru_cache(maxsize=8)
 def parse_map(data: bytes) -> Map:
     """The map in the content of a Domination, Conquest or JSON file."""
-    return read_inline(decode_edited_json(decode_text(data)))
+    if len(data) > LARGEST_FILE:
+        raise InputError(f"map: it is larger than {LARGEST_FILE:,} bytes")
+    return _parse(bytes(data)).map
+
+
+@lru_cache(maxsize=4)
+def _parse(data: bytes) -> MapFile:
+    text = decode_text(data)
+    if text.lstrip().startswith("{"):
+        return MapFile(read_inline(decode_edited_json(text)), "JSON")
+    sections = Sections(text)
+    if "countries" in sections.headers:
+        return read_domination(sections)
+    if "territories" in sections.headers:
+        return read_conquest(sections)
+    if "continents" in sections.headers:
+        raise sections.missing("[countries] or [territories]")
+    raise InputError("not a map: expected a JSON object, or a .map file with [continents]")
 
 
 @cache
-def _built_in(index: int) -> Map:
-    return dataclasses.replace(read_inline(inline_board(BUILT_IN[index])), name=BUILT_IN[index])
+def _built_in(index: int) -> MapFile:
+    name = BUILT_IN[index]
+    return MapFile(dataclasses.replace(read_inline(inline_board(name)), name=name), "built-in")
 
 
 @lru_cache(maxsize=16)

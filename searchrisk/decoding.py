@@ -6,7 +6,7 @@ import re
 import stat
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, NoReturn, TypeVar
 
 import msgspec
 
@@ -56,7 +56,7 @@ def decode_edited_json(text: str) -> Any:
     if not text.strip():
         raise InputError("invalid JSON: it is empty")
     try:
-        return json.loads(text, object_pairs_hook=_without_repeats)
+        return json.loads(text, object_pairs_hook=_without_repeats, parse_constant=_not_a_number)
     except json.JSONDecodeError as error:
         place = f"line {error.lineno}, column {error.colno}"
         raise InputError(f"invalid JSON at {place}: {_syntax_fault(error)}") from None
@@ -106,6 +106,10 @@ def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
         if members.setdefault(key, value) != value:
             raise ValueError(f"{quote(key)} is given twice, with different values")
     return members
+
+
+def _not_a_number(word: str) -> NoReturn:
+    raise ValueError(f"{word} is not a number")
 
 
 def _syntax_fault(error: json.JSONDecodeError) -> str:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from itertools import takewhile
 
+from searchrisk.errors import InputError
 from searchrisk.maps.mapfile import NUMBER, Draft, Line, MapFile, Sections
 from searchrisk.maps.model import MAX_CONTINENTS, MAX_TERRITORIES
 from searchrisk.names import Names, quote
@@ -15,8 +16,9 @@ def read_domination(sections: Sections) -> MapFile:
     borders = sections.lines("borders")
     for line, words in _rows(continents):
         name, rest = _split_name(words)
-        if not rest:
-            raise line.error(f"expected 'Name bonus colour', got {quote(line.text)}")
+        # In 'Zone 1 5 red' the bonus is not 1.
+        if not rest or (len(rest) > 2 and rest[1].isdecimal() and not rest[-1].isdecimal()):
+            raise _malformed(line, "Name bonus colour")
         draft.add_continent(line, name, rest[0])
     by_id = _read_countries(countries, draft)
     for line, words in _rows(borders):
@@ -34,7 +36,7 @@ def _read_countries(lines: list[Line], draft: Draft) -> dict[int, int]:
         if len(words) == 2 and not rest:  # some editors write the continent's name
             name, rest = _spaced(words[:1]), [str(continents.index(words[1], str(line)) + 1)]
         if len(rest) not in (1, 3) or not all(map(NUMBER.fullmatch, rest)):
-            raise line.error(f"expected 'id Name continent x y', got {quote(line.text)}")
+            raise _malformed(line, "id Name continent x y")
         country, continent = _number(line, number, "territory"), _number(line, rest[0], "continent")
         if country in by_id:
             first = draft.territories[by_id[country]].line
@@ -47,6 +49,10 @@ def _read_countries(lines: list[Line], draft: Draft) -> dict[int, int]:
         by_id[country] = len(by_id)
         draft.add_territory(line, name, continent - 1, rest[1:])
     return by_id
+
+
+def _malformed(line: Line, form: str) -> InputError:
+    return line.error(f"expected '{form}' with _ for a space in a name, got {quote(line.text)}")
 
 
 def _rows(lines: list[Line]) -> Iterator[tuple[Line, list[str]]]:

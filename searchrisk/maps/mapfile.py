@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from searchrisk.errors import InputError
+from searchrisk.maps.graph import pieces, undirected
 from searchrisk.maps.model import (
     MAX_COORDINATE,
     Continent,
@@ -19,7 +20,7 @@ from searchrisk.names import quote
 
 NUMBER = re.compile(r"[+-]?\d{1,15}(?:\.\d*)?")
 
-_HEADER = re.compile(r"\[\s?([\w]+)\s?\]\s?(?:;.*)?")
+_HEADER = re.compile(r"\[\s?(\w+)\s?\]\s?(?:;.*)?")
 # DOS editors end a file with Ctrl-Z, and joining files leaves byte order marks inside.
 _INVISIBLE = re.compile("[\x1a\ufeff\u200b]")
 
@@ -145,8 +146,7 @@ class Draft:
 
     def finish(self) -> MapFile:
         rows = self.territories
-        if not any(self.borders):
-            raise rows[0].line.error("no territory borders another")
+        self._check_connected()
         names = self._distinct(rows, "repeated territory name")
         order = sorted(range(len(rows)), key=lambda t: rows[t].continent)
         rank = {old: new for new, old in enumerate(order)}
@@ -158,6 +158,17 @@ class Draft:
         )
         oddities = (Oddity(kind, tuple(dict.fromkeys(at))) for kind, at in self.notes.items())
         return MapFile(board, self.format, tuple(oddities))
+
+    def _check_connected(self) -> None:
+        rows = self.territories
+        if not any(self.borders):
+            raise rows[0].line.error("no territory borders another")
+        mainland, *islands = pieces(undirected(self.borders), range(len(rows)))
+        if islands:
+            stray, home = rows[min(islands[0])], rows[min(mainland)]
+            raise stray.line.error(
+                f"{quote(stray.name)} is cut off: no path of borders joins it to {quote(home.name)}"
+            )
 
     def _continents(self, ordered: list[TerritoryRow]) -> tuple[Continent, ...]:
         continents = []

@@ -1,21 +1,14 @@
 """Finds what is unusual about a board, and may be a slip of its author."""
 
-from collections.abc import Collection, Iterable, Sequence
-
+from searchrisk.maps.graph import pieces, reverse, undirected
 from searchrisk.maps.mapfile import Oddity
 from searchrisk.maps.model import Map
-
-Graph = Sequence[Collection[int]]
 
 
 def find_oddities(board: Map) -> list[Oddity]:
     names, continents = board.territories, board.continents
     exits = [set(targets) for targets in board.borders]
-    entries: list[set[int]] = [set() for _ in names]
-    for source, targets in enumerate(exits):
-        for target in targets:
-            entries[target].add(source)
-    either = [out | into for out, into in zip(exits, entries, strict=True)]
+    entries, either = reverse(exits), undirected(exits)
     everywhere = range(len(names))
     _, *islands = pieces(either, everywhere)
     _, *one_way = pieces(exits, everywhere, entries)
@@ -37,27 +30,6 @@ def find_oddities(board: Map) -> list[Oddity]:
         "numeric name": [name for name in names if name.isdecimal()],
     }
     return [Oddity(kind, tuple(places)) for kind, places in found.items() if places]
-
-
-def pieces(exits: Graph, members: Iterable[int], entries: Graph | None = None) -> list[set[int]]:
-    """`members` in connected groups, largest first. A directed graph needs its `entries` too."""
-    left = set(members)
-    found = []
-    while left:
-        piece = _reach(exits, min(left), left)
-        if entries is not None:
-            piece = _reach(entries, min(left), piece)
-        found.append(piece)
-        left -= piece
-    return sorted(found, key=len, reverse=True)
-
-
-def _reach(graph: Graph, start: int, within: set[int]) -> set[int]:
-    seen = edge = {start}
-    while edge:
-        edge = {target for source in edge for target in graph[source]} & within - seen
-        seen = seen | edge
-    return seen
 
 
 def _piece(board: Map, piece: set[int]) -> str:

@@ -17,6 +17,7 @@ from searchrisk.maps.model import (
     check_bonus,
     check_count,
     check_name,
+    continent_order,
 )
 from searchrisk.names import Names, quote
 
@@ -59,9 +60,9 @@ def _read_continents(listed: dict[str, Any]) -> tuple[tuple[str, ...], tuple[Con
     check_count(len(listed), MAX_CONTINENTS, "continents", "map.continents")
     home: dict[str, str] = {}
     continents = []
-    for name, value in listed.items():
+    for name in sorted(listed, key=continent_order):
         where = f"map.continents.{check_name(name, 'map.continents')}"
-        continent = convert(value, InlineContinent, where)
+        continent = convert(listed[name], InlineContinent, where)
         if not continent.territories:
             raise InputError(f"{where}: it has no territories")
         members = range(len(home), len(home) + len(continent.territories))

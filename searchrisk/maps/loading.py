@@ -67,7 +67,9 @@ def parse_map(data: bytes) -> Map:
 @lru_cache(maxsize=4)
 def _parse(data: bytes) -> MapFile:
     text = decode_text(data)
-    if text.lstrip().startswith("{"):
+    if not text.strip():
+        raise InputError("not a map: the file is empty")
+    if text.lstrip().startswith("{") or '"continents":' in text:
         return MapFile(read_inline(decode_edited_json(text)), "JSON")
     sections = Sections(text)
     if "countries" in sections.headers:

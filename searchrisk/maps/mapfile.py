@@ -15,6 +15,7 @@ from searchrisk.maps.model import (
     check_bonus,
     check_count,
     check_name,
+    continent_order,
 )
 from searchrisk.names import quote
 
@@ -148,11 +149,14 @@ class Draft:
         rows = self.territories
         self._check_connected()
         names = self._distinct(rows, "repeated territory name")
-        order = sorted(range(len(rows)), key=lambda t: rows[t].continent)
+        continents = self._distinct(self.continents, "repeated continent name")
+        order = sorted(
+            range(len(rows)), key=lambda t: continent_order(continents[rows[t].continent])
+        )
         rank = {old: new for new, old in enumerate(order)}
         board = Map(
             tuple(names[t] for t in order),
-            self._continents([rows[t] for t in order]),
+            self._continents(continents, [rows[t] for t in order]),
             tuple(tuple(sorted(rank[target] for target in self.borders[t])) for t in order),
             self._coordinates([rows[t] for t in order]),
         )
@@ -170,15 +174,14 @@ class Draft:
                 f"{quote(stray.name)} is cut off: no path of borders joins it to {quote(home.name)}"
             )
 
-    def _continents(self, ordered: list[TerritoryRow]) -> tuple[Continent, ...]:
+    def _continents(self, names: list[str], ordered: list[TerritoryRow]) -> tuple[Continent, ...]:
         continents = []
-        for index, name in enumerate(self._distinct(self.continents, "repeated continent name")):
-            row = self.continents[index]
+        for index, (name, row) in enumerate(zip(names, self.continents, strict=True)):
             if members := tuple(t for t, each in enumerate(ordered) if each.continent == index):
                 continents.append(Continent(name, row.bonus, members))
             else:
                 self.note("empty continent, left out", f"{name} ({row.line})")
-        return tuple(continents)
+        return tuple(sorted(continents, key=lambda continent: continent.territories))
 
     def _coordinates(self, ordered: list[TerritoryRow]) -> tuple[Point, ...] | None:
         points = tuple(row.point for row in ordered if row.point)

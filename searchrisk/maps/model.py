@@ -15,6 +15,7 @@ MAX_COORDINATE = 1e9
 
 Point = tuple[float, float]
 
+_WORLD = ("North America", "South America", "Europe", "Africa", "Asia", "Australia")
 _NOT_TEXT = re.compile(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
 
 
@@ -29,6 +30,7 @@ class Continent:
 class Map:
     """A board, made by `load_map`. Territories are numbered continent by continent.
 
+    Continents stand in `continent_order`.
     `borders[t]` lists, in rising order, where territory `t` can attack and fortify.
     `name` is set on the built-in boards only, and plays no part in equality.
     """
@@ -81,6 +83,15 @@ class Map:
         if self.coordinates:
             inline["coordinates"] = dict(zip(names, map(list, self.coordinates), strict=True))
         return inline
+
+
+def continent_order(name: str) -> tuple[int, str, str]:
+    """A sort key: the world's continents as usual, then others by name, 'Zone 9' before 'Zone 10'.
+
+    JSON tools reorder an object's keys, and that must not renumber the territories.
+    """
+    usual = _WORLD.index(name) if name in _WORLD else len(_WORLD)
+    return usual, re.sub(r"[0-9]+", lambda digits: digits[0].zfill(9), name), name
 
 
 def check_name(name: str, where: str) -> str:

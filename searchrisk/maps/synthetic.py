@@ -130,13 +130,12 @@ def _assemble(points: list[Point], edges: list[Edge], home: list[int], rng: rand
     generosity = rng.uniform(0.8, 1.25)
     names: list[str] = []
     continents = []
-    for continent in range(max(home) + 1):
+    for continent, label in enumerate(sorted(map(_letters, range(max(home) + 1)))):
         members = range(len(names), len(names) + home.count(continent))
         gates = sum(any(home[n] != continent for n in neighbours[order[t]]) for t in members)
         # Unscaled, this is within one army of every bonus on the classic board.
         worth = 0.42 * len(members) + 0.4 * gates - 0.3
         bonus = max(1, round(worth * generosity * rng.uniform(0.85, 1.15)))
-        label = _letters(continent)
         continents.append(Continent(label, bonus, tuple(members)))
         names += [f"{label}{number + 1}" for number in range(len(members))]
     return Map(

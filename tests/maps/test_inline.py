@@ -1,4 +1,5 @@
 import csv
+import json
 import pickle
 from pathlib import Path
 from types import MappingProxyType
@@ -51,6 +52,13 @@ def test_a_map_is_equal_by_content_after_json_and_pickle():
     copies = [load_map(board.to_dict()), pickle.loads(pickle.dumps(board))]
     assert {board, *copies} == {board} != {load_map("risiko")}
     assert [copy.name for copy in copies] == [None, "classic"]
+
+
+def test_the_order_of_json_keys_does_not_matter():
+    board = load_map("classic")
+    assert load_map(json.loads(json.dumps(board.to_dict(), sort_keys=True))) == board
+    zones = {f"Zone {n}": {"bonus": 1, "territories": [t]} for n, t in ((10, "A"), (9, "B"))}
+    assert load_map(inline(continents=zones)).territories == ("B", "A")
 
 
 def test_a_repeated_inline_map_is_reused_and_a_changed_one_is_not():

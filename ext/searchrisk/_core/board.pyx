@@ -1,0 +1,119 @@
+"""Packs a map, its rules and its seats into the flat arrays that the core reads."""
+
+from cpython.bytearray cimport PyByteArray_AS_STRING
+
+from searchrisk._core.rng cimport Rng, random_bits
+
+CARD_SCHEMES = {
+    "none": NO_CARDS, "progressive": PROGRESSIVE_CARDS, "fixed": FIXED_CARDS, "risiko": RISIKO_CARDS
+}
+CARD_BONUSES = {"none": NO_BONUS, "once": BONUS_ONCE, "each": BONUS_EACH}
+FORTIFY_RULES = {
+    "none": NO_FORTIFY,
+    "adjacent": ADJACENT,
+    "connected": CONNECTED,
+    "unlimited": UNLIMITED,
+    "one_step": ONE_STEP,
+}
+GOALS = {"world": WORLD, "capitals": CAPITALS, "missions": MISSIONS}
+
+
+def within(name, value, least, most):
+    """Guards the core's memory; the Python layer gives users the friendlier message first."""
+    if not least <= value <= most:
+        raise ValueError(f"{name} must be from {least} to {most}, not {value}")
+    return value
+
+
+cdef class Setting:
+    """Owns a Board. It never changes, so any number of games and threads may share it."""
+
+    def __cinit__(self, game_map, rules, players, neutral=(), blizzards=(), mission_pairs=()):
+        cdef Board* board = &self.board
+        cdef Rng rng = 0
+        cdef int index
+        self.buffers = []
+        count = within("territories", len(game_map.borders), 1, MAX_TERRITORIES)
+        board.territories = count
+        board.continents = within("continents", len(game_map.continents), 1, MAX_CONTINENTS)
+        board.players = within("players", players, 2, MAX_PLAYERS)
+        board.words = (count + 63) // 64
+        board.contenders = sum(1 << seat for seat in range(players) if seat not in neutral)
+        within("players who move", count_bits(board.contenders), 2, MAX_PLAYERS)
+
+        closed = {within("blizzard", territory, 0, count - 1) for territory in blizzards}
+        for index in closed:
+            board.impassable[index] = True
+        board.playable = count - len(closed)
+        board.starting_armies = (
+            (10 - count_bits(board.contenders)) * ((12 * board.playable + 50) // 100)
+        )
+
+        exits = [
+            [] if source in closed else [target for target in targets if target not in closed]
+            for source, targets in enumerate(game_map.borders)
+        ]
+        entries = [[] for _ in exits]
+        for source, targets in enumerate(exits):
+            for target in targets:
+                entries[within("border", target, 0, count - 1)].append(source)
+        board.exits = self.pack(exits)
+        board.entries = self.pack(entries)
+
+        members = []
+        for index, continent in enumerate(game_map.continents):
+            board.bonus[index] = continent.bonus
+            members.append([t for t in continent.territories if t not in closed])
+            for territory in continent.territories:
+                board.continent_of[within("territory", territory, 0, count - 1)] = index
+        board.members = self.pack(members)
+        for index, pair in enumerate(mission_pairs[:CONTINENT_MISSIONS]):
+            board.continent_missions[index] = [
+                within("continent", continent, 0, board.continents - 1) for continent in pair
+            ]
+            board.continent_mission_count += 1
+
+        board.zobrist = <uint64_t*>self.allocate(count * (OWNERS + 1) * sizeof(uint64_t))
+        for index in range(board.territories * (OWNERS + 1)):
+            board.zobrist[index] = random_bits(&rng) | 1
+        self.read_rules(rules)
+
+    cdef void* allocate(self, size_t size) except NULL:
+        buffer = bytearray(size + 1)
+        self.buffers.append(buffer)
+        return PyByteArray_AS_STRING(buffer)
+
+    cdef Lists pack(self, lists) except *:
+        cdef Lists packed
+        cdef int end = 0
+        packed.start = <int*>self.allocate((len(lists) + 1) * sizeof(int))
+        packed.items = <int16_t*>self.allocate(sum(map(len, lists)) * sizeof(int16_t))
+        for index, items in enumerate(lists):
+            for item in items:
+                packed.items[end] = item
+                end += 1
+            packed.start[index + 1] = end
+        return packed
+
+    cdef read_rules(self, rules):
+        cdef Rules* packed = &self.board.rules
+        if isinstance(rules.cards, str):
+            packed.cards = CARD_SCHEMES[rules.cards]
+        else:
+            packed.cards = LISTED_CARDS
+            packed.set_value_count = within("card values", len(rules.cards), 1, MAX_ARMIES)
+            packed.set_values = <int*>self.allocate(len(rules.cards) * sizeof(int))
+            for index, value in enumerate(rules.cards):
+                packed.set_values[index] = within("card value", value, 0, MAX_ARMIES)
+        packed.card_bonus = CARD_BONUSES[rules.card_bonus]
+        packed.forced_trades = rules.forced_trades
+        packed.cash_after_kill = within("cash_after_kill", rules.cash_after_kill, 5, MAX_ARMIES)
+        packed.fortify = FORTIFY_RULES[rules.fortify]
+        packed.defense_dice = within("defense_dice", rules.defense_dice, 2, 3)
+        packed.capital_defense_dice = max(
+            packed.defense_dice, within("capital_defense_dice", rules.capital_defense_dice, 2, 3)
+        )
+        packed.goal = GOALS[rules.goal] if isinstance(rules.goal, str) else TERRITORY_COUNT
+        packed.goal_territories = rules.territories_to_win(self.board.playable)
+        packed.round_limit = rules.round_limit
+        packed.setup_batch = within("setup_batch", rules.setup_batch, 0, MAX_ARMIES)

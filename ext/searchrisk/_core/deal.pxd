@@ -1,0 +1,10 @@
+from searchrisk._core.rng cimport Rng
+from searchrisk._core.state cimport State
+
+
+# The first decision that the deal leaves to the players.
+cpdef enum Start:
+    FROM_CLAIM, FROM_SETUP, FROM_FIRST_TURN
+
+
+cdef void deal(State* state, Start start, Rng* rng) noexcept nogil

@@ -77,16 +77,19 @@ cdef void continue_draft(State* state, int first) noexcept nogil:
         player = (first + step) % players
         if is_playing(state, player):
             if state.territory_count[<int>NOBODY] > 0:
-                return hand_over(state, player, CLAIMING)
+                hand_over(state, player, CLAIMING)
+                return
             if setup_armies_left(state, player) > 0:
-                return hand_over(state, player, SETTING_UP)
+                hand_over(state, player, SETTING_UP)
+                return
     for player in range(players):
         if (
             state.board.rules.goal == CAPITALS
             and is_playing(state, player)
             and state.turn.capitals[player] < 0
         ):
-            return hand_over(state, player, CHOOSING_CAPITAL)
+            hand_over(state, player, CHOOSING_CAPITAL)
+            return
     player = next_player(state, players - 1)
     hand_over(state, player, PLACING)
     if next_player(state, player) == player:
@@ -179,7 +182,8 @@ cdef void end_turn(State* state, const Luck* luck, Undo* undo) noexcept nogil:
     cdef Turn* turn = &state.turn
     cdef int follower = next_player(state, turn.mover)
     if has_just_garrisoned(state):
-        return finish(state, turn.mover)
+        finish(state, turn.mover)
+        return
     if card_is_earned(state):
         undo.slot = free_slot(state)
         if undo.slot >= 0:
@@ -190,7 +194,8 @@ cdef void end_turn(State* state, const Luck* luck, Undo* undo) noexcept nogil:
     turn.moved_key = 0
     if follower <= turn.mover:
         if turn.round >= state.board.rules.round_limit:
-            return finish(state, NOBODY)
+            finish(state, NOBODY)
+            return
         turn.round += 1
     hand_over(state, follower, PLACING)
 

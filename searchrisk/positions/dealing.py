@@ -1,0 +1,76 @@
+"""Deals a new game."""
+
+import random
+from collections.abc import Sequence
+
+from searchrisk._core.game import Game
+from searchrisk.decoding import convert
+from searchrisk.errors import InputError
+from searchrisk.maps import Map, MapSpec, load_map
+from searchrisk.names import Names
+from searchrisk.positions.lineup import Lineup, make_lineup
+from searchrisk.rules import RulesSpec, load_rules
+
+COLOURS = ("red", "blue", "green", "yellow", "black", "pink", "orange", "white")
+STARTS = Names("start", ("claim", "setup", "place"))
+
+
+def deal_game(
+    players: int | Sequence[str] | None,
+    map_spec: MapSpec | None,
+    rules_spec: RulesSpec,
+    seed: int | None,
+    start: str,
+) -> tuple[Lineup, Game]:
+    rules = load_rules(rules_spec)
+    if map_spec is None:
+        map_spec = "risiko" if rules.preset == "risiko" else "classic"
+    game_map = load_map(map_spec)
+    chance = random.Random(convert(seed, int | None, "seed"))  # type: ignore[arg-type]
+    if players is None:
+        players = 2 if rules.neutrals else 4
+    neutral = tuple(f"neutral {n + 1}" if n else "neutral" for n in range(rules.neutrals))
+    names = _player_names(players) + neutral
+    if len(names) + rules.blizzards > len(game_map.territories):
+        raise InputError(
+            f"players: {len(game_map.territories)} territories are too few for "
+            f"{len(names)} players and {rules.blizzards} blizzards"
+        )
+    blizzards = _pick_blizzards(game_map, rules.blizzards, chance)
+    lineup = make_lineup(game_map, rules, names, neutral, blizzards)
+    return lineup, Game.deal(lineup.setting, STARTS.index(start, "start"), chance.getrandbits(64))
+
+
+def _player_names(players: int | Sequence[str]) -> tuple[str, ...]:
+    if not hasattr(players, "__index__"):
+        return convert(players, tuple[str, ...], "players")
+    if players not in range(2, len(COLOURS) + 1):
+        raise InputError(f"players: a game has 2 to {len(COLOURS)} players, not {players}")
+    return COLOURS[:players]
+
+
+def _pick_blizzards(game_map: Map, count: int, chance: random.Random) -> tuple[int, ...]:
+    """Blizzards never cut the rest of the map in two, or nobody could win it."""
+    if not count:
+        return ()
+    remaining = set(range(len(game_map.territories)))
+    candidates = sorted(remaining)
+    chance.shuffle(candidates)
+    blizzards: list[int] = []
+    for candidate in candidates:
+        if _hangs_together(game_map, remaining - {candidate}):
+            remaining.remove(candidate)
+            blizzards.append(candidate)
+            if len(blizzards) == count:
+                return tuple(sorted(blizzards))
+    raise InputError(f"rules.blizzards: {count} blizzards would cut this map in two")
+
+
+def _hangs_together(game_map: Map, territories: set[int]) -> bool:
+    reached = [max(territories, key=lambda index: len(game_map.borders[index]))]
+    unreached = territories - {reached[0]}
+    for here in reached:
+        found = unreached.intersection(game_map.borders[here])
+        unreached -= found
+        reached += found
+    return not unreached

@@ -1,0 +1,84 @@
+"""What the positions of one game share: the map, the rules and who sits where."""
+
+import itertools
+from collections.abc import Sequence
+
+import cachetools.func
+
+from searchrisk._core.board import MAX_PLAYERS, Setting
+from searchrisk.errors import InputError
+from searchrisk.maps import Map
+from searchrisk.names import LONGEST_NAME, Names, quote
+from searchrisk.rules import Rules
+
+CLASSIC_MISSIONS = (
+    ("Asia", "South America"),
+    ("Asia", "Africa"),
+    ("North America", "Africa"),
+    ("North America", "Australia"),
+)
+
+
+class Lineup:
+    """`players` includes the neutral ones. Get one from `make_lineup`."""
+
+    def __init__(
+        self,
+        game_map: Map,
+        rules: Rules,
+        players: tuple[str, ...],
+        neutral: tuple[str, ...],
+        blizzards: tuple[int, ...],
+    ) -> None:
+        _check_players(players, neutral)
+        playable = len(game_map.territories) - len(blizzards)
+        if playable < len(players) - len(neutral):
+            raise InputError(f"map: {playable} open territories are too few for these players")
+        if (goal := rules.territories_to_win(playable)) > playable:
+            raise InputError(f"rules.goal: {goal} territories, but the map has {playable} to hold")
+        self.map = game_map
+        self.rules = rules
+        self.players = players
+        self.neutral = neutral
+        self.blizzards = blizzards
+        self.player_names = Names("player", players)
+        self.identity = (game_map, rules, players, neutral, blizzards)
+        self.setting = Setting(
+            game_map,
+            rules,
+            len(players),
+            [players.index(name) for name in neutral],
+            blizzards,
+            _mission_pairs(game_map, blizzards) if rules.goal == "missions" else (),
+        )
+
+
+# The protocol sends the same lineup with every request.
+make_lineup = cachetools.func.lru_cache(maxsize=64)(Lineup)
+
+
+def _check_players(players: Sequence[str], neutral: Sequence[str]) -> None:
+    if not 2 <= len(players) <= MAX_PLAYERS:
+        raise InputError(f"players: a game has 2 to {MAX_PLAYERS} players, not {len(players)}")
+    if len(players) - len(neutral) < 2:
+        raise InputError("neutral: at least two players must not be neutral")
+    for name in players:
+        if not name.strip() or len(name) > LONGEST_NAME:
+            raise InputError(f"players: a name has 1 to {LONGEST_NAME} characters: {quote(name)}")
+        if any("\ud800" <= letter <= "\udfff" for letter in name):
+            raise InputError(f"players: {quote(name)} is not valid Unicode")
+        if players.count(name) > 1:
+            raise InputError(f"players: {quote(name)} is listed twice")
+
+
+def _mission_pairs(game_map: Map, blizzards: Sequence[int]) -> list[tuple[int, int]]:
+    """The classic pairs of continents; on other maps, those nearest to the same share of it."""
+    sizes = [len(set(continent.territories) - set(blizzards)) for continent in game_map.continents]
+    find = game_map.continent_names.matches
+    classic = [(find(first), find(second)) for first, second in CLASSIC_MISSIONS]
+    if all(first and second for first, second in classic):
+        pairs = [(first[0], second[0]) for first, second in classic]
+    else:
+        pairs = list(itertools.combinations(range(len(sizes)), 2))
+        pairs.sort(key=lambda pair: abs(sizes[pair[0]] + sizes[pair[1]] - 0.37 * sum(sizes)))
+    return [(first, second) for first, second in pairs if sizes[first] and sizes[second]]

@@ -1,0 +1,133 @@
+"""Moves as users write them (dicts), and as the core does (tuples)."""
+
+import operator
+from collections.abc import Mapping
+from typing import Any
+
+from searchrisk._core.game import Game
+from searchrisk._core.rules import MoveKind
+from searchrisk.errors import IllegalMoveError, InputError
+from searchrisk.maps import Map
+from searchrisk.names import Names, quote
+from searchrisk.positions.cards import CoreCard, read_card, write_card
+
+Move = dict[str, Any]
+CoreMove = tuple[int, int, int, int]
+
+TYPES = Names("move type", [kind.name.lower() for kind in MoveKind])
+TRADE, ATTACK = int(MoveKind.TRADE), int(MoveKind.ATTACK)
+
+# Per kind of move, the keys that hold the core's source, target and armies.
+_KEYS: tuple[tuple[str, str, str], ...] = tuple(
+    {
+        "claim": ("", "territory", ""),
+        "capital": ("", "territory", ""),
+        "place": ("", "territory", "armies"),
+        "attack": ("from", "to", "stop_at"),
+        "occupy": ("", "", "armies"),
+        "fortify": ("from", "to", "armies"),
+    }.get(name, ("", "", ""))
+    for name in TYPES.names
+)
+_ALLOWED_KEYS = tuple(
+    {"type", "cards"} if kind == TRADE else {"type", *keys} - {""}
+    for kind, keys in enumerate(_KEYS)
+)
+_LARGEST_NUMBER = 2**31 - 1
+
+
+def write_move(
+    game_map: Map, game: Game, move: CoreMove, spellings: Mapping[CoreCard, str]
+) -> Move:
+    kind, source, target, armies = move
+    written: Move = {"type": TYPES.names[kind]}
+    if kind == TRADE:
+        hand = game.hand(game.mover)
+        cards = (hand[source], hand[target], hand[armies])
+        written["cards"] = [spellings.get(card) or write_card(game_map, card) for card in cards]
+        return written
+    source_key, target_key, armies_key = _KEYS[kind]
+    if source_key:
+        written[source_key] = game_map.territories[source]
+    if target_key:
+        written[target_key] = game_map.territories[target]
+    if armies_key and not (kind == ATTACK and armies == 1):
+        written[armies_key] = armies
+    return written
+
+
+def read_move(game_map: Map, game: Game, move: Mapping[str, Any]) -> CoreMove:
+    """Checks the form and the names; whether the move is legal is for the core to say."""
+    if not isinstance(move, dict | Mapping):
+        raise IllegalMoveError(f"move: expected an object with a `type`, got {quote(move)}")
+    try:
+        kind = TYPES.index(move["type"], "move.type")
+        if not _ALLOWED_KEYS[kind].issuperset(move):
+            extra = next(key for key in move if key not in _ALLOWED_KEYS[kind])
+            raise InputError(f"move: {TYPES.names[kind]} takes no {quote(extra)}")
+        if kind == TRADE:
+            return _read_trade(game_map, game, move["cards"])
+        source_key, target_key, armies_key = _KEYS[kind]
+        find = game_map.territory_names.index
+        source = find(move[source_key], source_key) if source_key else 0
+        target = find(move[target_key], target_key) if target_key else 0
+        armies = move.get("stop_at", 1) if kind == ATTACK else move[armies_key] if armies_key else 0
+        if type(armies) is not int or abs(armies) > _LARGEST_NUMBER:
+            armies = _read_number(armies, armies_key)
+        return kind, source, target, armies
+    except KeyError as missing:
+        raise IllegalMoveError(f"move: {missing} is missing") from None
+    except InputError as error:
+        raise IllegalMoveError(str(error)) from None
+
+
+def _read_number(value: Any, field: str) -> int:
+    if isinstance(value, float) and value.is_integer():
+        value = int(value)
+    if isinstance(value, bool) or not hasattr(value, "__index__"):
+        raise InputError(f"{field}: expected a whole number, got {quote(value)}")
+    return max(-_LARGEST_NUMBER, min(operator.index(value), _LARGEST_NUMBER))
+
+
+def _read_trade(game_map: Map, game: Game, texts: object) -> CoreMove:
+    if not isinstance(texts, list | tuple) or len(texts) != 3:
+        raise InputError(f"cards: expected a list of three cards, got {quote(texts)}")
+    hand = game.hand(game.mover)
+    cards = [read_card(game_map, text, "cards") for text in texts]
+    slots = [0, 0, 0]
+    # A bare kind may stand for any card of that kind, so the others choose first.
+    for place in sorted(range(3), key=lambda place: cards[place][1] < 0):
+        kind, shown = cards[place]
+        fitting = [slot for slot, card in hand.items() if card == (kind, shown)] or [
+            slot for slot, card in hand.items() if card[0] == kind and shown < 0
+        ]
+        if not fitting:
+            raise InputError(f"cards: the hand has no {quote(texts[place])} left to trade")
+        slots[place] = fitting[0]
+        del hand[fitting[0]]
+    return TRADE, slots[0], slots[1], slots[2]
+
+
+def describe_move(move: Mapping[str, Any]) -> str:
+    """A well-formed move in plain words."""
+    armies = f"{move.get('armies', 0):,} " + ("army" if move.get("armies") == 1 else "armies")
+    match move["type"]:
+        case "claim":
+            return f"Claim {move['territory']}"
+        case "capital":
+            return f"Make {move['territory']} the capital"
+        case "place":
+            return f"Place {armies} on {move['territory']}"
+        case "trade":
+            return "Trade " + ", ".join(move["cards"])
+        case "attack":
+            stop = move.get("stop_at", 1)
+            retreat = f", stopping at {stop:,} armies" if stop > 1 else ""
+            return f"Attack {move['to']} from {move['from']}{retreat}"
+        case "occupy":
+            return f"Move {armies} in"
+        case "fortify":
+            return f"Fortify {move['to']} with {armies} from {move['from']}"
+        case "end_attack":
+            return "Stop attacking"
+    return "End the turn"

@@ -1,0 +1,284 @@
+"""The public face of a position."""
+
+import os
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, NoReturn
+
+import msgspec
+
+from searchrisk._core.board import NOBODY
+from searchrisk._core.game import Game, Objection
+from searchrisk.decoding import convert, read_json
+from searchrisk.errors import IllegalMoveError, InputError
+from searchrisk.files import write_file
+from searchrisk.maps import Map, MapSpec
+from searchrisk.names import quote
+from searchrisk.positions.cards import UNKNOWN_CARD, CoreCard, read_card, write_card
+from searchrisk.positions.dealing import deal_game
+from searchrisk.positions.lineup import Lineup
+from searchrisk.positions.missions import NO_MISSION, write_mission
+from searchrisk.positions.moves import ATTACK, TRADE, CoreMove, Move, read_move, write_move
+from searchrisk.positions.reading import PHASES, read_position
+from searchrisk.rules import Count, Rules, RulesSpec
+
+if TYPE_CHECKING:
+    import numpy as np
+
+MOST_LISTED_MOVES = 2_000_000
+
+
+class Survivors(msgspec.Struct, forbid_unknown_fields=True):
+    stack: Count = msgspec.field(name="from")
+    defenders: Count = msgspec.field(name="to")
+
+
+class Position:
+    """One moment of a game. It never changes: a move gives a new position.
+
+    `lineup` and `game` are the numbered forms that the rest of the package hands to the core.
+    """
+
+    __slots__ = ("_spellings", "game", "lineup")
+
+    def __init__(
+        self, lineup: Lineup, game: Game, spellings: Mapping[CoreCard, str] | None = None
+    ) -> None:
+        self.lineup = lineup
+        self.game = game
+        self._spellings = spellings or {}
+
+    @classmethod
+    def new(
+        cls,
+        players: int | Sequence[str] | None = None,
+        map: MapSpec | None = None,
+        rules: RulesSpec = "classic",
+        seed: int | None = None,
+        start: str = "place",
+    ) -> "Position":
+        """A random deal. `start` may be 'setup' or 'claim', to leave those to the players."""
+        return cls(*deal_game(players, map, rules, seed, start))
+
+    @classmethod
+    def from_dict(cls, data: Mapping[str, Any], folder: Path | None = Path()) -> "Position":
+        """A map's path is relative to `folder`; with `folder=None`, paths are refused."""
+        return cls(*read_position(data, folder))
+
+    @classmethod
+    def load(cls, path: str | os.PathLike[str]) -> "Position":
+        return cls.from_dict(read_json(path), Path(path).parent)
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """Writes JSON, replacing the file in one step if it exists."""
+        text = msgspec.json.format(msgspec.json.encode(self.to_dict()))
+        write_file(path, text + b"\n", overwrite=True)
+
+    def to_dict(self) -> dict[str, Any]:
+        game, names, players = self.game, self.map.territories, self.players
+        data: dict[str, Any] = {
+            "map": self.map.name or self.map.to_dict(),
+            "rules": self.rules.to_json(),
+            "players": list(players),
+            "to_move": self.to_move,
+            "phase": self.phase,
+            "territories": self.territories,
+            "cards": {player: self._write_hand(seat) for seat, player in enumerate(players)},
+            "sets_traded": game.sets_traded,
+            "conquered": game.conquered,
+            "card_bonus_taken": game.card_bonus_taken,
+            "round": game.round,
+        }
+        if self.phase in ("setup", "place"):
+            data["to_place"] = game.to_place
+        elif self.phase == "occupy":
+            source, target, least = game.occupy
+            data["occupy"] = {"from": names[source], "to": names[target], "min": least}
+        elif self.phase == "over":
+            data["winner"] = self.winner
+        optional = {
+            "neutral": list(self.lineup.neutral),
+            "blizzards": [names[index] for index in self.lineup.blizzards],
+            "capitals": {
+                players[seat]: names[index]
+                for seat, index in enumerate(game.capitals)
+                if index >= 0
+            },
+            "missions": {
+                players[seat]: write_mission(self.lineup, mission)
+                for seat, mission in enumerate(game.missions)
+                if mission[0] != NO_MISSION
+            },
+            "moved": {names[index]: count for index, count in enumerate(game.moved) if count},
+        }
+        return data | {field: value for field, value in optional.items() if value}
+
+    @property
+    def map(self) -> Map:
+        return self.lineup.map
+
+    @property
+    def rules(self) -> Rules:
+        return self.lineup.rules
+
+    @property
+    def players(self) -> tuple[str, ...]:
+        """In turn order, with any neutral ones."""
+        return self.lineup.players
+
+    @property
+    def to_move(self) -> str:
+        return self.lineup.players[self.game.mover]
+
+    @property
+    def phase(self) -> str:
+        return PHASES.names[self.game.phase]
+
+    @property
+    def to_place(self) -> int:
+        return self.game.to_place
+
+    @property
+    def round(self) -> int:
+        return self.game.round
+
+    @property
+    def winner(self) -> str | None:
+        """None while the game goes on, and when it has passed the round limit."""
+        return None if self.game.winner is None else self.players[self.game.winner]
+
+    @property
+    def ranking(self) -> list[str]:
+        """The players, best first: the winner, then by territories, then by armies."""
+        return [self.players[seat] for seat in self.game.ranking]
+
+    @property
+    def territories(self) -> dict[str, dict[str, Any]]:
+        """Each held territory's `owner` and `armies`."""
+        players = self.players
+        return {
+            name: {"owner": players[owner], "armies": armies}
+            for name, owner, armies in zip(
+                self.map.territories, self.game.owners, self.game.armies, strict=True
+            )
+            if owner != NOBODY
+        }
+
+    def seen_by(self, player: str) -> "Position":
+        """The position without the other players' cards and missions."""
+        return self._with(self.game.seen_by(self.lineup.player_names.index(player, "player")))
+
+    def legal_moves(self) -> list[Move]:
+        """Every legal move, with each number of armies. An attack is listed once, to the end."""
+        options = self.game.options()
+        if sum(most - least + 1 for *_, least, most in options) > MOST_LISTED_MOVES:
+            raise InputError(f"the position has more than {MOST_LISTED_MOVES:,} legal moves")
+        moves = []
+        for kind, source, target, least, most in options:
+            moves.append(move := self.write_move((kind, source, target, least)))
+            moves += ({**move, "armies": armies} for armies in range(least + 1, most + 1))
+        return moves
+
+    def outcomes(self, move: Mapping[str, Any]) -> list[tuple[float, "Position"]]:
+        """Every (probability, position) that the move can lead to. A card earned stays unknown."""
+        core_move = self.read_move(move)
+        try:
+            return [(chance, self._with(game)) for chance, game in self.game.outcomes(core_move)]
+        except Objection as objection:
+            self._refuse(core_move, objection)
+
+    def apply(
+        self, move: Mapping[str, Any], rng: "np.random.Generator | None" = None
+    ) -> "Position":
+        """The position after the move, with dice and cards from `rng`."""
+        return self._with(self._play(self.read_move(move), rng)[0])
+
+    def play(
+        self, move: Mapping[str, Any], rng: "np.random.Generator | None" = None
+    ) -> tuple["Position", dict[str, Any]]:
+        """Like `apply`, but also returns the luck, as the keywords of `replay`."""
+        core_move = self.read_move(move)
+        game, luck = self._play(core_move, rng)
+        return self._with(game), self.write_luck(core_move, *luck)
+
+    def replay(
+        self,
+        move: Mapping[str, Any],
+        result: Mapping[str, int] | None = None,
+        card: str | None = None,
+    ) -> "Position":
+        """The position after a move whose luck is known.
+
+        An attack needs `result`, the armies left on each side: `{"from": 5, "to": 0}`.
+        `card` is the one earned by a move that ends the turn; left out, it stays unknown.
+        """
+        core_move = self.read_move(move)
+        left = convert(result, Survivors, "result") if core_move[0] == ATTACK else Survivors(0, 0)
+        drawn = None if card is None else read_card(self.map, card, "card")
+        try:
+            return self._with(self.game.replay(core_move, left.stack, left.defenders, drawn))
+        except Objection as objection:
+            self._refuse(core_move, objection)
+
+    def read_move(self, move: Mapping[str, Any]) -> CoreMove:
+        return read_move(self.lineup.map, self.game, move)
+
+    def write_move(self, move: CoreMove) -> Move:
+        return write_move(self.lineup.map, self.game, move, self._spellings)
+
+    def write_luck(
+        self, move: CoreMove, stack: int, defenders: int, card: CoreCard | None
+    ) -> dict[str, Any]:
+        if move[0] == ATTACK:
+            return {"result": {"from": stack, "to": defenders}}
+        return {} if card is None else {"card": write_card(self.map, card)}
+
+    def _play(
+        self, move: CoreMove, rng: "np.random.Generator | None"
+    ) -> tuple[Game, tuple[int, int, CoreCard | None]]:
+        try:
+            seed = int.from_bytes(os.urandom(8)) if rng is None else int(rng.random() * 2**53)
+        except (AttributeError, TypeError):
+            raise InputError(f"rng: expected a numpy Generator, got {quote(rng)}") from None
+        try:
+            return self.game.play(move, seed)
+        except Objection as objection:
+            self._refuse(move, objection)
+
+    def _with(self, game: Game) -> "Position":
+        return Position(self.lineup, game, self._spellings)
+
+    def _refuse(self, move: CoreMove, objection: Objection) -> NoReturn:
+        kind, source, target, armies = move
+        names = self.map.territories
+        reason = str(objection).format(
+            mover=self.to_move,
+            phase=self.phase,
+            source="" if kind == TRADE else names[source],
+            target="" if kind == TRADE else names[target],
+            armies=armies,
+            to_place=self.to_place,
+            occupy_min=self.game.occupy[2],
+        )
+        raise IllegalMoveError(f"illegal move: {reason}") from None
+
+    def _write_hand(self, seat: int) -> int | list[str]:
+        cards = sorted(self.game.hand(seat).values())
+        if cards and set(cards) == {UNKNOWN_CARD}:
+            return len(cards)
+        return [self._spellings.get(card) or write_card(self.map, card) for card in cards]
+
+    def _identity(self) -> tuple[object, ...]:
+        return self.game.key, self.lineup.identity, *self.game.missions
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Position) and self._identity() == other._identity()
+
+    def __hash__(self) -> int:
+        return hash(self.game.key)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Position.from_dict, (self.to_dict(),)
+
+    def __repr__(self) -> str:
+        return f"Position.from_dict({self.to_dict()!r})"

@@ -12,7 +12,7 @@ if not SOURCES:
     raise SystemExit("no Cython sources under ext/: the package would have no core")
 
 # The two math flags change no result; they let the compiler vectorise sqrt, min and max.
-FAST = ["-O3", "-g0", "-fno-math-errno", "-fno-trapping-math"]
+FAST = ["-O3", "-g0", "-fno-math-errno", "-fno-trapping-math", "-Wno-unused-function"]
 
 setup(
     ext_modules=cythonize(

@@ -85,6 +85,10 @@ class Names:
             cause = f"expected a {self.kind} name, got {quote(text)}"
         raise InputError(f"{field}: {cause}" if field else cause)
 
+    def match(self, text: object, field: str = "") -> str:
+        """The one name that `text` means, in its own spelling."""
+        return self.names[self.index(text, field)]
+
     def matches(self, text: str) -> Sequence[int]:
         """The indices of the names that are closest to being `text`: none, one or several."""
         if text in self.exact:

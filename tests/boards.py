@@ -1,0 +1,87 @@
+"""Short ways to write positions in tests."""
+
+import itertools
+
+import numpy as np
+
+import searchrisk as sr
+from searchrisk.maps import load_map
+from searchrisk.maps.synthetic import random_map
+
+COLOURS = {"r": "red", "b": "blue", "g": "green", "n": "neutral"}
+
+
+def holding(text):
+    return {"owner": COLOURS[text[0]], "armies": int(text[1:])}
+
+
+def row(armies, bonus=0, **fields):
+    """Territories A, B, C... in a line, from text such as 'r5 b2 g1'."""
+    cells = armies.split()
+    names = [chr(ord("A") + index) for index in range(len(cells))]
+    borders = {name: [] for name in names}
+    for left, right in itertools.pairwise(names):
+        borders[left].append(right)
+        borders[right].append(left)
+    territories = {name: holding(c) for name, c in zip(names, cells, strict=True) if c != "-"}
+    owners = {"red", "blue"} | {cell["owner"] for cell in territories.values()}
+    board = {"continents": {"Line": {"bonus": bonus, "territories": names}}, "borders": borders}
+    players = [name for name in COLOURS.values() if name in owners]
+    return sr.Position.from_dict(
+        {"map": board, "players": players, "territories": territories, **fields}
+    )
+
+
+def classic(rest, held, players=("red", "blue"), **fields):
+    """The classic board: `held` maps territories or continents to text such as 'r5'."""
+    board = load_map("classic")
+    territories = {name: holding(rest) for name in board.territories}
+    continents = {continent.name: continent.territories for continent in board.continents}
+    for name, text in held.items():
+        for index in continents.get(name) or [board.territories.index(name)]:
+            territories[board.territories[index]] = holding(text)
+    return sr.Position.from_dict({"players": players, "territories": territories, **fields})
+
+
+def attack(source, target, **more):
+    return {"type": "attack", "from": source, "to": target, **more}
+
+
+def conquer(position, source, target, survivors=None):
+    survivors = survivors or position.territories[source]["armies"]
+    return position.replay(attack(source, target), {"from": survivors, "to": 0})
+
+
+def random_start(seed):
+    """A new game with a seeded mix of map, players and rules."""
+    rng = np.random.default_rng(seed)
+
+    def pick(*choices):
+        return choices[rng.integers(len(choices))]
+
+    rules = {
+        "preset": pick("classic", "neutral", "risiko", "online", "capitals", "missions"),
+        "fortify": pick("adjacent", "connected", "unlimited", "one_step", "none"),
+        "blizzards": pick(0, 0, 2),
+        "setup_batch": pick(0, 4),
+        "round_limit": 12,
+    }
+    if rng.random() < 0.4:
+        rules["cards"] = pick("progressive", "fixed", "none", [5], [0, 3])
+    board = pick("classic", random_map(14, seed), random_map(70, seed))
+    players = int(rng.integers(2, 8))
+    return sr.Position.new(players, board, rules, seed, pick("claim", "setup", "place", "place"))
+
+
+def random_walk(seed, steps):
+    """The positions of a game of random legal moves, each with the move played."""
+    rng = np.random.default_rng(seed)
+    position = random_start(seed)
+    for _ in range(steps):
+        if position.phase == "over":
+            return
+        options = position.game.options()
+        kind, source, target, least, most = options[rng.integers(len(options))]
+        move = position.write_move((kind, source, target, int(rng.integers(least, most + 1))))
+        yield position, move
+        position = position.apply(move, rng)

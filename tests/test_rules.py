@@ -117,7 +117,9 @@ def test_sets_pay_by_the_card_rule(rule, hand, worth):
 @pytest.mark.parametrize(("preset", "expected"), [("classic", [3, 1, 1]), ("risiko", [3, 3, 1])])
 def test_owned_cards_add_armies(preset, expected):
     hand = ["cavalry:A", "cavalry:B", "cavalry:C"]
-    assert armies(row("r1 r1 b1", cards={"red": hand}, rules=preset).apply(trade(*hand))) == expected
+    assert (
+        armies(row("r1 r1 b1", cards={"red": hand}, rules=preset).apply(trade(*hand))) == expected
+    )
 
 
 def test_five_cards_force_a_trade_except_in_risiko_or_when_unknown():

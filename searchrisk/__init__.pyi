@@ -1,3 +1,7 @@
+from .battles.exact import Odds as Odds
+from .battles.exact import fewest_attackers as fewest_attackers
+from .battles.exact import odds as odds
+from .battles.tables import win_table as win_table
 from .errors import IllegalMoveError as IllegalMoveError
 from .errors import InputError as InputError
 from .maps import Map as Map

@@ -16,7 +16,6 @@ cdef Dice STANDARD_DICE[4]  # six-sided, by defense dice
 # [attack dice][defense dice][n]: random bits above this cost the attacker more than n armies.
 cdef uint64_t LOSS_THRESHOLDS[4][4][4]
 
-cdef void make_dice(Dice* dice, int defense_dice, int faces) noexcept nogil
 cdef int check_battle(int defense_dice, int stack, int defenders, int stop_at) except -1
 
 
@@ -47,3 +46,7 @@ cdef inline void fight(
     rng[0] = state
     stack[0] = attackers + 1
     defenders[0] = standing
+
+
+cdef class DiceRule:
+    cdef Dice dice

@@ -74,6 +74,15 @@ make_dice(&STANDARD_DICE[3], 3, 6)
 fill_thresholds(&STANDARD_DICE[3])
 
 
+cdef class DiceRule:
+    """The chances of every roll, for a number of defense dice and of faces."""
+
+    def __cinit__(self, int defense_dice, int faces):
+        if not (2 <= defense_dice <= MOST_DICE and 2 <= faces <= FACES_LIMIT):
+            raise ValueError("no such dice")
+        make_dice(&self.dice, defense_dice, faces)
+
+
 def sample_fights(int defense_dice, int stack, int defenders, int stop_at, int count, Rng seed):
     """The (stack, defenders) left by each of `count` random battles; for tests."""
     cdef int stack_left, defenders_left

@@ -1,0 +1,52 @@
+"""The win chance of every battle up to a size, as an array."""
+
+import threading
+
+import numpy as np
+from cachetools import LRUCache, cached
+from numpy.typing import NDArray
+
+from searchrisk._core.dice import DiceRule
+from searchrisk._core.win_table import fill_win_table
+from searchrisk.battles.arguments import dice_rule, whole_number
+from searchrisk.errors import InputError
+
+LARGEST_TABLE = 10_000
+CACHE_BYTES = 128 * 2**20
+
+Table = NDArray[np.float64]
+
+
+def win_table(
+    size: int, *, defense_dice: int = 2, faces: int = 6, out: Table | None = None
+) -> Table:
+    """Win chances indexed [attackers, defenders], both from 0 to `size`.
+
+    The table is cached and read-only, unless it is computed afresh into `out`.
+    """
+    size = whole_number(size, "size", 0, LARGEST_TABLE)
+    rule = dice_rule(defense_dice, faces)
+    shape = (size + 1, size + 1)
+    if out is None:
+        return np.frombuffer(_shared_table(rule, size)).reshape(shape)
+    if not isinstance(out, np.ndarray) or out.dtype != np.float64 or out.shape != shape:
+        raise InputError(f"out: expected a float64 array of shape {shape}")
+    if not out.flags.writeable:
+        raise InputError("out: the array is read-only")
+    if out.flags.carray:
+        fill_win_table(rule, size, out)
+    else:
+        out[...] = _fresh_table(rule, size)
+    return out
+
+
+def _fresh_table(rule: DiceRule, size: int) -> Table:
+    table = np.empty((size + 1, size + 1))
+    fill_win_table(rule, size, table)
+    return table
+
+
+@cached(LRUCache(CACHE_BYTES, getsizeof=lambda view: view.nbytes), lock=threading.Lock())
+def _shared_table(rule: DiceRule, size: int) -> memoryview:
+    # No caller can make an array on a read-only view writeable again.
+    return _fresh_table(rule, size).data.toreadonly()

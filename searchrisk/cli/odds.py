@@ -1,0 +1,150 @@
+"""searchrisk odds: the exact odds of an attack."""
+
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from searchrisk.battles.arguments import whole_number
+from searchrisk.battles.exact import MOST_ARMIES, Odds, fewest_attackers, odds
+from searchrisk.battles.histogram import histogram
+from searchrisk.cli.output import json_option, make_console, print_json
+from searchrisk.errors import InputError
+
+if TYPE_CHECKING:
+    from rich.console import Console
+
+LONGEST_BAR = 40
+
+
+@click.command()
+@click.argument("attackers")
+@click.argument("defenders", type=int, nargs=-1, required=True)
+@click.option("--stack", is_flag=True, help="ATTACKERS counts the army that stays behind too.")
+@click.option(
+    "--defense-dice",
+    default="2",
+    metavar="N[,N...]",
+    help="The most dice a defender rolls, 2 or 3: one number, or one for each territory.",
+)
+@click.option("--faces", default=6, show_default=True, help="The faces of each die.")
+@click.option("--stop-at", default=1, help="Stop once the stack holds this many armies or fewer.")
+@click.option("--reserve", default=1, help="Keep this many of the stack at home, rolling no dice.")
+@json_option
+def command(
+    attackers: str,
+    defenders: tuple[int, ...],
+    stack: bool,
+    defense_dice: str,
+    as_json: bool,
+    **options: Any,
+) -> None:
+    """The exact odds of an attack on a territory, or on several in a row.
+
+    ATTACKERS does not count the army that stays behind. Give a percentage instead to find the
+    fewest attackers that win so often.
+
+    \b
+    searchrisk odds 10 10
+    searchrisk odds --stack 30 5 1 8
+    searchrisk odds 80% 7
+    """
+    dice = [parse_number(part, "defense_dice") for part in defense_dice.split(",")]
+    options["defense_dice"] = dice
+    wanted = parse_percentage(attackers)
+    if wanted is not None:
+        count = fewest_attackers(wanted, defenders, **options)
+    elif stack:
+        count = whole_number(parse_number(attackers, "stack"), "stack", 2, MOST_ARMIES + 1) - 1
+    else:
+        count = parse_number(attackers, "attackers")
+    result = odds(count, defenders, **options)
+    if as_json:
+        print_json(as_report(result))
+        return
+    console = make_console()
+    lead = [] if wanted is None else [f"The fewest attackers for {attackers}: {count:,}."]
+    console.print("\n".join([*lead, *describe(result, **options), ""]), soft_wrap=True)
+    draw_histogram(console, result)
+
+
+def parse_number(text: str, field: str) -> int:
+    try:
+        return int(text)
+    except ValueError:
+        raise InputError(f"{field}: expected a whole number, got {text[:40]!r}") from None
+
+
+def parse_percentage(text: str) -> float | None:
+    if not text.endswith("%"):
+        return None
+    try:
+        if 0 < (chance := float(text[:-1]) / 100) < 1:
+            return chance
+    except ValueError:
+        pass
+    raise InputError(f"chance: expected a percentage above 0% and below 100%, got {text[:40]!r}")
+
+
+def as_report(result: Odds) -> dict[str, object]:
+    return {
+        "win": result.win,
+        "attackers": result.attackers,
+        "stack": result.attackers + 1,
+        "defenders": result.defenders,
+        "conquests": result.conquests,
+        "attacker_losses": result.attacker_losses,
+        "defender_losses": result.defender_losses,
+        "endings": [ending._asdict() for ending in result.endings],
+    }
+
+
+def describe(
+    result: Odds, defense_dice: list[int], faces: int, stop_at: int, reserve: int
+) -> list[str]:
+    chain = ", then ".join(f"{armies:,}" for armies in result.defenders)
+    attackers = f"{result.attackers:,} attacker{'s' * (result.attackers > 1)}"
+    lines = [
+        f"{attackers} against {chain}: {percent(result.win)} to win",
+        f"The army that stays behind is not counted: the whole stack is {result.attackers + 1:,}.",
+    ]
+    if 3 in defense_dice:
+        lines.append(f"The defender rolls up to {', then '.join(map(str, defense_dice))} dice.")
+    if faces != 6:
+        lines.append(f"The dice have {faces} faces.")
+    if reserve > 1:
+        lines.append(f"{reserve:,} armies of the stack stay at home and roll no dice.")
+    if stop_at > 1:
+        lines.append(f"The attack stops once the stack holds {stop_at:,} or fewer.")
+    if len(result.defenders) > 1:
+        chances = ", ".join(map(percent, result.conquests))
+        lines.append(f"With one army left on each, the territories fall at {chances}.")
+    lines.append(
+        f"Expected losses: {result.attacker_losses:,.1f} attackers"
+        f" and {result.defender_losses:,.1f} defenders."
+    )
+    return lines
+
+
+def draw_histogram(console: "Console", result: Odds) -> None:
+    from rich.table import Column, Table
+
+    bars = histogram(result)
+    scale = min(LONGEST_BAR, console.width // 3) / max(bar.chance for bar in bars)
+    block = "#" if console.options.ascii_only else "█"
+    columns = [Column(header, justify="right", overflow="fold") for header in ("left", "chance")]
+    table = Table(Column("ending", overflow="fold"), *columns, Column(overflow="crop"), box=None)
+    for bar in bars:
+        left = f"{bar.fewest:,}" + (f" to {bar.most:,}" if bar.most > bar.fewest else "")
+        table.add_row(
+            "won, attackers" if bar.won else "failed, defenders",
+            left,
+            percent(bar.chance),
+            block * round(bar.chance * scale),
+            style="green" if bar.won else "red",
+        )
+    console.print(table)
+
+
+def percent(chance: float) -> str:
+    """Dice make nothing certain, so this never rounds to 0% or 100%."""
+    return "<0.1%" if chance < 0.001 else ">99.9%" if chance > 0.999 else f"{chance:.1%}"

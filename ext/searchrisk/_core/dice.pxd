@@ -23,6 +23,13 @@ cdef inline bint is_single_roll(int stack, int stop_at) noexcept nogil:
     return stop_at > 1 and stop_at >= stack - 1
 
 
+cdef inline int roll_dice(Rng* rng, int attack, int defense) noexcept nogil:
+    """The attackers lost."""
+    cdef const uint64_t* thresholds = LOSS_THRESHOLDS[attack][defense]
+    cdef uint64_t bits = random_bits(rng)
+    return (bits > thresholds[0]) + (bits > thresholds[1]) + (bits > thresholds[2])
+
+
 cdef inline void fight(
     Rng* rng, int defense_dice, int* stack, int* defenders, int stop_at
 ) noexcept nogil:
@@ -31,14 +38,15 @@ cdef inline void fight(
     cdef int attackers = stack[0] - 1, standing = defenders[0]
     cdef int floor = attackers if is_single_roll(stack[0], stop_at) else stop_at - 1
     cdef int attack, defense, lost
-    cdef const uint64_t* thresholds
-    cdef uint64_t bits
+    # Far from the end the dice do not change, so a roll need not wait for the one before.
+    while (attackers - floor > MOST_DICE) & (standing > MOST_DICE):
+        lost = roll_dice(&state, MOST_DICE, defense_dice)
+        attackers -= lost
+        standing -= defense_dice - lost
     while True:
         attack = min(attackers, <int>MOST_DICE)
         defense = min(standing, defense_dice)
-        thresholds = LOSS_THRESHOLDS[attack][defense]
-        bits = random_bits(&state)
-        lost = (bits > thresholds[0]) + (bits > thresholds[1]) + (bits > thresholds[2])
+        lost = roll_dice(&state, attack, defense)
         attackers -= lost
         standing -= min(attack, defense) - lost
         if (standing <= 0) | (attackers <= floor):

@@ -7,10 +7,9 @@ from searchrisk._core.dice cimport MOST_DICE, Dice, DiceRule
 
 
 cdef enum:
-    GRAIN = 12  # a run is whole steps for either number of dice
-    STRIDE = 96  # entries between looks for underflow
+    STRIDE = 144  # entries between looks for underflow; whole steps for both numbers of dice
 
-cdef double UNDERFLOW = 1e-250  # stops short of denormals, which are slow
+cdef double UNDERFLOW = 1e-240  # stops short of denormals, which are slow
 cdef double CERTAIN = 1 - 5e-16
 
 
@@ -72,7 +71,8 @@ cdef Py_ssize_t fill_row(
         row[done] = 1
     done = certain
     while done < width and row[done - 1] > UNDERFLOW:
-        length = min(<Py_ssize_t>STRIDE, (width - done) // GRAIN * GRAIN)
+        length = width - done
+        length = STRIDE if length >= STRIDE else length - length % (2 * dice.defense)
         if attackers < MOST_DICE or done < dice.defense or length == 0:
             fill_entry(dice, row, width, attackers, done)
             length = 1

@@ -1,0 +1,140 @@
+"""Moving armies: into a conquest, and to the front at the end of the turn."""
+
+from libc.math cimport fmaxf, fminf
+from libc.stdint cimport int16_t
+
+from searchrisk._core.board cimport (
+    CONNECTED,
+    MAX_TERRITORIES,
+    NO_FORTIFY,
+    UNLIMITED,
+    Board,
+)
+from searchrisk._core.cards cimport hand_size
+from searchrisk._core.fuzzy.campaigns cimport choose_campaign
+from searchrisk._core.fuzzy.placing cimport INLAND, appeal_of
+from searchrisk._core.fuzzy.survey cimport armies_on, garrison_of, is_mine
+from searchrisk._core.legal cimport movable_armies
+from searchrisk._core.rules cimport END_TURN, FORTIFY, OCCUPY
+from searchrisk._core.state cimport State, already_moved, next_held
+
+cdef float STEP_COST = 0.06  # appeal lost for each turn that armies spend on the way
+cdef float LEAP_COST = 0.001  # for each step, where one move goes any distance
+cdef float INLAND_URGE = 0.5  # what an idle army gains by any step to the front
+
+
+# For each of the player's territories, the front that draws its armies most.
+cdef struct Pull:
+    float force
+    int16_t front
+    int16_t step  # the first on the way there
+    bint inland
+    bint queued
+
+
+cdef void find_pulls(Survey* survey, Pull* pulls, float step_cost) noexcept nogil:
+    cdef const Board* board = survey.board
+    cdef int16_t[<int>MAX_TERRITORIES] ring
+    cdef int head = 0, tail = 0, edge, there
+    cdef int here = next_held(survey.state, survey.me, -1)
+    cdef float force
+    while here >= 0:
+        force = appeal_of(survey, here, max(1, armies_on(survey, here)))
+        pulls[here] = Pull(force, here, here, force == INLAND, force != INLAND)
+        ring[tail] = here
+        tail += force != INLAND
+        here = next_held(survey.state, survey.me, here)
+    while head < tail:
+        here = ring[head % <int>MAX_TERRITORIES]
+        head += 1
+        pulls[here].queued = False
+        force = pulls[here].force - step_cost
+        for edge in range(board.entries.start[here], board.entries.start[here + 1]):
+            there = board.entries.items[edge]
+            if is_mine(survey, there) and force > pulls[there].force:
+                if not pulls[there].queued:
+                    ring[tail % <int>MAX_TERRITORIES] = there
+                    tail += 1
+                pulls[there] = Pull(force, pulls[here].front, here, pulls[there].inland, True)
+
+
+cdef bint leads_to_front(Survey* survey, int source, int target) noexcept nogil:
+    """Between two inland territories, whether armies are better off on `target`."""
+    cdef Pull[<int>MAX_TERRITORIES] pulls
+    find_pulls(survey, pulls, STEP_COST)
+    return pulls[target].force > pulls[source].force
+
+
+cdef float settle(Survey* survey, int source, int target) noexcept nogil:
+    """Both get their garrisons, and the rest goes where it is wanted more."""
+    cdef int stack = armies_on(survey, source)
+    cdef float behind = garrison_of(survey, source), ahead = garrison_of(survey, target)
+    if behind + ahead >= stack:
+        return stack * ahead / (behind + ahead)
+    cdef float staying = appeal_of(survey, source, stack), going = appeal_of(survey, target, stack)
+    if staying == INLAND and going == INLAND:
+        return stack - behind if leads_to_front(survey, source, target) else ahead
+    return stack - behind if going >= staying else ahead
+
+
+cdef float armies_to_advance(Survey* survey, Campaign* campaign) noexcept nogil:
+    cdef const State* state = survey.state
+    cdef int source = state.turn.occupy_from, target = state.turn.occupy_to
+    cdef int stack = armies_on(survey, source), cards = hand_size(state, survey.me)
+    cdef float coming = 0, ahead, total
+    if cards >= survey.board.rules.cash_after_kill:
+        coming = survey.readings.set_worth * ((cards - 2) // 3)
+    if choose_campaign(campaign, survey, coming):
+        ahead, total = campaign.route.stops[target].load, campaign.route.stops[source].load
+        if total > 0:
+            if ahead < total or campaign.all_in:
+                return 1 + (stack - 2) * ahead / total
+            return fmaxf(stack - garrison_of(survey, source), <float>1.3 * ahead + 2)
+    return settle(survey, source, target)
+
+
+cdef Move choose_occupation(Survey* survey, Campaign* campaign) noexcept nogil:
+    cdef int least = survey.state.turn.occupy_min
+    cdef int most = armies_on(survey, survey.state.turn.occupy_from) - 1
+    if least == most:
+        return Move(OCCUPY, 0, 0, most)
+    cdef float armies = armies_to_advance(survey, campaign) + <float>0.5
+    return Move(OCCUPY, 0, 0, <int>fminf(fmaxf(armies, least), most))
+
+
+cdef int armies_to_send(Survey* survey, const Pull* pull, int source, int target) noexcept nogil:
+    cdef int armies = min(
+        armies_on(survey, source) - <int>garrison_of(survey, source),
+        movable_armies(survey.state, source, target),
+    )
+    cdef int lacking = <int>garrison_of(survey, pull.front) - armies_on(survey, pull.front)
+    if lacking > 0 and not pull.inland:
+        return min(armies, max(lacking, armies // 8))
+    return armies
+
+
+cdef Move choose_fortification(Survey* survey) noexcept nogil:
+    cdef const State* state = survey.state
+    cdef int rule = survey.board.rules.fortify
+    cdef Move best = Move(END_TURN, 0, 0, 0)
+    if rule == NO_FORTIFY:
+        return best
+    cdef bint any_distance = rule == CONNECTED or rule == UNLIMITED
+    cdef Pull[<int>MAX_TERRITORIES] pulls
+    cdef int source = next_held(state, survey.me, -1), target, armies
+    cdef float top = 0, gain
+    find_pulls(survey, pulls, LEAP_COST if any_distance else STEP_COST)
+    while source >= 0:
+        target = pulls[source].front if any_distance else pulls[source].step
+        # Nothing leaves a territory that has been fortified, so that unlimited moves end.
+        if target != source and not (rule == UNLIMITED and already_moved(state, source)):
+            armies = armies_to_send(survey, &pulls[source], source, target)
+            if armies > 0:
+                gain = INLAND_URGE if pulls[source].inland else fminf(
+                    pulls[source].force - appeal_of(survey, source, armies_on(survey, source)),
+                    INLAND_URGE,
+                )
+                if armies * gain > top:
+                    top, best = armies * gain, Move(FORTIFY, source, target, armies)
+        source = next_held(state, survey.me, source)
+    return best

@@ -1,0 +1,35 @@
+# A plan to take a set of territories in one turn: a tree of conquests from each stack it uses.
+
+from libc.stdint cimport int16_t, uint8_t
+
+from searchrisk._core.board cimport MAX_TERRITORIES
+from searchrisk._core.fuzzy.survey cimport Survey
+
+
+cdef struct Stop:
+    float budget  # of a root: the armies that it has left
+    float load  # armies that the conquests from here on use up, with this one's own
+    float variance  # of a root's load
+    float grant  # of a root: its part of the armies in hand
+    float distance  # in the present search
+    int16_t root  # the stack that takes it; itself if it is the player's; -1 off the plan
+    int16_t parent
+    int16_t onward  # in the present search, the next step towards the targets
+    uint8_t wanted
+    uint8_t branches
+    uint8_t queued
+
+
+cdef struct Route:
+    float chance
+    float cost
+    float leftover  # on the stacks that it uses, and in hand
+    int length
+    int root_count
+    int16_t steps[<int>MAX_TERRITORIES]  # conquests; each comes after its parent
+    int16_t roots[<int>MAX_TERRITORIES]
+    Stop stops[<int>MAX_TERRITORIES]
+
+
+cdef void clear_route(Route* route, Survey* survey, bint keep_garrisons) noexcept nogil
+cdef bint plan_route(Route* route, Survey* survey, float in_hand, bint any_one) noexcept nogil

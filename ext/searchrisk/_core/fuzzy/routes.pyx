@@ -1,0 +1,220 @@
+"""Finds cheap routes from the player's stacks through the territories that are wanted."""
+
+from libc.math cimport expf, fmaxf, sqrtf
+
+from searchrisk._core.board cimport Board
+from searchrisk._core.fuzzy.survey cimport armies_on, cost_of, garrison_against, is_mine
+from searchrisk._core.state cimport OCCUPYING
+
+cdef float FAR = 1e30
+cdef float FORK_COST = 1.5  # armies stranded when a stack splits
+cdef float LAST_BATTLE = 1  # the last armies of a stack roll fewer dice
+cdef float SHORTAGE_COST = 1.5  # how much worse an army that a stack lacks is than one it spends
+cdef float VARIANCE_PER_ARMY = 2.0
+
+
+cdef struct Search:
+    int16_t queue[<int>MAX_TERRITORIES]  # a ring; a territory is in it at most once
+    int16_t seen[<int>MAX_TERRITORIES]
+    int head
+    int tail
+    int seen_count
+
+
+cdef void clear_route(Route* route, Survey* survey, bint keep_garrisons) noexcept nogil:
+    """Starts a plan in which nothing is wanted yet."""
+    cdef int index
+    cdef Stop* stop
+    route.length = route.root_count = 0
+    for index in range(survey.board.territories):
+        stop = &route.stops[index]
+        stop[0] = Stop(0, 0, 0, 0, FAR, -1, -1, -1, False, 0, False)
+        if is_mine(survey, index):
+            stop.root = index
+            stop.budget = armies_on(survey, index) - 1
+            if keep_garrisons and stop.budget > 0:
+                # The worst neighbour is often the one to be attacked.
+                stop.budget -= garrison_against(survey, index, survey.threats[index].second) - 1
+                stop.budget = fmaxf(stop.budget, 0)
+    if survey.state.turn.phase == OCCUPYING:
+        index = survey.state.turn.occupy_from
+        route.stops[index].budget -= 1
+        join(route, survey.state.turn.occupy_to, index)
+
+
+cdef inline void join(Route* route, int index, int parent) noexcept nogil:
+    route.stops[index].root = route.stops[parent].root
+    route.stops[index].parent = parent
+    route.stops[index].wanted = False
+    route.stops[parent].branches = True
+    route.steps[route.length] = index
+    route.length += 1
+
+
+cdef void conquer(Route* route, const Survey* survey, int index, int parent) noexcept nogil:
+    cdef Stop* root = &route.stops[route.stops[parent].root]
+    cdef float cost = cost_of(survey, index)
+    if root.variance == 0:
+        route.roots[route.root_count] = root.root
+        route.root_count += 1
+        cost += LAST_BATTLE
+    elif route.stops[parent].branches:
+        cost += FORK_COST
+    root.variance += VARIANCE_PER_ARMY * armies_on(survey, index) - 1
+    root.budget -= cost
+    route.stops[index].load = cost
+    join(route, index, parent)
+
+
+cdef inline void reach(
+    Route* route, Search* search, int index, float distance, int onward
+) noexcept nogil:
+    cdef Stop* stop = &route.stops[index]
+    if stop.distance == FAR:
+        search.seen[search.seen_count] = index
+        search.seen_count += 1
+    stop.distance, stop.onward = distance, onward
+    if not stop.queued:
+        stop.queued = True
+        search.queue[search.tail % <int>MAX_TERRITORIES] = index
+        search.tail += 1
+
+
+cdef float gather_group(
+    Route* route, const Survey* survey, Search* search, int seed
+) noexcept nogil:
+    """Queues the wanted territories that lead to `seed`, and returns what they cost."""
+    cdef const Board* board = survey.board
+    cdef int done = 0, edge, here, there
+    cdef float cost = 0
+    reach(route, search, seed, 0, -1)
+    while done < search.seen_count:
+        here = search.seen[done]
+        cost += cost_of(survey, here)
+        done += 1
+        for edge in range(board.entries.start[here], board.entries.start[here + 1]):
+            there = board.entries.items[edge]
+            if route.stops[there].wanted and route.stops[there].distance == FAR:
+                reach(route, search, there, 0, -1)
+    return cost
+
+
+cdef inline float price(const Route* route, int start, float cost) noexcept nogil:
+    cdef const Stop* root = &route.stops[route.stops[start].root]
+    if route.stops[start].branches:
+        cost += FORK_COST
+    # With nothing else to choose between them, the larger stack goes.
+    return (
+        cost
+        + SHORTAGE_COST * fmaxf(0, <float>1.25 * cost + 2 - fmaxf(root.budget, 0))
+        + 1 / (2 + fmaxf(root.budget, 0))
+    )
+
+
+cdef int approach(Route* route, const Survey* survey, Search* search, float beyond) noexcept nogil:
+    """Searches back from the queue for the best stack, and marches it to the nearest target.
+
+    Returns that target, or -1. `beyond` is what the stack will have to pay once there.
+    """
+    cdef const Board* board = survey.board
+    cdef float best = FAR, distance, offer
+    cdef int start = -1, first = -1, edge, here, there
+    while search.head < search.tail:
+        here = search.queue[search.head % <int>MAX_TERRITORIES]
+        search.head += 1
+        route.stops[here].queued = False
+        distance = route.stops[here].distance
+        if distance + beyond >= best:
+            continue
+        for edge in range(board.entries.start[here], board.entries.start[here + 1]):
+            there = board.entries.items[edge]
+            if route.stops[there].root >= 0:
+                offer = price(route, there, distance + beyond)
+                if offer < best:
+                    best, start, first = offer, there, here
+            elif distance + cost_of(survey, there) < route.stops[there].distance:
+                reach(route, search, there, distance + cost_of(survey, there), here)
+    for here in range(search.seen_count):
+        route.stops[search.seen[here]].distance = FAR
+    while first >= 0:
+        conquer(route, survey, first, start)
+        start, first = first, route.stops[first].onward
+    return start
+
+
+cdef inline int wanted_exits(const Route* route, const Board* board, int index) noexcept nogil:
+    cdef int count = 0, edge
+    for edge in range(board.exits.start[index], board.exits.start[index + 1]):
+        count += route.stops[board.exits.items[edge]].wanted
+    return count
+
+
+cdef void sweep(Route* route, const Survey* survey, int here) noexcept nogil:
+    """Walks on through wanted territories, corners first, while the stack lasts."""
+    cdef const Board* board = survey.board
+    cdef int edge, there, exits, fewest, best
+    while route.stops[route.stops[here].root].budget > 0:
+        best, fewest = -1, MAX_TERRITORIES
+        for edge in range(board.exits.start[here], board.exits.start[here + 1]):
+            there = board.exits.items[edge]
+            if route.stops[there].wanted:
+                exits = wanted_exits(route, board, there)
+                if exits < fewest:
+                    best, fewest = there, exits
+        if best < 0:
+            return
+        conquer(route, survey, best, here)
+        here = best
+
+
+cdef void share_out(Route* route, float in_hand) noexcept nogil:
+    """Gives the armies in hand to the stacks, so that the weakest are equally likely to succeed."""
+    cdef float margin = FAR, armies, spread
+    cdef Stop* root
+    cdef int index
+    for _ in range(3):
+        armies, spread = in_hand, 0
+        for index in range(route.root_count):
+            root = &route.stops[route.roots[index]]
+            if root.budget <= margin * sqrtf(root.variance):
+                armies += root.budget
+                spread += sqrtf(root.variance)
+        if spread > 0:
+            margin = armies / spread
+    route.chance, route.leftover = 1, in_hand
+    for index in range(route.root_count):
+        root = &route.stops[route.roots[index]]
+        spread = sqrtf(root.variance)
+        root.grant = fmaxf(0, margin * spread - root.budget) if in_hand > 0 else 0
+        route.leftover += root.budget
+        # A logistic curve stands in for the normal one.
+        route.chance /= 1 + expf(<float>-1.7 * (root.budget + root.grant + 1) / spread)
+
+
+cdef bint plan_route(Route* route, Survey* survey, float in_hand, bint any_one) noexcept nogil:
+    """Plans to take all the wanted territories, or `any_one` of them. False if there is no way."""
+    cdef Search search
+    cdef int index, arrival
+    cdef float beyond
+    cdef const Stop* stop
+    search.head = search.tail = search.seen_count = 0
+    for index in range(survey.board.territories):
+        if any_one and route.stops[index].wanted:
+            reach(route, &search, index, cost_of(survey, index), -1)
+        while route.stops[index].wanted and not any_one:
+            search.head = search.tail = search.seen_count = 0
+            beyond = gather_group(route, survey, &search, index)
+            arrival = approach(route, survey, &search, beyond)
+            if arrival < 0:
+                return False
+            sweep(route, survey, arrival)
+    if any_one:
+        approach(route, survey, &search, 0)
+    route.cost = 0
+    for index in range(route.length):
+        route.cost += route.stops[route.steps[index]].load
+    for index in range(route.length - 1, -1, -1):
+        stop = &route.stops[route.steps[index]]
+        route.stops[stop.parent].load += stop.load
+    share_out(route, in_hand)
+    return route.root_count > 0

@@ -1,0 +1,140 @@
+# What a personality sees in a position. docs/personalities.md defines each reading.
+
+from libc.stdint cimport int16_t
+
+from searchrisk._core.board cimport MAX_CONTINENTS, MAX_TERRITORIES, OWNERS, Board
+from searchrisk._core.forecast cimport expected_losses
+from searchrisk._core.fuzzy.inference cimport Controller, infer
+from searchrisk._core.rng cimport Rng, random_fraction
+from searchrisk._core.state cimport Mission, State
+
+cdef enum:
+    STAKES = 16  # larger stakes are garrisoned as the last of these
+    CAPITAL_STAKE = 6  # a capital counts as a continent with this bonus
+
+
+# The inputs of the rules, which inference reads as an array.
+cdef struct Readings:
+    float round
+    float rivals
+    float dominance
+    float standing
+    float menace
+    float cards
+    float set_worth
+    float escalation
+    float conquered
+    float bonus
+    float share
+    float value
+    float size
+    float effort
+    float chance
+    float outlay
+    float profit
+    float chain
+    float reserve
+    float strength
+    float focus
+    float stake
+    float shortfall
+    float danger
+    float mass
+    float opening
+    float room
+    float odds
+    float exposure
+    float cost
+    float surplus
+    float breaks
+    float frontier
+    float payout
+    float peril
+
+
+cdef struct Mind:
+    Controller ambition
+    Controller garrison
+    Controller place
+    Controller attack
+    Controller trade
+    Controller hunt
+    Controller conquer
+    Controller raid
+    float noise
+
+
+cdef struct Threat:
+    float worst  # armies that the most dangerous neighbour could attack with
+    float second
+    int16_t source  # of the worst
+    int16_t foes  # territories of others that can attack it
+
+
+cdef struct Survey:
+    const State* state
+    const Board* board
+    const Mind* mind
+    Rng* rng
+    Readings readings
+    int me
+    int focus  # the continent that the player is after, or -1
+    int largest  # of the player's stacks
+    float spare  # armies that could attack from where they stand
+    float top_power  # of the strongest rival
+    Mission mission
+    float power[<int>OWNERS]
+    float reinforcement[<int>OWNERS]  # what each may add to an attack; negative if it never moves
+    float conquest_cost[<int>OWNERS]  # of all that each holds
+    float garrison_level[<int>STAKES]  # negative until it is needed
+    float continent_cost[<int>MAX_CONTINENTS]  # of the part that others hold
+    float continent_force[<int>MAX_CONTINENTS]  # the player's spare armies in it or next to it
+    Threat threats[<int>MAX_TERRITORIES]  # to the player's own
+
+
+cdef void take_survey(Survey* survey, const State* state, Rng* rng) noexcept nogil
+cdef float read_continent(Survey* survey, int continent) noexcept nogil
+cdef Threat threat_to(const Survey* survey, int index) noexcept nogil
+cdef int stake_in(const Survey* survey, int index) noexcept nogil
+cdef float garrison_against(Survey* survey, int index, float threat) noexcept nogil
+cdef float card_worth(const State* state) noexcept nogil
+
+
+cdef inline float judge(Survey* survey, const Controller* decision) noexcept nogil:
+    return infer(decision, <const float*>&survey.readings)
+
+
+cdef inline float judge_roughly(Survey* survey, const Controller* decision) noexcept nogil:
+    cdef float slip = 0
+    if survey.mind.noise > 0:
+        slip = <float>(random_fraction(survey.rng) - random_fraction(survey.rng))
+    return judge(survey, decision) + survey.mind.noise * slip
+
+
+cdef inline bint is_mine(const Survey* survey, int index) noexcept nogil:
+    return survey.state.territories[index].owner == survey.me
+
+
+cdef inline int armies_on(const Survey* survey, int index) noexcept nogil:
+    return survey.state.territories[index].armies
+
+
+cdef inline float cost_of(const Survey* survey, int index) noexcept nogil:
+    """The armies that taking a territory uses up, with the one that stays there."""
+    return 1 + expected_losses(
+        survey.state.territories[index].defense_dice, survey.state.territories[index].armies
+    )
+
+
+cdef inline float strength_of(const Survey* survey, int player) noexcept nogil:
+    return survey.power[player] / survey.top_power
+
+
+cdef inline float threat_without(const Survey* survey, int index, int taken) noexcept nogil:
+    """The threat to one of the player's territories once `taken` has fallen."""
+    cdef const Threat* threat = &survey.threats[index]
+    return threat.second if threat.source == taken else threat.worst
+
+
+cdef inline float garrison_of(Survey* survey, int index) noexcept nogil:
+    return garrison_against(survey, index, survey.threats[index].worst)

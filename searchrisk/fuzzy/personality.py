@@ -1,0 +1,66 @@
+"""A personality: the rules of each decision, and what their words mean."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from searchrisk._core.fuzzy.inference import Inference
+from searchrisk._core.fuzzy.player import FuzzyPolicy
+from searchrisk.decoding import convert
+from searchrisk.fuzzy.rulebase import (
+    DECISION_INPUTS,
+    INPUTS,
+    Decision,
+    Formula,
+    Shape,
+    compile_decision,
+)
+from searchrisk.fuzzy.variation import vary
+from searchrisk.fuzzy.writing import write_lines
+from searchrisk.names import Names
+
+
+@dataclass(frozen=True, repr=False)
+class Personality:
+    """Made by `load_personality` or `parse_personality`. `words` holds those that the rules use."""
+
+    name: str
+    decisions: tuple[Decision, ...]
+    words: tuple[tuple[tuple[str, str], Shape | Formula], ...]
+    noise: float = 0.0
+
+    def __repr__(self) -> str:
+        return f"<Personality {self.name!r}>"
+
+    def __reduce__(self) -> tuple[type["Personality"], Iterable[object]]:
+        return Personality, (self.name, self.decisions, self.words, self.noise)
+
+    def policy(self) -> FuzzyPolicy:
+        """A new player for the core. Each thread needs its own."""
+        return FuzzyPolicy(self._inferences, self.noise)
+
+    def vary(self, seed: int) -> "Personality":
+        """A relative, from a close one to a sloppy, timid or reckless one."""
+        seed = convert(seed, int, "seed")
+        decisions, words, noise = vary(self.decisions, dict(self.words), self.noise, seed)
+        return Personality(f"{self.name}~{seed}", decisions, tuple(words.items()), noise)
+
+    def to_text(self) -> str:
+        """A file that plays the same, and relies on no standard word or rule."""
+        return "\n".join(write_lines(self.decisions, dict(self.words), self.noise)) + "\n"
+
+    def infer(self, decision: str, /, **readings: float) -> float:
+        """What the rules of one decision make of these readings. Those left out are 0."""
+        decision = Names("decision", tuple(DECISION_INPUTS)).match(decision)
+        allowed = Names(f"input of {decision}", DECISION_INPUTS[decision])
+        inputs = np.zeros(len(INPUTS), np.float32)
+        for name, reading in readings.items():
+            inputs[INPUTS[allowed.match(name)]] = convert(reading, float, name)
+        return self._inferences[decision](inputs)
+
+    @cached_property
+    def _inferences(self) -> dict[str, Inference]:
+        words = dict(self.words)
+        return {decision.name: compile_decision(decision, words) for decision in self.decisions}

@@ -1,7 +1,11 @@
+from .arena import MatchResult as MatchResult
+from .arena import match as match
 from .battles.exact import Odds as Odds
 from .battles.exact import fewest_attackers as fewest_attackers
 from .battles.exact import odds as odds
 from .battles.tables import win_table as win_table
+from .bots import Bot as Bot
+from .bots import make_bot as make_bot
 from .errors import IllegalMoveError as IllegalMoveError
 from .errors import InputError as InputError
 from .maps import Map as Map
@@ -9,4 +13,6 @@ from .maps import load_map as load_map
 from .positions import Move as Move
 from .positions import Position as Position
 from .positions.moves import describe_move as describe_move
+from .records import Record as Record
+from .records import load_records as load_records
 from .rules import Rules as Rules

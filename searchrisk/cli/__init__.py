@@ -11,6 +11,7 @@ COMMANDS = (
     "bench",
     "engine",
     "map",
+    "match",
     "move",
     "new",
     "odds",

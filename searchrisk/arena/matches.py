@@ -1,0 +1,158 @@
+"""Plays a match."""
+
+import os
+import random
+import time as clock
+from collections.abc import Callable, Iterator, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+from msgspec import Meta
+
+from searchrisk._core.board import MAX_PLAYERS
+from searchrisk.arena.results import MatchResult
+from searchrisk.arena.schedule import Entrant, Outcome, Schedule
+from searchrisk.arena.statistics import Sprt
+from searchrisk.bots import BotSpec
+from searchrisk.bots.hosted import HostedBot
+from searchrisk.bots.program import USUAL_TIMEOUT
+from searchrisk.decoding import convert, decode_json, encode_json
+from searchrisk.errors import InputError
+from searchrisk.files import write_file
+from searchrisk.maps import MapSpec
+from searchrisk.positions import Position
+from searchrisk.records import SUFFIX
+from searchrisk.rules import RulesSpec
+from searchrisk.workers import Workers
+
+if TYPE_CHECKING:
+    from searchrisk.search import Limits
+
+USUAL_GAMES = 100
+USUAL_SPRT_GAMES = 100_000
+MOST_GAMES = 10**9
+USUAL_TIME = 0.003
+BATCH_SECONDS = 0.1
+
+
+def match(
+    bots: Sequence[BotSpec],
+    games: int | None = None,
+    *,
+    map: MapSpec | None = None,
+    rules: RulesSpec = "classic",
+    start: str = "place",
+    seed: int | None = None,
+    time: float | None = None,
+    depth: int | None = None,
+    nodes: int | None = None,
+    timeout: float = USUAL_TIMEOUT,
+    sprt: tuple[float, float] | None = None,
+    record: str | os.PathLike[str] | None = None,
+    workers: int | None = None,
+    scheduler: str | None = None,
+    progress: Callable[[MatchResult], object] | None = None,
+) -> MatchResult:
+    """Plays each deal once for each seat, with the bots rotated. docs/matches.md has the options.
+
+    Ctrl-C returns what has been played, with `interrupted` set.
+    """
+    if isinstance(bots, str) or not isinstance(bots, Sequence) or not 2 <= len(bots) <= MAX_PLAYERS:
+        raise InputError(f"bots: a match takes a list of 2 to {MAX_PLAYERS} bots")
+    if games is None:
+        games = -(-(USUAL_SPRT_GAMES if sprt else USUAL_GAMES) // len(bots)) * len(bots)
+    sample = Position.new(len(bots), map, rules, 0, start)
+    schedule = Schedule(
+        tuple(Entrant.of(bot) for bot in bots),
+        sample.map,
+        sample.rules,
+        start,
+        random.SystemRandom().randrange(10**9) if seed is None else _checked(seed, int, "seed"),
+        _limits(time, depth, nodes),
+        _checked(timeout, Annotated[float, Meta(gt=0, le=10**6)], "timeout"),
+        record is not None,
+    )
+    result = MatchResult(
+        [entrant.name for entrant in schedule.entrants],
+        schedule.seed,
+        _checked(games, Annotated[int, Meta(ge=1, le=MOST_GAMES)], "games"),
+        None if sprt is None else Sprt(len(bots), *_checked(sprt, tuple[float, float], "sprt")),
+    )
+    began = clock.perf_counter()
+    try:
+        _load_bots(schedule)
+        with Workers(workers, scheduler) as pool:
+            pool.at_exit(schedule.dismiss_bots)
+            _play(schedule, pool, result, None if record is None else Path(record), progress)
+    except KeyboardInterrupt:
+        result.interrupted = True
+    finally:
+        schedule.dismiss_bots()
+    result.seconds = clock.perf_counter() - began
+    return result
+
+
+def _checked(value: object, type: Any, field: str) -> Any:
+    return convert(decode_json(encode_json(value, field)), type, field)  # numpy's numbers too
+
+
+def _limits(time: float | None, depth: int | None, nodes: int | None) -> "Limits | None":
+    try:
+        from searchrisk.search import Limits
+    except ImportError:
+        return None
+    if time is None and depth is None and nodes is None:
+        time = USUAL_TIME
+    return Limits(time=time, depth=depth, nodes=nodes)
+
+
+def _load_bots(schedule: Schedule) -> None:
+    """A bot that cannot even be loaded is a mistake to report, not a string of forfeits."""
+    with schedule.bots() as bots:
+        for bot in bots:
+            if isinstance(bot, HostedBot):
+                bot.running()
+
+
+def _play(
+    schedule: Schedule,
+    pool: Workers,
+    result: MatchResult,
+    folder: Path | None,
+    progress: Callable[[MatchResult], object] | None,
+) -> None:
+    if folder:
+        _prepare_folder(folder)
+    for outcomes in _batches(schedule, pool, result.planned):
+        for outcome in outcomes:
+            if folder and outcome.record:
+                name = f"game-{result.games + 1:0{max(4, len(str(result.planned)))}}{SUFFIX}"
+                write_file(folder / name, outcome.record)
+            result.add(outcome)
+            if result.sprt and result.sprt.verdict != "undecided":
+                return
+        if progress:
+            progress(result)
+
+
+def _prepare_folder(folder: Path) -> None:
+    if folder.exists() and not folder.is_dir():
+        raise InputError(f"record: {folder} is a file; name a folder for the games")
+    if any(folder.glob(f"game-*{SUFFIX}")):
+        raise InputError(f"record: {folder} already holds games; choose another folder")
+    folder.mkdir(parents=True, exist_ok=True)
+
+
+def _batches(schedule: Schedule, pool: Workers, games: int) -> Iterator[list[Outcome]]:
+    """Batches grow until one takes BATCH_SECONDS. Their size has no effect on any game."""
+    size = 1
+
+    def ranges() -> Iterator[range]:
+        numbers = range(0)
+        while numbers := range(numbers.stop, min(numbers.stop + size, games)):
+            yield numbers
+
+    for outcomes, seconds in pool.map(schedule.play, ranges(), ahead=8):
+        fitting = int(BATCH_SECONDS * len(outcomes) / max(seconds, 1e-6))
+        size = max(1, min(fitting, 4 * len(outcomes)))
+        yield outcomes

@@ -1,0 +1,116 @@
+"""Plays one game."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from searchrisk._core.game import Objection
+from searchrisk._core.playout import Playout, Seats
+from searchrisk._core.policy import Policy
+from searchrisk.bots import Bot, CoreBot
+from searchrisk.bots.python import describe_error
+from searchrisk.errors import InputError
+from searchrisk.positions import Position
+from searchrisk.records import Ending, Forfeit, Step, steps_from_log
+
+_STAND_IN = Policy()
+
+
+class Counts(NamedTuple):
+    """What one player did. `continents` adds up those held at the start of each turn."""
+
+    turns: int = 0
+    moves: int = 0
+    attacks: int = 0
+    conquests: int = 0
+    kills: int = 0
+    trades: int = 0
+    continents: int = 0
+
+
+@dataclass(frozen=True)
+class GameResult:
+    end: Position
+    ending: Ending
+    counts: dict[str, Counts]
+    steps: list[Step]  # empty unless they were asked for
+
+
+def play_game(
+    start: Position, bots: Mapping[str, Bot], seed: int, *, keep_steps: bool = False
+) -> GameResult:
+    """Plays to the end with a bot for each player who moves, all in this process.
+
+    A bot that raises an error or moves illegally forfeits. A passive stand-in takes its seat, and
+    the game goes on while two other players are left.
+    """
+    return _Referee(start, bots, seed, keep_steps).play()
+
+
+class _Referee:
+    def __init__(
+        self, start: Position, bots: Mapping[str, Bot], seed: int, keep_steps: bool
+    ) -> None:
+        if set(bots) != set(start.players) - set(start.lineup.neutral):
+            raise InputError("bots: give one for each player who is not neutral")
+        self.start, self.bots, self.seed = start, bots, seed % 2**64
+        policies = [
+            bot.policy if isinstance(bot, CoreBot) else None for bot in map(bots.get, start.players)
+        ]
+        self.playout = Playout(start.game, Seats(policies), self.seed, keep_steps)
+        self.greeted: set[str] = set()
+        self.forfeits: dict[str, Forfeit] = {}
+
+    def play(self) -> GameResult:
+        position = self._run()
+        while position.phase != "over" and not self._is_walkover(position):
+            if position.to_move in self.forfeits:
+                self.playout.play(_STAND_IN.move(position.game, 0))
+            else:
+                self._ask(position)
+            position = self._run()
+        winner = self._left(position)[0] if self._is_walkover(position) else position.winner
+        counts = dict(zip(self.start.players, map(Counts._make, self.playout.habits), strict=True))
+        return GameResult(
+            position,
+            Ending(None if winner in self.forfeits else winner, tuple(self.forfeits.values())),
+            counts,
+            steps_from_log(self.start, self.playout.log),
+        )
+
+    def _run(self) -> Position:
+        refused = self.playout.run()
+        position = Position(self.start.lineup, self.playout.game)
+        if refused:
+            raise RuntimeError(f"a built-in bot chose the illegal move {refused} in {position!r}")
+        return position
+
+    def _ask(self, position: Position) -> None:
+        player, bot = position.to_move, self.bots[position.to_move]
+        try:
+            if player not in self.greeted:
+                self.greeted.add(player)
+                bot.new_game((self.seed + position.game.mover) % 2**32)
+            move = bot.move(position.seen_by(player))
+            try:
+                self.playout.play(position.read_move(move))
+            except Objection:
+                position.apply(move)  # raises the objection in words
+        except Exception as error:
+            reason = str(error) if isinstance(error, InputError) else describe_error(error)
+            step = sum(Counts._make(counts).moves for counts in self.playout.habits)
+            self.forfeits[player] = Forfeit(player, step, reason)
+
+    def _left(self, position: Position) -> list[str]:
+        """The players who are in the game and have not forfeited."""
+        owners = set(position.game.owners)
+        return [
+            player
+            for seat, player in enumerate(position.players)
+            if player in self.bots
+            and player not in self.forfeits
+            and (seat in owners or position.phase == "claim")
+        ]
+
+    def _is_walkover(self, position: Position) -> bool:
+        return bool(self.forfeits) and len(self._left(position)) == 1

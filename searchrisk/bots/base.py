@@ -1,0 +1,49 @@
+"""What a bot is."""
+
+import random
+from abc import ABC, abstractmethod
+from typing import Self
+
+from searchrisk._core.policy import Policy
+from searchrisk.errors import InputError
+from searchrisk.positions import Move, Position
+
+
+class BotError(InputError):
+    """A bot crashed, hung or answered with something that is not a move."""
+
+
+class Bot(ABC):
+    """A player. Only `move` is required, and a class that has it need not inherit from this."""
+
+    @abstractmethod
+    def move(self, position: Position) -> Move:
+        """The move of `position.to_move`. In a game, the others' cards and missions are hidden."""
+
+    def new_game(self, seed: int) -> None:  # noqa: B027
+        """Called before each game. Draw random numbers from `seed`, and matches will repeat."""
+
+    def close(self) -> None:  # noqa: B027
+        """Releases what the bot holds."""
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *error: object) -> None:
+        self.close()
+
+
+class CoreBot(Bot):
+    """A built-in bot. Games between these run in the core, which calls `policy` directly."""
+
+    def __init__(self, policy: Policy) -> None:
+        self.policy = policy
+        self._chance = random.Random()
+
+    def new_game(self, seed: int) -> None:
+        self._chance.seed(seed)
+
+    def move(self, position: Position) -> Move:
+        if position.phase == "over":
+            raise InputError("phase: the game is over")
+        return position.write_move(self.policy.move(position.game, self._chance.getrandbits(64)))

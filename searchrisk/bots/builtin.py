@@ -1,0 +1,87 @@
+"""The bots that run in the core, each made from what follows its name's colon."""
+
+import dataclasses
+import re
+from typing import TYPE_CHECKING, Any
+
+from searchrisk._core.random_policy import RandomPolicy
+from searchrisk._core.threshold_policy import ThresholdPolicy
+from searchrisk.bots.base import Bot, CoreBot
+from searchrisk.errors import InputError
+from searchrisk.names import Names, quote
+
+if TYPE_CHECKING:
+    from searchrisk.search import Limits
+
+USUAL_THRESHOLD = 0.6
+ENGINE_LEVELS = ("easy", "medium", "hard", "expert")
+_SETTING_TYPES = {"time": float, "depth": int, "nodes": int, "threads": int, "evaluator": str}
+_SETTINGS = Names("setting", list(_SETTING_TYPES))
+
+
+def random_bot(argument: str, limits: "Limits | None") -> Bot:
+    if argument:
+        raise InputError("it takes no setting")
+    return CoreBot(RandomPolicy())
+
+
+def threshold_bot(argument: str, limits: "Limits | None") -> Bot:
+    try:
+        threshold = float(argument or USUAL_THRESHOLD)
+    except ValueError:
+        threshold = -1
+    if not 0 <= threshold <= 1:
+        raise InputError("the threshold is a chance from 0 to 1, as in threshold:0.6")
+    return CoreBot(ThresholdPolicy(threshold))
+
+
+def fuzzy_bot(argument: str, limits: "Limits | None") -> Bot:
+    from searchrisk.fuzzy import PERSONALITIES, load_personality
+
+    source, seed = _split_variation(argument)
+    if not source:
+        raise InputError(f"give fuzzy:FILE, or fuzzy:NAME with one of {', '.join(PERSONALITIES)}")
+    personality = load_personality(source)
+    return CoreBot((personality if seed is None else personality.vary(seed)).policy())
+
+
+def is_shipped_personality(argument: str) -> bool:
+    from searchrisk.fuzzy import PERSONALITIES
+
+    return _split_variation(argument)[0] in PERSONALITIES
+
+
+def _split_variation(argument: str) -> tuple[str, int | None]:
+    varied = re.fullmatch(r"(.*)~([0-9]{1,19})", argument)
+    return (varied[1], int(varied[2])) if varied else (argument, None)
+
+
+def engine_bot(level: str, argument: str, limits: "Limits | None") -> Bot:
+    from searchrisk.search import Limits, engine_policy
+
+    settings = _read_settings(argument)
+    evaluator = settings.pop("evaluator", None)
+    if settings.keys() & {"time", "depth", "nodes"}:
+        # A seat's own limit replaces the shared ones, which could otherwise cut it short.
+        settings = {"time": None, "depth": None, "nodes": None} | settings
+    limits = dataclasses.replace(limits or Limits(), **settings)
+    return CoreBot(engine_policy(level, limits, evaluator))
+
+
+def only_picks_evaluator(argument: str) -> bool:
+    """Whether the settings leave the caller's limits alone and name no file."""
+    return _read_settings(argument) in ({}, {"evaluator": "handset"})
+
+
+def _read_settings(argument: str) -> dict[str, Any]:
+    settings = {}
+    # Only a comma before `name=` separates, so that a path may hold one.
+    for part in re.split(r",(?=\s*\w+\s*=)", argument) if argument else ():
+        name, _, text = part.partition("=")
+        name = _SETTINGS.match(name)
+        try:
+            settings[name] = _SETTING_TYPES[name](text.strip())
+        except ValueError:
+            expected = "a number of seconds" if name == "time" else "a whole number"
+            raise InputError(f"{name}: expected {expected}, got {quote(text)}") from None
+    return settings

@@ -1,0 +1,148 @@
+"""Bots that are other programs, and speak the engine protocol."""
+
+import contextlib
+import dataclasses
+import itertools
+import os
+import shlex
+import shutil
+import signal
+import subprocess
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+from typing import TYPE_CHECKING, Any
+
+import msgspec
+
+from searchrisk.bots.base import Bot, BotError
+from searchrisk.decoding import LARGEST_FILE
+from searchrisk.errors import InputError
+from searchrisk.names import quote
+from searchrisk.positions import Move, Position
+
+if TYPE_CHECKING:
+    from searchrisk.search import Limits
+
+USUAL_TIMEOUT = 10.0
+SECONDS_TO_EXIT = 1.0
+
+
+class Program:
+    """A running process that answers each line of JSON with one. Any fault ends it."""
+
+    def __init__(self, command: Sequence[str]) -> None:
+        try:
+            # In a session of its own, it and its children can be ended together.
+            self._process = subprocess.Popen(
+                command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, start_new_session=True
+            )
+        except OSError as error:
+            raise BotError(f"it cannot start: {error.strerror}") from None
+        self._talker = ThreadPoolExecutor(1)
+        self._ids = itertools.count(1)
+        self.is_running = True
+
+    def ask(self, request: dict[str, Any], timeout: float) -> dict[str, Any]:
+        number = next(self._ids)
+        try:
+            line = self._exchange(msgspec.json.encode({"id": number, **request}), timeout)
+            reply = _read_reply(line, number)
+        except BaseException:
+            self.stop(patience=0)  # its next line could belong to this request
+            raise
+        if reply.get("error") is not None:
+            raise BotError(str(reply["error"])[:500])
+        return reply
+
+    def _exchange(self, request: bytes, timeout: float) -> bytes:
+        try:
+            line = self._talker.submit(self._talk, request).result(timeout)
+        except TimeoutError:
+            raise BotError(f"no answer within {timeout:g} s") from None
+        if not line:
+            self.stop()
+            raise BotError(f"it ended without an answer (exit status {self._process.returncode})")
+        return line
+
+    def _talk(self, request: bytes) -> bytes:
+        assert self._process.stdin and self._process.stdout
+        with contextlib.suppress(BrokenPipeError):
+            self._process.stdin.write(request + b"\n")
+            self._process.stdin.flush()
+        lines = iter(lambda: self._process.stdout.readline(LARGEST_FILE), b"")  # type: ignore[union-attr]
+        return next((line for line in lines if line.strip()), b"")
+
+    def stop(self, patience: float = SECONDS_TO_EXIT) -> None:
+        """Closes its input, and kills whatever is left after `patience` seconds."""
+        if not self.is_running:
+            return
+        self.is_running = False
+        assert self._process.stdin and self._process.stdout
+        # The talker closes the pipes, as it may be blocked on one until the kill.
+        self._talker.submit(self._process.stdin.close)
+        with contextlib.suppress(subprocess.TimeoutExpired):
+            self._process.wait(patience)
+        with contextlib.suppress(ProcessLookupError, PermissionError):
+            os.killpg(self._process.pid, signal.SIGKILL)
+        self._process.wait()
+        self._talker.submit(self._process.stdout.close)
+        self._talker.shutdown(wait=False)
+
+
+def _read_reply(line: bytes, number: int) -> dict[str, Any]:
+    try:
+        reply = msgspec.json.decode(line, type=dict[str, Any])
+    except (msgspec.DecodeError, UnicodeError, RecursionError):
+        text = line.decode(errors="replace").strip()
+        raise BotError(f"its answer is not a JSON object: {quote(text)}") from None
+    if reply.get("id") not in (number, None):
+        raise BotError(f"it answered request {quote(reply['id'])} instead of {number}")
+    return reply
+
+
+class ProgramBot(Bot):
+    """Starts its program when first needed, and again after a fault.
+
+    `timeout` is the seconds that a move may take beyond the time that the request allows.
+    """
+
+    def __init__(self, command: Sequence[str], limits: "Limits | None" = None) -> None:
+        self.timeout = USUAL_TIMEOUT
+        self._command = command
+        given = dataclasses.asdict(limits) if limits else {}
+        self._limits = {name: value for name, value in given.items() if value is not None}
+        self._program: Program | None = None
+
+    def move(self, position: Position) -> Move:
+        reply = self.ask({"position": position.to_dict(), **self._limits})
+        if "move" not in reply:
+            raise BotError(f"its answer has no move: {quote(reply)}")
+        move: Move = reply["move"]
+        return move
+
+    def ask(self, request: dict[str, Any]) -> dict[str, Any]:
+        return self.running().ask(request, self.timeout + request.get("time", 0))
+
+    def running(self) -> Program:
+        if not (self._program and self._program.is_running):
+            self._program = self.start()
+        return self._program
+
+    def start(self) -> Program:
+        return Program(self._command)
+
+    def close(self) -> None:
+        if self._program:
+            self._program.stop()
+
+
+def command_bot(argument: str, limits: "Limits | None") -> Bot:
+    try:
+        command = shlex.split(argument)
+    except ValueError as error:
+        raise InputError(str(error).lower()) from None
+    if not command or "\0" in argument:
+        raise InputError("give a command, as in cmd:./my-bot")
+    if not shutil.which(command[0]):
+        raise InputError(f"there is no program {quote(command[0])} that can be run")
+    return ProgramBot(command, limits)

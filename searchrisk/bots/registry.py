@@ -1,0 +1,88 @@
+"""Bots by name: `kind`, or `kind:argument`."""
+
+import os
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+from typing import TYPE_CHECKING, Protocol
+
+from searchrisk.bots import builtin
+from searchrisk.bots.base import Bot
+from searchrisk.bots.program import command_bot
+from searchrisk.bots.python import as_bot, python_bot
+from searchrisk.errors import InputError
+from searchrisk.names import Names, quote
+from searchrisk.positions import Move, Position
+
+if TYPE_CHECKING:
+    from searchrisk.search import Limits
+
+
+class Mover(Protocol):
+    def move(self, position: Position) -> Move: ...
+
+
+BotSpec = str | os.PathLike[str] | Mover | type[Mover] | Callable[[Position], Move]
+
+
+@dataclass(frozen=True)
+class Kind:
+    make: Callable[[str, "Limits | None"], Bot]
+    # Whether an argument touches no file, runs no code and raises no limit.
+    is_harmless: Callable[[str], bool] = lambda argument: False
+    # Whether it runs a user's code, which a match then keeps in a process of its own.
+    runs_user_code: bool = False
+
+
+KINDS = {
+    "random": Kind(builtin.random_bot, lambda argument: True),
+    "threshold": Kind(builtin.threshold_bot, lambda argument: True),
+    **{
+        level: Kind(partial(builtin.engine_bot, level), builtin.only_picks_evaluator)
+        for level in builtin.ENGINE_LEVELS
+    },
+    "fuzzy": Kind(builtin.fuzzy_bot, builtin.is_shipped_personality),
+    "python": Kind(python_bot, runs_user_code=True),
+    "cmd": Kind(command_bot),
+}
+_KIND_NAMES = Names("bot", list(KINDS))
+
+
+def make_bot(spec: BotSpec, limits: "Limits | None" = None, *, trusted: bool = True) -> Bot:
+    """The bot for a name, or for a user's class, object or function. docs/bots.md lists the names.
+
+    With `trusted=False`, for names that come in a request, it accepts only built-in bots that
+    touch no file and stay within `limits`.
+    """
+    if not isinstance(spec, str | os.PathLike):
+        if not trusted:
+            raise InputError(f"bot: expected a name, got {quote(spec)}")
+        return as_bot(spec)
+    prefix, argument = split_name(os.fspath(spec))
+    try:
+        if not (trusted or KINDS[prefix].is_harmless(argument)):
+            raise InputError("only a built-in bot, with no file or limit of its own, is allowed")
+        return KINDS[prefix].make(argument, limits)
+    except InputError as error:
+        raise InputError(f"bot {quote(os.fspath(spec))}: {error}") from error.__cause__
+
+
+def split_name(name: str) -> tuple[str, str]:
+    """The key of KINDS, and the argument."""
+    prefix, _, argument = name.strip().partition(":")
+    if prefix.endswith(".py"):
+        return "python", name.strip()
+    return _KIND_NAMES.match(prefix), argument.strip()
+
+
+def runs_user_code(spec: BotSpec) -> bool:
+    if isinstance(spec, str | os.PathLike):
+        return KINDS[split_name(os.fspath(spec))[0]].runs_user_code
+    return True
+
+
+def bot_name(spec: BotSpec) -> str:
+    if isinstance(spec, str | os.PathLike):
+        return os.fspath(spec)
+    name = getattr(spec, "name", None)
+    return name if isinstance(name, str) else getattr(spec, "__name__", type(spec).__name__)

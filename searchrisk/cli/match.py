@@ -1,0 +1,152 @@
+"""searchrisk match"""
+
+import contextlib
+from collections.abc import Callable, Iterator
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from searchrisk.arena import MatchResult, match
+from searchrisk.arena.matches import USUAL_GAMES, USUAL_TIME
+from searchrisk.bots.program import USUAL_TIMEOUT
+from searchrisk.cli.output import json_option, make_console, print_json
+from searchrisk.positions.dealing import STARTS
+
+if TYPE_CHECKING:
+    from rich.table import Table
+
+INTERRUPTED = 130
+
+
+@click.command("match")
+@click.argument("bots", nargs=-1, required=True, metavar="BOT BOT...")
+@click.option("--games", type=int, help=f"[default: about {USUAL_GAMES}, in whole deals]")
+@click.option("--map", metavar="MAP", help="A built-in map's name, or a map file.")
+@click.option("--rules", default="classic", show_default=True, help="A preset, or a JSON object.")
+@click.option(
+    "--start",
+    type=click.Choice(STARTS.names),
+    default="place",
+    show_default=True,
+    help="The first phase that the bots play.",
+)
+@click.option("--seed", type=int, help="The same seed gives the same deals and dice.")
+@click.option("--time", type=float, help=f"Seconds a decision.  [default: {USUAL_TIME}]")
+@click.option("--depth", type=int, help="Decisions to look ahead.")
+@click.option("--nodes", type=int, help="Nodes a decision; unlike time, it repeats exactly.")
+@click.option(
+    "--timeout",
+    default=USUAL_TIMEOUT,
+    show_default=True,
+    help="Seconds after which a silent outside bot forfeits.",
+)
+@click.option(
+    "--sprt",
+    type=(float, float),
+    metavar="ELO0 ELO1",
+    help="Stop once the first bot is shown to be ELO1 stronger, or only ELO0.",
+)
+@click.option("--record", metavar="FOLDER", help="Write each game to a file in this folder.")
+@click.option("--habits", is_flag=True, help="Also show how each bot played.")
+@click.option("--workers", type=int, help="Games at a time.  [default: one a core]")
+@click.option("--scheduler", metavar="ADDRESS", help="Play on this Dask cluster.")
+@json_option
+def command(bots: tuple[str, ...], habits: bool, as_json: bool, **options: Any) -> None:
+    """Play 2 to 8 bots against each other, with the seats rotated on each deal.
+
+    \b
+    A BOT is one of:
+      easy, medium, hard, expert   the engine; also as in expert:nodes=2000
+      fuzzy:NAME, fuzzy:FILE       a personality; fuzzy:NAME~7 is a variation
+      random, threshold:0.6        simple players
+      python:FILE.py:CLASS         your class; also python:MODULE:CLASS
+      cmd:COMMAND                  a program that speaks the engine protocol
+    """
+    with _progress() as progress:
+        result = match(bots, progress=progress, **options)
+        progress(result)
+    if as_json:
+        print_json(result.to_dict() | {"seconds": result.seconds})
+    else:
+        _print_report(result, habits)
+    if result.interrupted:
+        raise SystemExit(INTERRUPTED)
+
+
+@contextlib.contextmanager
+def _progress() -> Iterator[Callable[[MatchResult], None]]:
+    """Reports forfeits as they happen, above a bar if there is a terminal."""
+    from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn
+    from rich.progress import TimeRemainingColumn as Remaining
+
+    console = make_console(stderr=True)
+    columns = BarColumn(), MofNCompleteColumn(), Remaining(), TextColumn("{task.description}")
+    reported = 0
+
+    def update(result: MatchResult) -> None:
+        nonlocal reported
+        for game, bot, reason in result.faults[reported:]:
+            message = f"game {game}: {result.bots[bot]} forfeits: {reason}"
+            console.print(_printable(message), soft_wrap=True)
+        reported = len(result.faults)
+        score = "wins " + " : ".join(map(str, result.wins))
+        llr = f", LLR {result.sprt.llr:+.2f}" if result.sprt else ""
+        bar.update(task, completed=result.games, total=result.planned, description=score + llr)
+
+    with Progress(
+        *columns, console=console, transient=True, disable=not console.is_terminal
+    ) as bar:
+        task = bar.add_task("", total=None)
+        yield update
+
+
+def _printable(text: str) -> str:
+    return "".join(letter if letter.isprintable() else repr(letter)[1:-1] for letter in text)
+
+
+def _print_report(result: MatchResult, habits: bool) -> None:
+    console = make_console()
+    columns = {
+        "wins": [f"{wins:,}" for wins in result.wins],
+        "win rate": [f"{rate:.1%}" for rate in result.win_rates],
+        "95% interval": [f"{low:.1%} to {high:.1%}" for low, high in result.intervals],
+        "Elo": [
+            f"{round(elo):+} ± {high - elo:.0f}"
+            for elo, (_, high) in zip(result.ratings, result.rating_intervals, strict=True)
+        ],
+    }
+    if result.unfinished:
+        columns["led unfinished"] = [f"{count:,}" for count in result.unfinished_leads]
+    if result.faults:
+        columns["forfeits"] = [f"{count:,}" for count in result.forfeits]
+    console.print(_table(result, columns))
+    if habits:
+        columns = {
+            name.replace("_per_", " a ").replace("_", " ").replace(" ", "\n", 1): [
+                f"{each[name]:.2f}" for each in result.habits
+            ]
+            for name in result.habits[0]
+        }
+        console.print("", _table(result, columns))
+    console.print(
+        f"\n{'Interrupted after ' if result.interrupted else ''}{result.games:,} "
+        f"game{'s' * (result.games != 1)}, {result.unfinished:,} unfinished, "
+        f"{result.mean_rounds:.1f} rounds on average, in {result.seconds:.1f} s; "
+        f"seed {result.seed}",
+        soft_wrap=True,
+    )
+    if sprt := result.sprt:
+        console.print(
+            f"SPRT of {sprt.elo1:+g} against {sprt.elo0:+g} Elo: {sprt.verdict} "
+            f"(LLR {sprt.llr:+.2f}, bounds ±{sprt.bound:.2f})"
+        )
+
+
+def _table(result: MatchResult, columns: dict[str, list[str]]) -> "Table":
+    from rich.table import Column, Table
+
+    figures = (Column(title, justify="right", no_wrap=True) for title in columns)
+    table = Table(Column("bot", overflow="fold"), *figures, box=None, pad_edge=False)
+    for row in zip(map(_printable, result.bots), *columns.values(), strict=True):
+        table.add_row(*row)
+    return table

@@ -24,6 +24,7 @@ from searchrisk.fuzzy.rulebase import (
 from searchrisk.names import Names, quote
 
 LONGEST_TEXT = 200_000
+MOST_CONCLUSIONS = MAX_TERMS - 6  # variations add their own
 _NUMBER = r"(?:\d+\.?\d*|\.\d+)(?:e[-+]?\d+)?"
 _TOKEN = re.compile(rf"{_NUMBER}(?![\w.])|[\w.]+(?:-[^\W\d]+)*|\S")
 _STATEMENTS = Names("statement", ("IF", "ALWAYS", "SET", "METHOD", "NOISE"))
@@ -190,8 +191,8 @@ def assemble(script: Script, standard: Script) -> tuple[tuple[Decision, ...], Wo
             conclusions.add(rule.word)
             with _at_line(number):
                 _check_words(Decision(name, (rule,)), words)
-                if len(conclusions) >= MAX_TERMS:  # a variation may add one
-                    raise InputError(f"{name} has more than {MAX_TERMS - 1} different conclusions")
+                if len(conclusions) > MOST_CONCLUSIONS:
+                    raise InputError(f"{name} has over {MOST_CONCLUSIONS} different conclusions")
         rules = [rule for _, rule in own] or [r for _, of, r in standard.rules if of == name]
         decisions.append(Decision(name, tuple(rules), method, product))
         if method != "sugeno":

@@ -1,5 +1,6 @@
 """A personality: the rules of each decision, and what their words mean."""
 
+import operator
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
@@ -8,7 +9,6 @@ import numpy as np
 
 from searchrisk._core.fuzzy.inference import Inference
 from searchrisk._core.fuzzy.player import FuzzyPolicy
-from searchrisk.decoding import convert
 from searchrisk.fuzzy.rulebase import (
     DECISION_INPUTS,
     INPUTS,
@@ -20,6 +20,7 @@ from searchrisk.fuzzy.rulebase import (
 from searchrisk.fuzzy.variation import vary
 from searchrisk.fuzzy.writing import write_lines
 from searchrisk.names import Names
+from searchrisk.positions import Move, Position
 
 
 @dataclass(frozen=True, repr=False)
@@ -43,7 +44,7 @@ class Personality:
 
     def vary(self, seed: int) -> "Personality":
         """A relative, from a close one to a sloppy, timid or reckless one."""
-        seed = convert(seed, int, "seed")
+        seed = operator.index(seed)
         decisions, words, noise = vary(self.decisions, dict(self.words), self.noise, seed)
         return Personality(f"{self.name}~{seed}", decisions, tuple(words.items()), noise)
 
@@ -57,8 +58,21 @@ class Personality:
         allowed = Names(f"input of {decision}", DECISION_INPUTS[decision])
         inputs = np.zeros(len(INPUTS), np.float32)
         for name, reading in readings.items():
-            inputs[INPUTS[allowed.match(name)]] = convert(reading, float, name)
+            inputs[INPUTS[allowed.match(name)]] = reading
         return self._inferences[decision](inputs)
+
+    def attack_readings(self, position: Position) -> list[tuple[Move, dict[str, float]]] | None:
+        """Each attack that the `attack` rules would be asked about, with what they would read.
+
+        None if they would not be asked: no attack is allowed, or a campaign decides.
+        """
+        attacks = self.policy().attack_readings(position.game)
+        if attacks is None:
+            return None
+        return [
+            (position.write_move(move), {name: read[name] for name in DECISION_INPUTS["attack"]})
+            for move, read in attacks
+        ]
 
     @cached_property
     def _inferences(self) -> dict[str, Inference]:

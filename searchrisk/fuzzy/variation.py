@@ -14,7 +14,15 @@ TEMPERAMENTS: dict[str, dict[str, float]] = {
     "merciful": {"hunt": -4, "trade": 1},
 }
 TEMPERAMENT_ODDS = (5, 1, 1, 1, 1, 1)
+PUSHES = (
+    ("pushed_down", Shape("triangle", (-0.25, 0.0, 0.25))),
+    ("pushed_up", Shape("triangle", (0.75, 1.0, 1.25))),
+)
+MAMDANI_SCALE = 0.5  # there no rule counts for more than 1, so a firm one is easily cancelled
 SLOPPY_SHARE = 0.2
+SCATTERED_SHARE = 0.1
+# Sliding these sets blurs plain facts, such as whether a card has been earned.
+COUNTED_INPUTS = ("conquered", "escalation", "chain", "focus", "rivals", "room", "stake", "breaks")
 FORGETFULNESS = 0.06  # the chance of dropping a rule, in the wildest variation
 FIRM_WEIGHT = 5  # a rule this heavy ends games or forbids blunders, and is kept as it is
 
@@ -23,35 +31,44 @@ def vary(
     decisions: tuple[Decision, ...], words: Words, noise: float, seed: int
 ) -> tuple[tuple[Decision, ...], Words, float]:
     chance = Random(seed)
-    wildness = chance.uniform(0.25, 1)
+    wildness = chance.uniform(0.15, 1)
     (temperament,) = chance.choices(list(TEMPERAMENTS.values()), TEMPERAMENT_ODDS)
-    names = {decision.name for decision in decisions}
+    sloppy = chance.random() < SLOPPY_SHARE
+    kept = {decision.name for decision in decisions}.union(() if sloppy else COUNTED_INPUTS)
     varied = {
-        key: meaning if key[0] in names else _shift(meaning, wildness, chance)
+        key: meaning if key[0] in kept else _shift(meaning, wildness, chance)
         for key, meaning in words.items()
     }
     changed = []
     for decision in decisions:
-        rules = _reweigh(decision.rules, wildness, chance)
+        scale = 1 if decision.method == "sugeno" else MAMDANI_SCALE
+        rules = _reweigh(decision.rules, scale * wildness, chance)
         if push := temperament.get(decision.name):
-            varied[decision.name, "inclined"] = Shape("triangle", _around(push > 0))
-            rules += (Rule((), "inclined", round(abs(push) * chance.uniform(0.15, 0.6), 2)),)
+            word, meaning = PUSHES[push > 0]
+            varied.setdefault((decision.name, word), meaning)
+            rules += (Rule((), word, _tidy(scale * abs(push) * chance.uniform(0.2, 0.8))),)
+        if decision.name == "place" and chance.random() < SCATTERED_SHARE:
+            rules = tuple(map(_prefer_small_stacks, rules))
         changed.append(decision._replace(rules=rules))
-    if chance.random() < SLOPPY_SHARE:
+    if sloppy:
         noise = min(1, round(noise + chance.uniform(0.03, 0.3), 2))
     return tuple(changed), varied, noise
 
 
-def _around(peak: float) -> tuple[float, ...]:
-    return peak - 0.25, float(peak), peak + 0.25
+def _prefer_small_stacks(rule: Rule) -> Rule:
+    condition = tuple(
+        tuple(clause._replace(negated=clause.negated ^ (clause.input == "mass")) for clause in run)
+        for run in rule.condition
+    )
+    return rule._replace(condition=condition)
 
 
 def _reweigh(rules: tuple[Rule, ...], wildness: float, chance: Random) -> tuple[Rule, ...]:
     kept = []
     for rule in rules:
-        if rule.weight >= FIRM_WEIGHT:
+        if rule.weight >= FIRM_WEIGHT or not rule.condition:
             kept.append(rule)
-        elif not rule.condition or chance.random() >= FORGETFULNESS * wildness:
+        elif chance.random() >= FORGETFULNESS * wildness:
             weight = rule.weight * 3 ** (wildness * (2 * chance.random() - 1))
             kept.append(Rule(rule.condition, rule.word, _tidy(weight)))
     return tuple(kept)

@@ -78,7 +78,7 @@ cdef void consider_kill(Campaign* campaign, Survey* survey, int victim) noexcept
     cdef const State* state = survey.state
     cdef int cards = hand_size(state, victim), index
     cdef float gain = cards * card_worth(state), cost = survey.conquest_cost[victim]
-    if cost > 1.1 * (survey.spare + campaign.in_hand):
+    if cost > <float>1.1 * (survey.spare + campaign.in_hand):
         return
     if survey.readings.rivals == 1 or (
         survey.mission.kind == DESTROY and survey.mission.first == victim

@@ -11,6 +11,7 @@ cdef float FORK_COST = 1.5  # armies stranded when a stack splits
 cdef float LAST_BATTLE = 1  # the last armies of a stack roll fewer dice
 cdef float SHORTAGE_COST = 1.5  # how much worse an army that a stack lacks is than one it spends
 cdef float VARIANCE_PER_ARMY = 2.0
+cdef float LUCK = 1.2  # how much farther than its armies a stack may hope to get
 
 
 cdef struct Search:
@@ -19,6 +20,7 @@ cdef struct Search:
     int head
     int tail
     int seen_count
+    float farthest  # no stack could pay for a longer march
 
 
 cdef void clear_route(Route* route, Survey* survey, bint keep_garrisons) noexcept nogil:
@@ -99,16 +101,16 @@ cdef float gather_group(
     return cost
 
 
+cdef inline float burden(float cost, float budget) noexcept nogil:
+    return cost + SHORTAGE_COST * fmaxf(0, <float>1.25 * cost + 2 - budget)
+
+
 cdef inline float price(const Route* route, int start, float cost) noexcept nogil:
-    cdef const Stop* root = &route.stops[route.stops[start].root]
+    cdef float budget = fmaxf(route.stops[route.stops[start].root].budget, 0)
     if route.stops[start].branches:
         cost += FORK_COST
     # With nothing else to choose between them, the larger stack goes.
-    return (
-        cost
-        + SHORTAGE_COST * fmaxf(0, <float>1.25 * cost + 2 - fmaxf(root.budget, 0))
-        + 1 / (2 + fmaxf(root.budget, 0))
-    )
+    return burden(cost, budget) + 1 / (2 + budget)
 
 
 cdef int approach(Route* route, const Survey* survey, Search* search, float beyond) noexcept nogil:
@@ -124,7 +126,7 @@ cdef int approach(Route* route, const Survey* survey, Search* search, float beyo
         search.head += 1
         route.stops[here].queued = False
         distance = route.stops[here].distance
-        if distance + beyond >= best:
+        if burden(distance + beyond, survey.largest) >= best or distance > search.farthest:
             continue
         for edge in range(board.entries.start[here], board.entries.start[here + 1]):
             there = board.entries.items[edge]
@@ -167,6 +169,18 @@ cdef void sweep(Route* route, const Survey* survey, int here) noexcept nogil:
         here = best
 
 
+cdef inline bint is_hopeless(const Route* route, float in_hand) noexcept nogil:
+    cdef float lacking = -in_hand, variance = 0
+    cdef const Stop* root
+    cdef int index
+    for index in range(route.root_count):
+        root = &route.stops[route.roots[index]]
+        if root.budget < 0:
+            lacking -= root.budget + 1
+            variance += root.variance
+    return lacking > 0 and lacking * lacking > variance
+
+
 cdef void share_out(Route* route, float in_hand) noexcept nogil:
     """Gives the armies in hand to the stacks, so that the weakest are equally likely to succeed."""
     cdef float margin = FAR, armies, spread
@@ -192,12 +206,13 @@ cdef void share_out(Route* route, float in_hand) noexcept nogil:
 
 
 cdef bint plan_route(Route* route, Survey* survey, float in_hand, bint any_one) noexcept nogil:
-    """Plans to take all the wanted territories, or `any_one` of them. False if there is no way."""
+    """Plans to take all the wanted territories, or `any_one` of them. False if it is hopeless."""
     cdef Search search
     cdef int index, arrival
     cdef float beyond
     cdef const Stop* stop
     search.head = search.tail = search.seen_count = 0
+    search.farthest = LUCK * (survey.largest + in_hand) + 1
     for index in range(survey.board.territories):
         if any_one and route.stops[index].wanted:
             reach(route, &search, index, cost_of(survey, index), -1)
@@ -208,6 +223,8 @@ cdef bint plan_route(Route* route, Survey* survey, float in_hand, bint any_one) 
             if arrival < 0:
                 return False
             sweep(route, survey, arrival)
+            if is_hopeless(route, in_hand):
+                return False
     if any_one:
         approach(route, survey, &search, 0)
     route.cost = 0

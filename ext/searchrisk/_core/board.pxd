@@ -69,6 +69,7 @@ cdef struct Board:
     int continent_mission_count
     uint64_t* zobrist  # per territory: a number for each owner, then one for each army
     Rules rules
+    uint64_t* exit_sets  # per territory, its exits again as a set of `words` words
 
 
 cdef class Setting:

@@ -59,6 +59,10 @@ cdef class Setting:
                 entries[within("border", target, 0, count - 1)].append(source)
         board.exits = self.pack(exits)
         board.entries = self.pack(entries)
+        board.exit_sets = <uint64_t*>self.allocate(count * board.words * sizeof(uint64_t))
+        for index, targets in enumerate(exits):
+            for target in targets:
+                set_bit(board.exit_sets + index * board.words, target)
 
         members = []
         for index, continent in enumerate(game_map.continents):

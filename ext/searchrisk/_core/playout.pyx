@@ -30,6 +30,7 @@ cdef extern from *:
 
 cdef enum:
     FORTIFIES_PER_TERRITORY = 4  # under unlimited fortify, a turn ends after this many
+    MOVES_AT_A_TIME = 10000
 
 
 # One player's turn, or step of the draft.
@@ -124,7 +125,11 @@ cdef class Seats:
 
 @cython.final
 cdef class Playout:
-    """One refereed game. The caller moves for the players whose policy is None."""
+    """One refereed game. The caller moves for the players whose policy is None.
+
+    Each move is checked, and followed by a look at the clock so that Ctrl-C is heard. That would
+    slow random play by a fifth, so a policy that is instant and always legal may set `is_plain`.
+    """
 
     cdef Setting setting
     cdef Seats seats
@@ -132,6 +137,7 @@ cdef class Playout:
     cdef Rng rng
     cdef Go go
     cdef unsigned outsiders  # a bit for each player whom the caller moves
+    cdef unsigned plain  # a bit for each policy that need not be watched
     cdef Habits[<int>MAX_PLAYERS] counts
     cdef bint logs
     cdef Played* played
@@ -148,6 +154,7 @@ cdef class Playout:
         self.setting, self.seats, self.rng, self.logs = start.setting, seats, seed, log
         for seat, policy in enumerate(seats.policies):
             self.outsiders |= (policy is None and is_contender(self.state.board, seat)) << seat
+            self.plain |= getattr(policy, "is_plain", False) << seat
         self.start_go()
 
     def __dealloc__(self):
@@ -197,13 +204,17 @@ cdef class Playout:
     cdef void run_briefly(self) noexcept nogil:
         cdef long long tick = clock_tick()
         cdef Move move
-        while not self.is_waiting() and not (self.logs and self.length == self.capacity):
+        cdef bint watched
+        for _ in range(self.capacity - self.length if self.logs else MOVES_AT_A_TIME):
+            if self.is_waiting():
+                return
+            watched = not (self.plain >> self.go.mover) & 1
             move = next_move(self.seats, self.state, &self.go)
-            if objection(self.state, move) != NULL:
+            if watched and objection(self.state, move) != NULL:
                 self.refused, self.has_refused = move, True
                 return
             self.step(move)
-            if clock_tick() != tick:
+            if watched and clock_tick() != tick:
                 return
 
     def run(self):

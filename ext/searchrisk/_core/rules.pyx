@@ -200,8 +200,7 @@ cdef void end_turn(State* state, const Luck* luck, Undo* undo) noexcept nogil:
     hand_over(state, follower, PLACING)
 
 
-cdef void do_move(State* state, Move move, const Luck* luck, Undo* undo) noexcept nogil:
-    undo.turn = state.turn
+cdef inline void make_move(State* state, Move move, const Luck* luck, Undo* undo) noexcept nogil:
     undo.changed = 0
     undo.slot = -1
     if move.kind == ATTACK:
@@ -234,6 +233,11 @@ cdef void do_move(State* state, Move move, const Luck* luck, Undo* undo) noexcep
         remember(state, move.target, undo)
         set_capital(state, state.turn.mover, move.target)
         continue_draft(state, 0)
+
+
+cdef void do_move(State* state, Move move, const Luck* luck, Undo* undo) noexcept nogil:
+    undo.turn = state.turn
+    make_move(state, move, luck, undo)
 
 
 cdef void undo_move(State* state, const Undo* undo) noexcept nogil:
@@ -272,7 +276,7 @@ cdef Luck play_move(State* state, Move move, Rng* rng) noexcept nogil:
     """Plays a move for real: rolls the dice, and turns up unknown cards when a trade is due."""
     cdef Luck luck = roll_luck(state, move, rng)
     cdef Undo undo
-    do_move(state, move, &luck, &undo)
+    make_move(state, move, &luck, &undo)
     if state.turn.phase == PLACING and hand_size(state, state.turn.mover) >= FULL_HAND:
         reveal_hand(state, state.turn.mover, rng)
     return luck

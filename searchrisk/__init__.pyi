@@ -1,5 +1,6 @@
 from .arena import MatchResult as MatchResult
 from .arena import match as match
+from .arena import play_game as play_game
 from .battles.exact import Odds as Odds
 from .battles.exact import fewest_attackers as fewest_attackers
 from .battles.exact import odds as odds

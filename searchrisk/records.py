@@ -1,14 +1,17 @@
 """Games as JSON Lines: a header, a line a move with its luck, and a closing line."""
 
+import contextlib
+import functools
+import io
 import os
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
 import msgspec
 
-from searchrisk.decoding import convert, decode_json, decode_text, read_file
+from searchrisk.decoding import LARGEST_FILE, convert, decode_json, decode_text, read_file
 from searchrisk.errors import InputError
 from searchrisk.files import write_file
 from searchrisk.names import quote
@@ -16,7 +19,6 @@ from searchrisk.positions import Move, Position
 
 FORMAT = "searchrisk-game"
 VERSION = 1
-LARGEST_RECORD = 256 * 2**20
 SUFFIX = ".jsonl"
 
 _ENCODER = msgspec.json.Encoder()
@@ -58,14 +60,14 @@ class Record:
     ending: Ending | None = None
 
     @classmethod
-    def load(cls, path: str | os.PathLike[str]) -> "Record":
-        """The one game in a file."""
-        return _only(load_records(path), f"{path}: ")
+    def load(cls, path: str | os.PathLike[str], game: int | None = None) -> "Record":
+        """The game in a file. Where there are several, `game` picks one, counting from 1."""
+        return _pick(load_records(path), game)
 
     @classmethod
-    def from_text(cls, text: str) -> "Record":
-        """The one game in `text`, which cannot name a file."""
-        return _only(parse_records(text), "")
+    def from_text(cls, text: str, game: int | None = None) -> "Record":
+        """Like `load`. The text cannot make it read a file."""
+        return _pick(_parse(io.StringIO(text, newline=None), None), game)
 
     def save(self, path: str | os.PathLike[str], *, overwrite: bool = False) -> None:
         write_file(path, self.to_bytes(), overwrite=overwrite)
@@ -105,28 +107,31 @@ def load_records(path: str | os.PathLike[str]) -> Iterator[Record]:
     if not files:
         raise InputError(f"{path}: the folder has no {SUFFIX} file")
     for file in files:
-        data = read_file(file, LARGEST_RECORD)
+        lines = _lines_of(file)
         try:
-            yield from parse_records(_whole_text(data), file.parent)
+            yield from _parse(lines, file.parent)
         except InputError as error:
             raise InputError(f"{file}: {error}") from None
 
 
-def _whole_text(data: bytes) -> str:
-    """A cut in the middle of a character must not make the whole file look like Latin-1."""
-    try:
-        return data.decode("utf-8-sig")
-    except UnicodeDecodeError as error:
-        is_cut = error.reason == "unexpected end of data"
-        return decode_text(data[: error.start - len(error.object)] if is_cut else data)
+def _lines_of(file: Path) -> Iterable[str]:
+    if file.is_file() and file.stat().st_size > LARGEST_FILE:
+        return _streamed_lines(file)
+    data = read_file(file)
+    # A cut inside a character must not make the whole file look like Latin-1.
+    return io.StringIO(decode_text(data.rstrip(bytes(range(128, 256)))), newline=None)
 
 
-def parse_records(text: str, folder: Path | None = None) -> Iterator[Record]:
-    """The games in `text`. A map's path is relative to `folder`, and refused without one."""
+def _streamed_lines(file: Path) -> Iterator[str]:
+    with file.open(encoding="utf-8", errors="surrogateescape") as stream:
+        yield from iter(functools.partial(stream.readline, LARGEST_FILE), "")
+
+
+def _parse(lines: Iterable[str], folder: Path | None) -> Iterator[Record]:
     reader = None
-    for number, line in _whole_lines(text):
+    for number, line in _whole_lines(lines):
         try:
-            entry = convert(line, dict[str, Any])
+            entry = line if isinstance(line, dict) else convert(line, dict[str, Any])
             if "format" in entry or reader is None:
                 if reader:
                     yield reader.record
@@ -136,23 +141,23 @@ def parse_records(text: str, folder: Path | None = None) -> Iterator[Record]:
         except InputError as error:
             raise InputError(f"line {number}: {error}") from None
     if reader is None:
-        raise InputError("not a game record: it has no whole line")
+        raise InputError("not a game record: it has no whole line of JSON")
     yield reader.record
 
 
-def _whole_lines(text: str) -> Iterator[tuple[int, Any]]:
-    # Not splitlines, which also splits at characters that a name may hold.
-    lines = text.replace("\r\n", "\n").replace("\r", "\n").rstrip().split("\n")
+def _whole_lines(lines: Iterable[str]) -> Iterator[tuple[int, Any]]:
+    """A broken line is a fault unless it is the last, where the file was cut short."""
+    fault = ""
     for number, line in enumerate(lines, 1):
-        if line := line.strip().lstrip("\ufeff"):
+        if line := line.lstrip("\ufeff").strip():
+            if fault:
+                raise InputError(fault)
             try:
                 yield number, decode_json(line)
             except InputError as error:
-                if number == len(lines):
-                    return  # the file was cut short
-                cause = str(error).replace("line 1, ", "")
-                hint = "not a game record: " if number == 1 else ""
-                raise InputError(f"{hint}line {number}: {cause}") from None
+                fault = f"line {number}: " + str(error).replace("line 1, ", "")
+                if number == 1:
+                    fault = f"not a game record, which has one JSON object a line: {fault}"
 
 
 class _Reader:
@@ -193,11 +198,40 @@ class _Reader:
         return self.position.lineup.player_names.match(name, where)
 
 
-def _only(records: Iterable[Record], where: str) -> Record:
-    first, *others = records
-    if others:
-        raise InputError(f"{where}expected one game, found {len(others) + 1}")
-    return first
+def _pick(records: Iterable[Record], game: int | None) -> Record:
+    for count, record in enumerate(records, 1):
+        if count == game:
+            return record
+        if game is None and count > 1:
+            raise InputError("game: the record holds several games; pick one by its number")
+    if game is not None:
+        raise InputError(f"game: expected 1 to {count}, got {quote(game)}")
+    return record
+
+
+@contextlib.contextmanager
+def record_writer(path: Path, games: int) -> Iterator[Callable[[int, bytes], object]]:
+    """Saves numbered games: all in one new file if it ends in .jsonl, else in a folder."""
+    if path.exists() and (path.suffix.lower() == SUFFIX or not path.is_dir()):
+        raise InputError(f"record: {path} already exists; choose another name")
+    if path.suffix.lower() == SUFFIX:
+        with path.open("xb") as file:
+
+            def append(number: int, data: bytes) -> None:
+                file.write(data)
+                file.flush()
+
+            try:
+                yield append
+            finally:
+                if not file.tell():
+                    path.unlink()
+        return
+    if any(path.glob(f"game-*{SUFFIX}")):
+        raise InputError(f"record: {path} already holds games; choose another folder")
+    path.mkdir(parents=True, exist_ok=True)
+    digits = max(4, len(str(games)))
+    yield lambda number, data: write_file(path / f"game-{number:0{digits}}{SUFFIX}", data)
 
 
 def steps_from_log(start: Position, log: Sequence[tuple[Any, Any]]) -> list[Step]:

@@ -31,6 +31,7 @@ class Workers:
         if count is not None and count not in range(1, MOST_WORKERS + 1):
             raise InputError(f"workers: expected 1 to {MOST_WORKERS}, got {quote(count)}")
         self._count = count
+        self._open_maps = 0  # begun, with results still to come
         self._client: Any = None
         self._executor: Executor | None = None
         self._cleanup = contextlib.ExitStack()
@@ -49,7 +50,7 @@ class Workers:
                 self._count, initializer=_follow_parent, initargs=(os.getpid(),)
             )
             self._executor = pool
-            self._cleanup.callback(pool.shutdown, kill_workers=True)
+            self._cleanup.callback(lambda: pool.shutdown(kill_workers=self._open_maps > 0))
 
     @property
     def count(self) -> int:
@@ -64,19 +65,19 @@ class Workers:
             yield from map(function, batches)
             return
         pending: collections.deque[Future[Result]] = collections.deque()
+        self._open_maps += 1
         for batch in batches:
             pending.append(self._executor.submit(function, batch))
             while len(pending) >= ahead * self.count:
                 yield pending.popleft().result()
         while pending:
             yield pending.popleft().result()
+        self._open_maps -= 1
 
     def at_exit(self, function: Callable[[], object]) -> None:
-        """Has `function` tidy up in each process that outlives the `with` block."""
+        """Has `function` tidy up in each of a cluster's workers, which outlive the `with` block."""
         if self._client:
             self._cleanup.callback(self._client.run, function, on_error="ignore")
-        elif self._executor is None:
-            self._cleanup.callback(function)
 
     def __enter__(self) -> Self:
         return self

@@ -1,5 +1,6 @@
 """Plays a match."""
 
+import contextlib
 import os
 import random
 import time as clock
@@ -14,14 +15,12 @@ from searchrisk.arena.results import MatchResult
 from searchrisk.arena.schedule import Entrant, Outcome, Schedule
 from searchrisk.arena.statistics import Sprt
 from searchrisk.bots import BotSpec
-from searchrisk.bots.hosted import HostedBot
 from searchrisk.bots.program import USUAL_TIMEOUT
 from searchrisk.decoding import convert, decode_json, encode_json
 from searchrisk.errors import InputError
-from searchrisk.files import write_file
 from searchrisk.maps import MapSpec
 from searchrisk.positions import Position
-from searchrisk.records import SUFFIX
+from searchrisk.records import record_writer
 from searchrisk.rules import RulesSpec
 from searchrisk.workers import Workers
 
@@ -70,7 +69,7 @@ def match(
         random.SystemRandom().randrange(10**9) if seed is None else _checked(seed, int, "seed"),
         _limits(time, depth, nodes),
         _checked(timeout, Annotated[float, Meta(gt=0, le=10**6)], "timeout"),
-        record is not None,
+        bool(record),
     )
     result = MatchResult(
         [entrant.name for entrant in schedule.entrants],
@@ -80,14 +79,15 @@ def match(
     )
     began = clock.perf_counter()
     try:
-        _load_bots(schedule)
-        with Workers(workers, scheduler) as pool:
+        with contextlib.ExitStack() as stack:
+            stack.callback(schedule.dismiss_bots)
+            schedule.check_bots()
+            save = record and stack.enter_context(record_writer(Path(record), result.planned))
+            pool = stack.enter_context(Workers(workers, scheduler))
             pool.at_exit(schedule.dismiss_bots)
-            _play(schedule, pool, result, None if record is None else Path(record), progress)
+            _play(schedule, pool, result, save or None, progress)
     except KeyboardInterrupt:
         result.interrupted = True
-    finally:
-        schedule.dismiss_bots()
     result.seconds = clock.perf_counter() - began
     return result
 
@@ -106,41 +106,22 @@ def _limits(time: float | None, depth: int | None, nodes: int | None) -> "Limits
     return Limits(time=time, depth=depth, nodes=nodes)
 
 
-def _load_bots(schedule: Schedule) -> None:
-    """A bot that cannot even be loaded is a mistake to report, not a string of forfeits."""
-    with schedule.bots() as bots:
-        for bot in bots:
-            if isinstance(bot, HostedBot):
-                bot.running()
-
-
 def _play(
     schedule: Schedule,
     pool: Workers,
     result: MatchResult,
-    folder: Path | None,
+    save: Callable[[int, bytes], object] | None,
     progress: Callable[[MatchResult], object] | None,
 ) -> None:
-    if folder:
-        _prepare_folder(folder)
     for outcomes in _batches(schedule, pool, result.planned):
         for outcome in outcomes:
-            if folder and outcome.record:
-                name = f"game-{result.games + 1:0{max(4, len(str(result.planned)))}}{SUFFIX}"
-                write_file(folder / name, outcome.record)
+            if save and outcome.record:
+                save(result.games + 1, outcome.record)
             result.add(outcome)
             if result.sprt and result.sprt.verdict != "undecided":
                 return
         if progress:
             progress(result)
-
-
-def _prepare_folder(folder: Path) -> None:
-    if folder.exists() and not folder.is_dir():
-        raise InputError(f"record: {folder} is a file; name a folder for the games")
-    if any(folder.glob(f"game-*{SUFFIX}")):
-        raise InputError(f"record: {folder} already holds games; choose another folder")
-    folder.mkdir(parents=True, exist_ok=True)
 
 
 def _batches(schedule: Schedule, pool: Workers, games: int) -> Iterator[list[Outcome]]:

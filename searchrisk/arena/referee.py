@@ -11,6 +11,7 @@ from searchrisk.bots import Bot, CoreBot
 from searchrisk.bots.python import describe_error
 from searchrisk.errors import InputError
 from searchrisk.positions import Position
+from searchrisk.positions.cards import UNKNOWN_CARD
 from searchrisk.records import Ending, Forfeit, Step, steps_from_log
 
 _STAND_IN = Policy()
@@ -44,6 +45,13 @@ def play_game(
     A bot that raises an error or moves illegally forfeits. A passive stand-in takes its seat, and
     the game goes on while two other players are left.
     """
+    movers = set(start.players) - set(start.lineup.neutral)
+    if set(bots) != movers or not all(isinstance(bot, Bot) for bot in bots.values()):
+        raise InputError("bots: give a Bot, from make_bot, for each player who is not neutral")
+    if keep_steps and any(
+        UNKNOWN_CARD in start.game.hand(seat).values() for seat in range(len(start.players))
+    ):
+        raise InputError("cards: a game that starts with unknown cards could not be replayed")
     return _Referee(start, bots, seed, keep_steps).play()
 
 
@@ -51,8 +59,6 @@ class _Referee:
     def __init__(
         self, start: Position, bots: Mapping[str, Bot], seed: int, keep_steps: bool
     ) -> None:
-        if set(bots) != set(start.players) - set(start.lineup.neutral):
-            raise InputError("bots: give one for each player who is not neutral")
         self.start, self.bots, self.seed = start, bots, seed % 2**64
         policies = [
             bot.policy if isinstance(bot, CoreBot) else None for bot in map(bots.get, start.players)

@@ -23,7 +23,6 @@ class MatchResult:
         self.seed = seed
         self.planned = planned
         self.sprt = sprt
-        self.games = 0
         self.wins = [0] * len(bots)
         self.unfinished_leads = [0] * len(bots)
         self.faults: list[Fault] = []
@@ -35,7 +34,6 @@ class MatchResult:
 
     def add(self, outcome: Outcome) -> None:
         (self.unfinished_leads if outcome.winner is None else self.wins)[outcome.leader] += 1
-        self.games += 1
         self.faults += (Fault(self.games, *forfeit) for forfeit in outcome.forfeits)
         self._rounds += outcome.rounds
         self._counts = [
@@ -56,7 +54,11 @@ class MatchResult:
 
     @property
     def unfinished(self) -> int:
-        return self.games - sum(self.wins)
+        return sum(self.unfinished_leads)
+
+    @property
+    def games(self) -> int:
+        return sum(self.wins) + self.unfinished
 
     @property
     def win_rates(self) -> list[float]:

@@ -1,5 +1,6 @@
 """A match's games, numbered from 0. Each depends on the schedule and its number alone."""
 
+import atexit
 import contextlib
 import random
 import threading
@@ -108,7 +109,8 @@ class Schedule:
             idle = _IDLE.setdefault(self.token, [])
             bots = idle.pop() if idle else []
         try:
-            bots = bots or [self._make(entrant) for entrant in self.entrants]
+            for entrant in self.entrants[len(bots) :]:
+                bots.append(self._make(entrant))
             yield bots
         finally:
             with _LOCK:
@@ -117,11 +119,13 @@ class Schedule:
             if is_over:
                 _close(bots)
 
+    def check_bots(self) -> None:
+        """A bot that cannot even be loaded is a mistake to report, not a string of forfeits."""
+        with self.bots():
+            pass
+
     def dismiss_bots(self) -> None:
-        with _LOCK:
-            idle = _IDLE.pop(self.token, [])
-        for bots in idle:
-            _close(bots)
+        _dismiss(self.token)
 
     def _make(self, entrant: Entrant) -> Bot:
         if entrant.packed:
@@ -135,6 +139,20 @@ class Schedule:
 
 _IDLE: dict[str, list[list[Bot]]] = {}
 _LOCK = threading.Lock()
+
+
+def _dismiss(token: str) -> None:
+    with _LOCK:
+        idle = _IDLE.pop(token, [])
+    for bots in idle:
+        _close(bots)
+
+
+@atexit.register
+def _dismiss_all() -> None:
+    """A local worker learns that the match is over only by being shut down."""
+    for token in list(_IDLE):
+        _dismiss(token)
 
 
 def _close(bots: list[Bot]) -> None:

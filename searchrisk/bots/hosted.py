@@ -39,9 +39,12 @@ def pack(spec: BotSpec) -> bytes:
 
 
 class HostedBot(ProgramBot):
+    """Raises InputError at once if the bot cannot be loaded."""
+
     def __init__(self, packed: bytes, limits: "Limits | None") -> None:
         super().__init__([sys.executable, "-c", _HOST, *map(str, sys.path)])
         self._greeting = {"load": packed, "limits": pickle.dumps(limits)}
+        self.running()
 
     def start(self) -> Program:
         program = super().start()

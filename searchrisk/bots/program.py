@@ -38,7 +38,11 @@ class Program:
             )
         except OSError as error:
             raise BotError(f"it cannot start: {error.strerror}") from None
+        assert self._process.stdin and self._process.stdout
+        self._requests, self._replies = self._process.stdin, self._process.stdout
+        # Pipes block, so a thread does the talking while the caller keeps the time.
         self._talker = ThreadPoolExecutor(1)
+        self._answer = self._talker.submit(bytes)
         self._ids = itertools.count(1)
         self.is_running = True
 
@@ -55,8 +59,9 @@ class Program:
         return reply
 
     def _exchange(self, request: bytes, timeout: float) -> bytes:
+        self._answer = self._talker.submit(self._talk, request)
         try:
-            line = self._talker.submit(self._talk, request).result(timeout)
+            line = self._answer.result(timeout)
         except TimeoutError:
             raise BotError(f"no answer within {timeout:g} s") from None
         if not line:
@@ -65,28 +70,31 @@ class Program:
         return line
 
     def _talk(self, request: bytes) -> bytes:
-        assert self._process.stdin and self._process.stdout
         with contextlib.suppress(BrokenPipeError):
-            self._process.stdin.write(request + b"\n")
-            self._process.stdin.flush()
-        lines = iter(lambda: self._process.stdout.readline(LARGEST_FILE), b"")  # type: ignore[union-attr]
+            self._requests.write(request + b"\n")
+            self._requests.flush()
+        lines = iter(lambda: self._replies.readline(LARGEST_FILE), b"")
         return next((line for line in lines if line.strip()), b"")
 
     def stop(self, patience: float = SECONDS_TO_EXIT) -> None:
-        """Closes its input, and kills whatever is left after `patience` seconds."""
+        """Closes its pipes, and kills whatever is left after `patience` seconds."""
         if not self.is_running:
             return
         self.is_running = False
-        assert self._process.stdin and self._process.stdout
-        # The talker closes the pipes, as it may be blocked on one until the kill.
-        self._talker.submit(self._process.stdin.close)
-        with contextlib.suppress(subprocess.TimeoutExpired):
-            self._process.wait(patience)
-        with contextlib.suppress(ProcessLookupError, PermissionError):
-            os.killpg(self._process.pid, signal.SIGKILL)
-        self._process.wait()
-        self._talker.submit(self._process.stdout.close)
+        self._answer.add_done_callback(self._close_pipes)  # a blocked pipe cannot be closed
         self._talker.shutdown(wait=False)
+        try:
+            with contextlib.suppress(subprocess.TimeoutExpired):
+                self._process.wait(patience)
+        finally:
+            with contextlib.suppress(ProcessLookupError, PermissionError):
+                os.killpg(self._process.pid, signal.SIGKILL)
+            self._process.wait()
+
+    def _close_pipes(self, answer: object) -> None:
+        self._replies.close()
+        with contextlib.suppress(BrokenPipeError):
+            self._requests.close()
 
 
 def _read_reply(line: bytes, number: int) -> dict[str, Any]:

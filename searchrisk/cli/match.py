@@ -46,7 +46,7 @@ INTERRUPTED = 130
     metavar="ELO0 ELO1",
     help="Stop once the first bot is shown to be ELO1 stronger, or only ELO0.",
 )
-@click.option("--record", metavar="FOLDER", help="Write each game to a file in this folder.")
+@click.option("--record", metavar="PATH", help="Write the games to a folder, or one .jsonl file.")
 @click.option("--habits", is_flag=True, help="Also show how each bot played.")
 @click.option("--workers", type=int, help="Games at a time.  [default: one a core]")
 @click.option("--scheduler", metavar="ADDRESS", help="Play on this Dask cluster.")

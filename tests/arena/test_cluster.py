@@ -1,0 +1,32 @@
+import os
+import signal
+
+from distributed import Client, LocalCluster
+
+import searchrisk as sr
+
+BOTS = ["fuzzy:hunter", "threshold", "fuzzy:builder~4", "random"]
+GAMES = 1200
+
+
+def test_a_cluster_that_loses_a_worker_gives_the_single_process_result():
+    with (
+        LocalCluster(
+            n_workers=2, threads_per_worker=1, host="127.0.0.1", dashboard_address="127.0.0.1:0"
+        ) as cluster,
+        Client(cluster) as client,
+    ):
+        pids = client.run(os.getpid)
+        killed_after = []
+
+        def kill_a_busy_worker(result):
+            busy = [worker for worker, tasks in client.processing().items() if tasks]
+            if busy and result.games > 20 and not killed_after:
+                os.kill(pids[busy[0]], signal.SIGKILL)
+                killed_after.append(result.games)
+
+        shared = sr.match(
+            BOTS, GAMES, seed=9, scheduler=cluster.scheduler_address, progress=kill_a_busy_worker
+        )
+    assert killed_after[0] < GAMES
+    assert shared.to_dict() == sr.match(BOTS, GAMES, seed=9, workers=1).to_dict()

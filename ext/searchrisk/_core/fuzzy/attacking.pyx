@@ -1,9 +1,8 @@
 """Whether to attack, and where."""
 
-from libc.math cimport fmaxf, fminf
-
 from searchrisk._core.board cimport CAPITALS, Board
 from searchrisk._core.forecast cimport win_chance
+from searchrisk._core.fuzzy.bounds cimport greater, lesser
 from searchrisk._core.fuzzy.campaigns cimport choose_campaign
 from searchrisk._core.fuzzy.routes cimport Route, Stop
 from searchrisk._core.fuzzy.survey cimport (
@@ -60,9 +59,9 @@ cdef Move read_attack(Survey* survey, int source, int target) noexcept nogil:
     threat = threat_to(survey, target)
     cdef float needed = kept + cost - 1 + garrison_against(survey, target, threat.worst)
     readings.cost = cost
-    readings.surplus = (stack - needed) / fmaxf(stack, needed)
+    readings.surplus = (stack - needed) / greater(stack, needed)
     readings.exposure = win_chance(
-        enemy.defense_dice, <int>threat.worst, <int>fmaxf(1, stack - kept - cost + 1)
+        enemy.defense_dice, <int>threat.worst, <int>greater(1, stack - kept - cost + 1)
     )
     readings.mass = stack / <float>survey.largest
     readings.focus = survey.board.continent_of[target] == survey.focus
@@ -113,7 +112,7 @@ cdef bint campaign_attack(Survey* survey, Campaign* campaign, Move* attack) noex
         stop = &route.stops[target]
         stack = armies_on(survey, stop.parent)
         if stop.parent == stop.root and stack > 1:
-            rank = fminf(route.stops[stop.root].budget, 1000) + stop.load / (stop.load + 100)
+            rank = lesser(route.stops[stop.root].budget, 1000) + stop.load / (stop.load + 100)
             if rank < least:
                 least, attack[0] = rank, Move(ATTACK, stop.parent, target, max(1, stack // 3))
     return attack.kind == ATTACK

@@ -3,10 +3,9 @@
 A route is planned only if the rules would want the campaign at its best: certain, with no detour.
 """
 
-from libc.math cimport fmaxf, fminf
-
 from searchrisk._core.board cimport CAPITALS, Board
 from searchrisk._core.cards cimport hand_size
+from searchrisk._core.fuzzy.bounds cimport greater, lesser
 from searchrisk._core.fuzzy.inference cimport Controller
 from searchrisk._core.fuzzy.routes cimport clear_route, plan_route
 from searchrisk._core.fuzzy.survey cimport (
@@ -33,7 +32,7 @@ cdef inline void read_plan(
     const Campaign* campaign, Survey* survey, float gain, float cost, float chance
 ) noexcept nogil:
     survey.readings.chance = chance
-    survey.readings.profit = fminf(gain / cost, MOST_PROFIT)
+    survey.readings.profit = lesser(gain / cost, MOST_PROFIT)
     survey.readings.outlay = cost / (survey.state.army_count[survey.me] + campaign.in_hand)
 
 
@@ -111,7 +110,7 @@ cdef float threat_to_continent(const Survey* survey, int continent) noexcept nog
             source = board.entries.items[edge]
             owner = survey.state.territories[source].owner
             if board.continent_of[source] != continent and owner != survey.me:
-                worst = fmaxf(
+                worst = greater(
                     worst, survey.state.territories[source].armies + survey.reinforcement[owner]
                 )
         total += worst
@@ -132,7 +131,7 @@ cdef void consider_continent(Campaign* campaign, Survey* survey, int continent) 
     clear_route(campaign.draft, survey, True)
     want_continent(campaign.draft, survey, continent)
     if plan_route(campaign.draft, survey, campaign.in_hand, False):
-        left = fmaxf(campaign.draft.leftover, 0) + 1
+        left = greater(campaign.draft.leftover, 0) + 1
         survey.readings.reserve = left / (left + threat_to_continent(survey, continent))
         weigh_draft(campaign, survey, &survey.mind.conquer, gain)
 

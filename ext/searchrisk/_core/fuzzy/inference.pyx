@@ -1,7 +1,9 @@
 """Mamdani and Sugeno inference."""
 
-from libc.math cimport fabsf, fmaxf, fminf, powf
+from libc.math cimport fabsf, powf
 from libc.stdlib cimport calloc, free
+
+from searchrisk._core.fuzzy.bounds cimport greater, lesser
 
 from searchrisk._core.board import within
 
@@ -14,8 +16,8 @@ cdef float SHEER = 1e30
 cdef inline float membership(const Shape* shape, float x) noexcept nogil:
     if shape.is_bell:
         return 1 / (1 + powf(fabsf((x - shape.left) / shape.right), shape.rise))
-    cdef float drop = fmaxf((shape.left - x) * shape.rise, (x - shape.right) * shape.fall)
-    return fminf(fmaxf(1 - drop, 0), 1)
+    cdef float drop = greater((shape.left - x) * shape.rise, (x - shape.right) * shape.fall)
+    return lesser(greater(1 - drop, 0), 1)
 
 
 cdef inline float truth(
@@ -30,9 +32,9 @@ cdef inline float truth(
             degree = membership(&clause.shape, inputs[clause.input])
             if clause.negated:
                 degree = 1 - degree
-            run = run * degree if product else fminf(run, degree)
+            run = run * degree if product else lesser(run, degree)
             clause += 1
-        best, clause = fmaxf(best, run), run_end
+        best, clause = greater(best, run), run_end
     return best
 
 
@@ -91,7 +93,7 @@ cdef float defuzzify(const Controller* controller, const float* support) noexcep
     for i in range(<int>SAMPLES):
         outline[i] = 0
     for term in range(controller.term_count):
-        cut = <int16_t>(fminf(support[term], 1) * <int>FULL)
+        cut = <int16_t>(lesser(support[term], 1) * <int>FULL)
         curve = controller.curves + term * <int>SAMPLES
         if cut:
             for i in range(<int>SAMPLES):
@@ -120,7 +122,7 @@ cdef float infer(const Controller* controller, const float* inputs) noexcept nog
         if adding:
             support[rule.term] += strength
         else:
-            support[rule.term] = fmaxf(support[rule.term], strength)
+            support[rule.term] = greater(support[rule.term], strength)
     return weighted_mean(controller, support, inputs) if adding else defuzzify(controller, support)
 
 
@@ -144,7 +146,7 @@ cdef Shape read_shape(shape) except *:
         return Shape(-SHEER, a, 1, slope_over(b - a), False)
     cdef float c = points[2]
     if kind == "bell":
-        return Shape(a, fmaxf(b, 1 / SHEER), 2 * c, 0, True)
+        return Shape(a, greater(b, 1 / SHEER), 2 * c, 0, True)
     if kind == "triangle":
         return Shape(b, b, slope_over(b - a), slope_over(c - b), False)
     return Shape(b, c, slope_over(b - a), slope_over(points[3] - c), False)

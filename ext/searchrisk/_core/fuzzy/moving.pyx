@@ -1,6 +1,5 @@
 """Moving armies: into a conquest, and to the front at the end of the turn."""
 
-from libc.math cimport fmaxf, fminf
 from libc.stdint cimport int16_t
 
 from searchrisk._core.board cimport (
@@ -11,6 +10,7 @@ from searchrisk._core.board cimport (
     Board,
 )
 from searchrisk._core.cards cimport hand_size
+from searchrisk._core.fuzzy.bounds cimport greater, lesser
 from searchrisk._core.fuzzy.campaigns cimport choose_campaign
 from searchrisk._core.fuzzy.placing cimport INLAND, appeal_of
 from searchrisk._core.fuzzy.survey cimport armies_on, garrison_of, is_mine
@@ -89,7 +89,7 @@ cdef float armies_to_advance(Survey* survey, Campaign* campaign) noexcept nogil:
         if total > 0:
             if ahead < total or campaign.all_in:
                 return 1 + (stack - 2) * ahead / total
-            return fmaxf(stack - garrison_of(survey, source), <float>1.3 * ahead + 2)
+            return greater(stack - garrison_of(survey, source), <float>1.3 * ahead + 2)
     return settle(survey, source, target)
 
 
@@ -99,7 +99,7 @@ cdef Move choose_occupation(Survey* survey, Campaign* campaign) noexcept nogil:
     if least == most:
         return Move(OCCUPY, 0, 0, most)
     cdef float armies = armies_to_advance(survey, campaign) + <float>0.5
-    return Move(OCCUPY, 0, 0, <int>fminf(fmaxf(armies, least), most))
+    return Move(OCCUPY, 0, 0, <int>lesser(greater(armies, least), most))
 
 
 cdef int armies_to_send(Survey* survey, const Pull* pull, int source, int target) noexcept nogil:
@@ -130,7 +130,7 @@ cdef Move choose_fortification(Survey* survey) noexcept nogil:
         if target != source and not (rule == UNLIMITED and already_moved(state, source)):
             armies = armies_to_send(survey, &pulls[source], source, target)
             if armies > 0:
-                gain = INLAND_URGE if pulls[source].inland else fminf(
+                gain = INLAND_URGE if pulls[source].inland else lesser(
                     pulls[source].force - appeal_of(survey, source, armies_on(survey, source)),
                     INLAND_URGE,
                 )

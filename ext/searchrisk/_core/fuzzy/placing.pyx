@@ -1,10 +1,11 @@
 """Claiming territories, trading cards and placing armies."""
 
-from libc.math cimport ceilf, fmaxf, fminf
+from libc.math cimport ceilf
 
 from searchrisk._core.board cimport NOBODY, Board, continent_size
 from searchrisk._core.cards cimport set_worth
 from searchrisk._core.forecast cimport win_chance
+from searchrisk._core.fuzzy.bounds cimport greater, lesser
 from searchrisk._core.fuzzy.campaigns cimport choose_campaign, choose_kill
 from searchrisk._core.fuzzy.routes cimport Route
 from searchrisk._core.fuzzy.survey cimport (
@@ -34,15 +35,16 @@ cdef void read_targets(Survey* survey, int index) noexcept nogil:
     """Takes the readings of what a territory can attack."""
     cdef const Board* board = survey.board
     cdef float cheapest = 1e6, strength = 0
-    cdef int room = 0, edge, target
+    cdef int room = 0, edge, target, owner
     cdef bint focus = False
     for edge in range(board.exits.start[index], board.exits.start[index + 1]):
         target = board.exits.items[edge]
         if not is_mine(survey, target):
             room += 1
             focus |= board.continent_of[target] == survey.focus
-            cheapest = fminf(cheapest, cost_of(survey, target))
-            strength = fmaxf(strength, strength_of(survey, survey.state.territories[target].owner))
+            cheapest = lesser(cheapest, cost_of(survey, target))
+            owner = survey.state.territories[target].owner
+            strength = greater(strength, strength_of(survey, owner))
     survey.readings.room, survey.readings.focus = room, focus
     survey.readings.opening, survey.readings.strength = cheapest, strength
 
@@ -53,12 +55,12 @@ cdef float appeal_of(Survey* survey, int index, int armies) noexcept nogil:
     if survey.readings.room == 0 and survey.threats[index].foes == 0:
         return INLAND
     survey.readings.stake = stake_in(survey, index)
-    survey.readings.shortfall = fmaxf(0, 1 - armies / <float><int>garrison_of(survey, index))
-    survey.readings.mass = fminf(1, armies / <float>survey.largest)
+    survey.readings.shortfall = greater(0, 1 - armies / <float><int>garrison_of(survey, index))
+    survey.readings.mass = lesser(1, armies / <float>survey.largest)
     survey.readings.danger = win_chance(
         survey.state.territories[index].defense_dice, <int>survey.threats[index].worst, armies
     )
-    return fmaxf(judge_roughly(survey, &survey.mind.place), INLAND / 2)
+    return greater(judge_roughly(survey, &survey.mind.place), INLAND / 2)
 
 
 cdef int most_appealing(Survey* survey) noexcept nogil:
@@ -112,7 +114,7 @@ cdef Move choose_capital(Survey* survey) noexcept nogil:
 
 
 cdef inline Move place(const Survey* survey, int index, float armies) noexcept nogil:
-    return Move(PLACE, 0, index, <int>fminf(fmaxf(ceilf(armies), 1), survey.state.turn.to_place))
+    return Move(PLACE, 0, index, <int>lesser(greater(ceilf(armies), 1), survey.state.turn.to_place))
 
 
 cdef Move supply(const Survey* survey, Route* route) noexcept nogil:
@@ -121,7 +123,7 @@ cdef Move supply(const Survey* survey, Route* route) noexcept nogil:
         if route.stops[root].grant > route.stops[best].grant:
             best = root
     # No dribbling: each call plans afresh.
-    return place(survey, best, fmaxf(route.stops[best].grant, survey.state.turn.to_place / 8.0))
+    return place(survey, best, greater(route.stops[best].grant, survey.state.turn.to_place / 8.0))
 
 
 cdef int thin_mission_territory(const Survey* survey) noexcept nogil:
@@ -157,7 +159,7 @@ cdef bint choose_trade(Survey* survey, Campaign* campaign, Move* trade) noexcept
         return True
     cdef float worth = set_worth(state, trade.source, trade.target, trade.armies)
     cdef float loot = survey.readings.cards * card_worth(state)
-    survey.readings.payout = worth / fmaxf(survey.readings.set_worth, 1)
+    survey.readings.payout = worth / greater(survey.readings.set_worth, 1)
     survey.readings.peril = loot / (loot + state.army_count[survey.me] + state.turn.to_place)
     return judge(survey, &survey.mind.trade) > 0.5 or choose_kill(
         campaign, survey, state.turn.to_place + worth

@@ -1,8 +1,9 @@
 """Finds cheap routes from the player's stacks through the territories that are wanted."""
 
-from libc.math cimport expf, fmaxf, sqrtf
+from libc.math cimport expf, sqrtf
 
 from searchrisk._core.board cimport Board
+from searchrisk._core.fuzzy.bounds cimport greater
 from searchrisk._core.fuzzy.survey cimport armies_on, cost_of, garrison_against, is_mine
 from searchrisk._core.state cimport OCCUPYING
 
@@ -37,7 +38,7 @@ cdef void clear_route(Route* route, Survey* survey, bint keep_garrisons) noexcep
             if keep_garrisons and stop.budget > 0:
                 # The worst neighbour is often the one to be attacked.
                 stop.budget -= garrison_against(survey, index, survey.threats[index].second) - 1
-                stop.budget = fmaxf(stop.budget, 0)
+                stop.budget = greater(stop.budget, 0)
     if survey.state.turn.phase == OCCUPYING:
         index = survey.state.turn.occupy_from
         route.stops[index].budget -= 1
@@ -102,11 +103,11 @@ cdef float gather_group(
 
 
 cdef inline float burden(float cost, float budget) noexcept nogil:
-    return cost + SHORTAGE_COST * fmaxf(0, <float>1.25 * cost + 2 - budget)
+    return cost + SHORTAGE_COST * greater(0, <float>1.25 * cost + 2 - budget)
 
 
 cdef inline float price(const Route* route, int start, float cost) noexcept nogil:
-    cdef float budget = fmaxf(route.stops[route.stops[start].root].budget, 0)
+    cdef float budget = greater(route.stops[route.stops[start].root].budget, 0)
     if route.stops[start].branches:
         cost += FORK_COST
     # With nothing else to choose between them, the larger stack goes.
@@ -199,7 +200,7 @@ cdef void share_out(Route* route, float in_hand) noexcept nogil:
     for index in range(route.root_count):
         root = &route.stops[route.roots[index]]
         spread = sqrtf(root.variance)
-        root.grant = fmaxf(0, margin * spread - root.budget) if in_hand > 0 else 0
+        root.grant = greater(0, margin * spread - root.budget) if in_hand > 0 else 0
         route.leftover += root.budget
         # A logistic curve stands in for the normal one.
         route.chance /= 1 + expf(<float>-1.7 * (root.budget + root.grant + 1) / spread)

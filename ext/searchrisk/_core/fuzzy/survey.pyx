@@ -1,6 +1,5 @@
 """Measures the players, the continents and the borders."""
 
-from libc.math cimport fmaxf, fminf
 from libc.string cimport memset
 
 from searchrisk._core.board cimport (
@@ -11,6 +10,7 @@ from searchrisk._core.board cimport (
     continent_size,
 )
 from searchrisk._core.cards cimport hand_size, usual_set_worth
+from searchrisk._core.fuzzy.bounds cimport greater, lesser
 from searchrisk._core.goals cimport is_playing, mission_in_force
 from searchrisk._core.rules cimport income
 from searchrisk._core.state cimport (
@@ -52,9 +52,9 @@ cdef void measure_players(Survey* survey) noexcept nogil:
             if player != survey.me:
                 readings.rivals += 1
                 rival_armies += state.army_count[player]
-                survey.top_power = fmaxf(survey.top_power, survey.power[player])
+                survey.top_power = greater(survey.top_power, survey.power[player])
     survey.power[survey.me] += state.turn.to_place
-    readings.dominance = armies / fmaxf(armies + rival_armies, 1)
+    readings.dominance = armies / greater(armies + rival_armies, 1)
     readings.standing = survey.power[survey.me] / (survey.power[survey.me] + survey.top_power)
     readings.menace = survey.top_power / (all_power + state.turn.to_place)
 
@@ -82,7 +82,7 @@ cdef Threat threat_to(const Survey* survey, int index) noexcept nogil:
             threat.foes += 1
             if survey.reinforcement[owner] >= 0:
                 force = armies_on(survey, source) - 1 + survey.reinforcement[owner]
-                threat.second = fmaxf(threat.second, fminf(threat.worst, force))
+                threat.second = greater(threat.second, lesser(threat.worst, force))
                 if force > threat.worst:
                     threat.worst, threat.source = force, source
     return threat
@@ -140,7 +140,7 @@ cdef void measure_goal(Survey* survey) noexcept nogil:
     cdef int missing = wanted - survey.state.territory_count[survey.me]
     cdef float force = survey.spare + survey.state.turn.to_place
     if missing > 0:
-        survey.readings.dominance = fmaxf(
+        survey.readings.dominance = greater(
             survey.readings.dominance, force / (force + USUAL_CONQUEST * missing)
         )
 
@@ -228,14 +228,14 @@ cdef float garrison_against(Survey* survey, int index, float threat) noexcept no
     """The armies that the player wants on a territory; at least 1."""
     cdef float least = survey.mission.second if survey.mission.kind == HOLD_TERRITORIES else 1
     if threat <= 0:
-        return fmaxf(least, 1)
+        return greater(least, 1)
     cdef int stake = min(stake_in(survey, index), STAKES - 1)
     cdef float reading = survey.readings.stake
     if survey.garrison_level[stake] < 0:
         survey.readings.stake = stake
-        survey.garrison_level[stake] = 2 * fmaxf(judge(survey, &survey.mind.garrison), 0)
+        survey.garrison_level[stake] = 2 * greater(judge(survey, &survey.mind.garrison), 0)
         survey.readings.stake = reading
-    return fminf(fmaxf(fmaxf(least, 1), survey.garrison_level[stake] * threat), MAX_ARMIES)
+    return lesser(greater(greater(least, 1), survey.garrison_level[stake] * threat), MAX_ARMIES)
 
 
 def reading_names():

@@ -171,7 +171,8 @@ class _Reader:
         header = convert(entry, _Header)
         self.position = Position.from_dict(header.position, folder)
         seats = {self._player(name, "seats"): bot for name, bot in header.seats.items()}
-        self.record = Record(self.position, seats)
+        in_order = {player: seats[player] for player in self.position.players if player in seats}
+        self.record = Record(self.position, in_order)
 
     def add(self, entry: Mapping[str, Any]) -> None:
         if self.record.ending:

@@ -15,7 +15,7 @@ from typing import TYPE_CHECKING, Any
 import msgspec
 
 from searchrisk.bots.base import Bot, BotError
-from searchrisk.decoding import LARGEST_FILE
+from searchrisk.decoding import LARGEST_FILE, encode_json
 from searchrisk.errors import InputError
 from searchrisk.names import quote
 from searchrisk.positions import Move, Position
@@ -42,14 +42,14 @@ class Program:
         self._requests, self._replies = self._process.stdin, self._process.stdout
         # Pipes block, so a thread does the talking while the caller keeps the time.
         self._talker = ThreadPoolExecutor(1)
-        self._answer = self._talker.submit(bytes)
+        self._answer = self._talker.submit(lambda: b"")
         self._ids = itertools.count(1)
         self.is_running = True
 
     def ask(self, request: dict[str, Any], timeout: float) -> dict[str, Any]:
         number = next(self._ids)
         try:
-            line = self._exchange(msgspec.json.encode({"id": number, **request}), timeout)
+            line = self._exchange(encode_json({"id": number, **request}, "request"), timeout)
             reply = _read_reply(line, number)
         except BaseException:
             self.stop(patience=0)  # its next line could belong to this request

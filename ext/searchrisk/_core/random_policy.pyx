@@ -87,11 +87,13 @@ cdef inline int list_held(
         rest = held[word]
         while rest:
             index = found[count] = (word << 6) + lowest_bit(rest)
+            rest &= rest - 1
+            if words > 1 and territories[index].armies < armies:
+                continue  # with one word, the branch would cost more than it saves
             enemies = not on_front
             for other in range(words):
                 enemies |= exits[index * words + other] & ~held[other]
             count += (territories[index].armies >= armies) & (enemies != 0)
-            rest &= rest - 1
     return count
 
 

@@ -1,6 +1,5 @@
 """The bench's Lux host. Set LUX_CLASSES to the Lux SDK's compiled classes to run these."""
 
-import json
 import os
 import shlex
 import subprocess
@@ -9,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-import searchrisk as sr
+from searchrisk.records import Record
 
 CLASSES = os.environ.get("LUX_CLASSES")
 DRIVER = Path(__file__).parent.parent / "bench" / "lux" / "run.py"
@@ -36,13 +35,10 @@ def engine(program):
     return "--engine", shlex.join([sys.executable, "-c", program])
 
 
-def winner_by_our_rules(record):
-    header, *steps = map(json.loads, record.read_text().splitlines())
-    position = sr.Position.from_dict(header["position"])
-    for step in steps:
-        position = position.replay(**step)
-    assert position.phase == "over"
-    return header["seats"].get(position.winner)
+def winner_by_our_rules(path):
+    record = Record.load(path)
+    assert record.end.phase == "over"
+    return record.seats.get(record.winner)
 
 
 @pytest.mark.parametrize(

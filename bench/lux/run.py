@@ -1,6 +1,5 @@
 """Seats `searchrisk engine` against the Lux Delux bots. docs/lux.md gives the method."""
 
-import math
 import os
 import shlex
 import shutil
@@ -12,11 +11,11 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
-from statistics import NormalDist
 
 import click
 import msgspec
 
+from searchrisk.arena.statistics import wilson_interval
 from searchrisk.maps import load_map
 
 HOST_SOURCES = Path(__file__).parent / "host"
@@ -80,13 +79,6 @@ class Tally:
         decisions = sum(game.decisions for game in self.outcomes)
         crashes = sum(game.bot_crashes for game in self.outcomes)
         yield f"  {decisions} engine decisions, {crashes} exceptions in the Lux bots"
-
-
-def wilson_interval(wins: int, games: int) -> tuple[float, float]:
-    z = NormalDist().inv_cdf(0.975)
-    centre = (wins + z * z / 2) / (games + z * z)
-    radius = z * math.sqrt(wins * (games - wins) / games + z * z / 4) / (games + z * z)
-    return max(0.0, centre - radius), min(1.0, centre + radius)
 
 
 def board_table() -> str:

@@ -91,10 +91,16 @@ def _connect(scheduler: str) -> Any:
         from distributed import Client
     except ImportError:
         raise InputError("scheduler: this needs Dask: pip install 'searchrisk[cluster]'") from None
-    try:
-        return Client(scheduler, timeout=SECONDS_TO_CONNECT, set_as_default=False)
-    except (OSError, ValueError, TypeError) as error:
-        raise InputError(f"scheduler: cannot reach {quote(scheduler)}: {error}") from None
+    # Made in two steps, since one that fails to connect delays the exit unless it is closed.
+    client = Client.__new__(Client)
+    with contextlib.ExitStack() as on_failure:
+        on_failure.callback(client.close)
+        try:
+            client.__init__(scheduler, timeout=SECONDS_TO_CONNECT, set_as_default=False)
+        except (OSError, ValueError, TypeError) as error:
+            raise InputError(f"scheduler: cannot reach {quote(scheduler)}: {error}") from None
+        on_failure.pop_all()
+    return client
 
 
 def _follow_parent(parent: int) -> None:

@@ -106,7 +106,7 @@ class Schedule:
     def bots(self) -> Iterator[list[Bot]]:
         """Lends a set of bots. Sets are kept between batches, as programs are slow to start."""
         with _LOCK:
-            idle = _IDLE.setdefault(self.token, [])
+            idle = _IDLE.get(self.token)
             bots = idle.pop() if idle else []
         try:
             for entrant in self.entrants[len(bots) :]:
@@ -114,10 +114,9 @@ class Schedule:
             yield bots
         finally:
             with _LOCK:
-                is_over = _IDLE.get(self.token) is not idle
-                idle.append(bots)
-            if is_over:
-                _close(bots)
+                _IDLE.setdefault(self.token, []).append(bots)
+            if self.token in _ENDED:  # a cluster may start a batch after the match has ended
+                self.dismiss_bots()
 
     def check_bots(self) -> None:
         """A bot that cannot even be loaded is a mistake to report, not a string of forfeits."""
@@ -138,14 +137,17 @@ class Schedule:
 
 
 _IDLE: dict[str, list[list[Bot]]] = {}
+_ENDED: set[str] = set()
 _LOCK = threading.Lock()
 
 
 def _dismiss(token: str) -> None:
     with _LOCK:
+        _ENDED.add(token)
         idle = _IDLE.pop(token, [])
     for bots in idle:
-        _close(bots)
+        for bot in bots:
+            bot.close()
 
 
 @atexit.register
@@ -153,8 +155,3 @@ def _dismiss_all() -> None:
     """A local worker learns that the match is over only by being shut down."""
     for token in list(_IDLE):
         _dismiss(token)
-
-
-def _close(bots: list[Bot]) -> None:
-    for bot in bots:
-        bot.close()

@@ -25,17 +25,19 @@ def wilson_interval(wins: int, games: int) -> Interval:
 
 
 def ratings(wins: Sequence[int]) -> list[tuple[float, Interval]]:
-    """Elo ratings, each with its 95% interval. A bot that wins its fair share has 0.
+    """Elo ratings around 0, each with its 95% interval.
 
     In Luce's model a player's chance is its share of the table's strength. Everyone plays every
     game, so the likeliest strengths are the wins themselves; half a win each keeps them finite.
     """
     strengths = [count + 0.5 for count in wins]
-    total = sum(strengths)
+    seats = len(wins)
+    mean = sum(map(math.log, strengths)) / seats
+    shared_variance = sum(1 / strength for strength in strengths) / seats**2
     rated = []
     for strength in strengths:
-        elo = ELO_PER_NAT * math.log(len(wins) * strength / total)
-        radius = Z_95 * ELO_PER_NAT * math.sqrt(1 / strength - 1 / total)
+        elo = ELO_PER_NAT * (math.log(strength) - mean)
+        radius = Z_95 * ELO_PER_NAT * math.sqrt((1 - 2 / seats) / strength + shared_variance)
         rated.append((elo, (elo - radius, elo + radius)))
     return rated
 

@@ -1,5 +1,7 @@
 import os
 import signal
+import subprocess
+import sys
 
 from distributed import Client, LocalCluster
 
@@ -30,3 +32,11 @@ def test_a_cluster_that_loses_a_worker_gives_the_single_process_result():
         )
     assert killed_after[0] < GAMES
     assert shared.to_dict() == sr.match(BOTS, GAMES, seed=9, workers=1).to_dict()
+
+
+def test_a_bad_address_ends_the_command_with_one_message():
+    words = ["match", "random", "random", "--scheduler", "nothing://here"]
+    run = subprocess.run([sys.executable, "-m", "searchrisk", *words], capture_output=True)
+    assert run.returncode == 2
+    assert run.stderr.startswith(b"Error: scheduler: cannot reach")
+    assert run.stderr.count(b"\n") == 1

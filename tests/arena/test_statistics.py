@@ -1,4 +1,3 @@
-import math
 import random
 
 import pytest
@@ -20,17 +19,15 @@ def test_the_interval_ends_where_the_result_is_196_standard_errors_away():
 
 def test_ten_times_the_wins_is_400_elo_and_an_unbeaten_bot_stays_finite():
     (first, _), (second, _) = ratings([100_000, 10_000])
-    assert first - second == pytest.approx(400, abs=0.1)
-    assert ratings([30, 20, 10])[1][0] == 0
-    assert all(abs(elo) < 1000 for elo, _ in ratings([10, 0]))
+    assert (first, second) == pytest.approx((200, -200), abs=0.1)
+    assert 0 < ratings([10, 0])[0][0] < 1000
 
 
 def test_rating_intervals_hold_the_truth_19_times_in_20():
-    chance, strengths = random.Random(1), [1.8, 1, 0.8, 0.4]
-    truth = [400 * math.log10(strength) for strength in strengths]
+    chance, truth = random.Random(1), [120, 0, -20, -100]
     covered = 0
     for _ in range(500):
-        winners = chance.choices(range(4), strengths, k=200)
+        winners = chance.choices(range(4), [10 ** (elo / 400) for elo in truth], k=200)
         rated = ratings([winners.count(seat) for seat in range(4)])
         covered += sum(low < elo < high for elo, (_, (low, high)) in zip(truth, rated, strict=True))
     assert covered / 2000 == pytest.approx(0.95, abs=0.02)

@@ -14,6 +14,9 @@ cpdef enum:
 cdef enum:
     OWNERS = 9
     CONTINENT_MISSIONS = 4
+    LINK_TERRITORY = 0x3FF
+    LINK_OUT = 0x400
+    LINK_IN = 0x800
     MAX_WORDS = 16  # 64-bit words in a set of territories
 
 cdef enum CardScheme:
@@ -61,15 +64,19 @@ cdef struct Board:
     unsigned contenders  # a bit for each player who is not neutral
     Lists exits  # per territory, where it can attack and fortify
     Lists entries  # per territory, where it can be attacked from
-    Lists members  # per continent; all three leave out impassable territories
+    Lists links  # per territory, its exits and entries once each, marked with LINK_OUT and LINK_IN
+    Lists overlooks  # per territory, the other continents that it can attack
+    Lists members  # per continent; no list holds an impassable territory
     uint8_t continent_of[MAX_TERRITORIES]
     uint8_t impassable[MAX_TERRITORIES]
     int bonus[MAX_CONTINENTS]
+    int gates[MAX_CONTINENTS]  # its territories that can be attacked from outside
     int continent_missions[CONTINENT_MISSIONS][2]  # the pairs that a deal may hand out
     int continent_mission_count
     uint64_t* zobrist  # per territory: a number for each owner, then one for each army
     Rules rules
     uint64_t* exit_sets  # per territory, its exits again as a set of `words` words
+    uint64_t* link_sets  # and its links
 
 
 cdef class Setting:
@@ -78,6 +85,8 @@ cdef class Setting:
 
     cdef void* allocate(self, size_t size) except NULL
     cdef Lists pack(self, lists) except *
+    cdef uint64_t* pack_sets(self, lists) except NULL
+    cdef read_borders(self, exits)
     cdef read_rules(self, rules)
 
 

@@ -49,21 +49,6 @@ cdef class Setting:
             (10 - count_bits(board.contenders)) * ((12 * board.playable + 50) // 100)
         )
 
-        exits = [
-            [] if source in closed else [target for target in targets if target not in closed]
-            for source, targets in enumerate(game_map.borders)
-        ]
-        entries = [[] for _ in exits]
-        for source, targets in enumerate(exits):
-            for target in targets:
-                entries[within("border", target, 0, count - 1)].append(source)
-        board.exits = self.pack(exits)
-        board.entries = self.pack(entries)
-        board.exit_sets = <uint64_t*>self.allocate(count * board.words * sizeof(uint64_t))
-        for index, targets in enumerate(exits):
-            for target in targets:
-                set_bit(board.exit_sets + index * board.words, target)
-
         members = []
         for index, continent in enumerate(game_map.continents):
             board.bonus[index] = continent.bonus
@@ -71,6 +56,10 @@ cdef class Setting:
             for territory in continent.territories:
                 board.continent_of[within("territory", territory, 0, count - 1)] = index
         board.members = self.pack(members)
+        self.read_borders([
+            [] if source in closed else [target for target in targets if target not in closed]
+            for source, targets in enumerate(game_map.borders)
+        ])
         for index, pair in enumerate(mission_pairs[:CONTINENT_MISSIONS]):
             board.continent_missions[index] = [
                 within("continent", continent, 0, board.continents - 1) for continent in pair
@@ -98,6 +87,37 @@ cdef class Setting:
                 end += 1
             packed.start[index + 1] = end
         return packed
+
+    cdef read_borders(self, exits):
+        cdef Board* board = &self.board
+        entries = [[] for _ in exits]
+        links = [dict.fromkeys(targets, LINK_OUT) for targets in exits]
+        overlooks = [set() for _ in exits]
+        gates = set()
+        for source, targets in enumerate(exits):
+            for target in targets:
+                entries[within("border", target, 0, board.territories - 1)].append(source)
+                links[target][source] = links[target].get(source, 0) | LINK_IN
+                if board.continent_of[target] != board.continent_of[source]:
+                    overlooks[source].add(board.continent_of[target])
+                    gates.add(target)
+        for gate in gates:
+            board.gates[board.continent_of[gate]] += 1
+        board.exits = self.pack(exits)
+        board.entries = self.pack(entries)
+        board.links = self.pack([[t | marks for t, marks in link.items()] for link in links])
+        board.overlooks = self.pack(overlooks)
+        board.exit_sets = self.pack_sets(exits)
+        board.link_sets = self.pack_sets(links)
+
+    cdef uint64_t* pack_sets(self, lists) except NULL:
+        cdef int words = self.board.words
+        cdef uint64_t* sets = <uint64_t*>self.allocate(len(lists) * words * sizeof(uint64_t))
+        cdef int index
+        for index, items in enumerate(lists):
+            for item in items:
+                set_bit(sets + index * words, item)
+        return sets
 
     cdef read_rules(self, rules):
         cdef Rules* packed = &self.board.rules

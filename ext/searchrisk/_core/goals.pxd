@@ -95,3 +95,15 @@ cdef inline bint has_won(const State* state, int player, int victim) noexcept no
 cdef inline long long standing(const State* state, int player) noexcept nogil:
     """Ranks an unfinished game: by territories, then armies."""
     return (<long long>state.territory_count[player] << 32) + state.army_count[player]
+
+
+cdef inline int leader(const State* state) noexcept nogil:
+    """The winner if there is one, else the player who stands best."""
+    cdef int best = state.turn.mover
+    cdef int player
+    if state.turn.winner != NOBODY:
+        return state.turn.winner
+    for player in range(state.board.players - 1, -1, -1):
+        if is_contender(state.board, player) and standing(state, player) >= standing(state, best):
+            best = player
+    return best

@@ -1,0 +1,24 @@
+# The limits of one search, shared by its threads.
+
+from libc.stdint cimport int64_t
+from posix.time cimport CLOCK_MONOTONIC, clock_gettime, timespec
+
+
+cdef struct Budget:
+    double deadline  # in seconds of now()
+    int64_t node_limit
+    int64_t nodes
+    double next_signal_check
+    bint spent
+    bint interrupted  # by Ctrl-C
+    bint out_of_memory
+
+
+cdef extern from *:
+    int64_t add_atomically "__sync_add_and_fetch"(int64_t*, int64_t) noexcept nogil
+
+
+cdef inline double now() noexcept nogil:
+    cdef timespec time
+    clock_gettime(CLOCK_MONOTONIC, &time)
+    return time.tv_sec + 1e-9 * time.tv_nsec

@@ -1,0 +1,12 @@
+from searchrisk._core.rules cimport Move
+from searchrisk._core.tree cimport Tree
+
+
+cdef struct Request:
+    int depth  # in decisions
+    bint only_move  # no values are wanted, so a forced move needs no search
+    const Move* extra_moves  # to be searched as deeply as the best one
+    int extra_count
+
+
+cdef int deepen(Tree tree, const Request* request) noexcept nogil

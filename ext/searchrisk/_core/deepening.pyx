@@ -1,0 +1,92 @@
+"""Iterative deepening at the root."""
+
+from libc.stdint cimport int64_t, uint64_t
+from libc.string cimport memmove
+
+from searchrisk._core.candidates cimport UNIT, Candidate, list_every_move, propose, push
+from searchrisk._core.rules cimport same_move
+from searchrisk._core.transpositions cimport Entry, probe
+from searchrisk._core.tree cimport NO_ALPHA, NO_BETA
+from searchrisk._core.tuning cimport TUNE
+
+
+cdef void list_root_moves(Tree tree, const Request* request, int depth) noexcept nogil:
+    cdef int first = tree.candidates.count
+    cdef int extra, index
+    if tree.exact:
+        list_every_move(&tree.candidates, tree.state)
+    else:
+        propose(&tree.candidates, tree.state, depth, True)
+    for extra in range(request.extra_count):
+        index = first
+        while index < tree.candidates.count and not same_move(
+            tree.candidates.items[index].move, request.extra_moves[extra]
+        ):
+            index += 1
+        if index == tree.candidates.count:
+            push(&tree.candidates, request.extra_moves[extra])
+        if not tree.candidates.overflowed:
+            tree.candidates.items[index].cost = -1
+
+
+cdef void keep_iteration(Tree tree, int base, int first, int best) noexcept nogil:
+    """Replaces the last iteration's moves, from `base`, with this one's, the best first."""
+    cdef Candidate* items = tree.candidates.items
+    cdef int index
+    items[first], items[best] = items[best], items[first]
+    for index in range(first + 1, tree.candidates.count):
+        if not items[index].searched:
+            items[index].value = min(items[index].value, items[first].value)
+    memmove(items + base, items + first, (tree.candidates.count - first) * sizeof(Candidate))
+    tree.candidates.count -= first - base
+
+
+cdef int deepen(Tree tree, const Request* request) noexcept nogil:
+    """Adds the root moves to tree.candidates, with their values and the best one first.
+
+    Returns the depth that was completed. However soon the budget runs out, there is a move.
+    """
+    cdef int unit = 1 if tree.exact else UNIT
+    cdef int step = 1 if tree.exact else <int>TUNE[29]
+    cdef int limit = request.depth * unit
+    cdef int base = tree.candidates.count
+    cdef int depth = 0, completed = 0, idle = 0
+    cdef int first, best
+    cdef int64_t evaluations
+    cdef uint64_t key
+    cdef Entry entry
+    while depth < limit:
+        depth = min(depth + step, limit)
+        first, evaluations, key = tree.candidates.count, tree.evaluations, tree.node_key(depth)
+        list_root_moves(tree, request, depth)
+        if tree.candidates.overflowed:
+            tree.budget.spent = tree.budget.out_of_memory = True
+            return 0
+        if request.only_move and tree.candidates.count == first + 1:
+            break
+        tree.order_moves(key, first, depth)
+        best = -1
+        if not tree.budget.spent:
+            best = tree.search_moves(key, first, depth, NO_ALPHA, NO_BETA, True)
+        # Part of an iteration counts once it has searched the last one's best move again.
+        if first == base or not tree.budget.spent or (
+            not tree.exact and best >= 0 and tree.candidates.items[first].searched
+        ):
+            if not tree.exact:
+                tree.learn_from(key, first, tree.candidates.items[max(best, first)].value)
+            keep_iteration(tree, base, first, max(best, first))
+        else:
+            tree.candidates.count = first
+        if tree.budget.spent:
+            break
+        completed = depth
+        if tree.exact:
+            probe(tree.table, key, &entry)
+            entry.move, entry.has_move = tree.candidates.items[base].move, True
+            tree.record(key, &entry, depth, tree.candidates.items[base].value, 0)
+        idle = idle + 1 if tree.evaluations == evaluations else 0
+        if idle >= TUNE[35] and not (tree.exact or tree.shared):
+            return request.depth  # deeper iterations keep finding the same positions
+        if tree.must_stop():
+            break
+    return completed // unit

@@ -1,0 +1,161 @@
+"""The engine as a player: it sets up a search, runs its threads, and picks the move."""
+
+from libc.math cimport INFINITY, log
+from libc.stdint cimport INT64_MAX
+from libc.stdlib cimport free
+
+from searchrisk._core.board cimport NOBODY
+from searchrisk._core.budget cimport now
+from searchrisk._core.candidates cimport Candidate
+from searchrisk._core.cards cimport hide_secrets
+from searchrisk._core.deepening cimport deepen
+from searchrisk._core.evaluator cimport Evaluator
+from searchrisk._core.game cimport Game
+from searchrisk._core.logarithm cimport log_odds
+from searchrisk._core.report cimport report, with_retreat
+from searchrisk._core.rng cimport random_fraction
+from searchrisk._core.state cimport OVER
+from searchrisk._core.transpositions cimport begin_generation
+
+import threading
+
+from searchrisk._core.board import within
+
+
+cpdef enum:
+    DEEPEST = 100
+    MOST_THREADS = 256
+
+cdef enum:
+    MOST_EXTRA_MOVES = 16
+
+cdef double NODES_A_SECOND = 2e6  # only to size the table
+
+
+class TooWide(Exception):
+    """An exact search met more moves or endings than memory holds."""
+
+
+cdef class Engine(Policy):
+    """Keeps its memory between searches, and nothing else. Call `configure` first."""
+
+    def __cinit__(self):
+        self.tree = Tree()
+        self.helpers = []
+        self.configure(Evaluator(), depth=1)
+
+    def __dealloc__(self):
+        free(self.table.memory)
+
+    def configure(
+        self, Evaluator evaluator not None, *, time=None, depth=None, nodes=None, int threads=1,
+        bint exact=False, float noise=0, bint prunes=True, bint transposes=True,
+    ):
+        """`noise` blurs the choice among moves by that much in log odds."""
+        cdef Tree tree
+        self.seconds = INFINITY if time is None else time
+        self.node_limit = INT64_MAX if nodes is None else nodes
+        self.request.depth = DEEPEST if depth is None else within("depth", depth, 1, DEEPEST)
+        self.noise = noise
+        if len(self.helpers) != within("threads", threads, 1, MOST_THREADS) - 1:
+            self.helpers = [Tree() for _ in range(threads - 1)]
+        for tree in [self.tree, *self.helpers]:
+            tree.evaluator, tree.table, tree.budget = evaluator, &self.table, &self.budget
+            tree.exact, tree.shared = exact, threads > 1
+            tree.prunes, tree.transposes = prunes, transposes
+        return self
+
+    cdef bint begin(self, const State* state) noexcept nogil:
+        cdef double start = now()
+        cdef double nodes = min(
+            <double>self.node_limit,
+            self.seconds * NODES_A_SECOND * (1 + self.tree.shared),
+            (200 if self.tree.exact else 60) * (6.0 if self.tree.exact else 3.0) ** self.request.depth,
+        )
+        self.budget = Budget(
+            start + self.seconds, self.node_limit, 0, start + 0.02, False, False, False
+        )
+        if not self.tree.begin(state, NOBODY if self.tree.exact else state.turn.mover):
+            return False
+        hide_secrets(self.tree.state, state.turn.mover)
+        return begin_generation(&self.table, nodes)
+
+    def _help(self, Tree tree):
+        with nogil:
+            deepen(tree, &self.request)
+
+    cdef int think(self) noexcept nogil:
+        cdef int depth
+        if not self.tree.shared:
+            return deepen(self.tree, &self.request)
+        with gil:
+            threads = []
+            try:
+                for helper in self.helpers:
+                    if (<Tree>helper).begin(self.tree.state, self.tree.engine_seat):
+                        thread = threading.Thread(target=self._help, args=(helper,), daemon=True)
+                        thread.start()
+                        threads.append(thread)
+            except RuntimeError:
+                pass  # the system has no more threads to give; those that started will do
+            except BaseException as error:
+                self.tree.interruption, self.budget.interrupted = error, True
+            with nogil:
+                depth = deepen(self.tree, &self.request)
+            self.budget.spent = True
+            while threads:
+                try:
+                    threads[len(threads) - 1].join()
+                    threads.pop()
+                except BaseException as error:
+                    self.tree.interruption = error
+        return depth
+
+    cdef Move choose(self, const State* state, Rng* rng) noexcept nogil:
+        cdef const Candidate* candidate
+        cdef double best = -INFINITY, blurred
+        cdef Move move
+        cdef int index
+        self.tree.watches_signals = False
+        self.request.only_move, self.request.extra_count = True, 0
+        if not self.begin(state):
+            return Policy.choose(self, state, rng)
+        self.think()
+        if self.tree.candidates.count == 0:
+            return Policy.choose(self, state, rng)
+        move = self.tree.candidates.items[0].move
+        for index in range(self.tree.candidates.count if self.noise else 0):
+            candidate = &self.tree.candidates.items[index]
+            blurred = log_odds(candidate.value) - self.noise * log(-log(random_fraction(rng)))
+            if blurred > best:
+                best, move = blurred, candidate.move
+        return move if self.tree.exact else with_retreat(state, move)
+
+    def analyse(self, Game game not None, extra_moves=()):
+        """Returns (chances by seat, plan, alternatives, depth, nodes).
+
+        The plan is a list of (game, move). The alternatives are (move, value), the best first, for
+        each territory or pair and for each of `extra_moves`.
+        """
+        cdef Move[<int>MOST_EXTRA_MOVES] extras
+        cdef bint started
+        cdef int depth = 0
+        cdef Tree tree = self.tree
+        if game.state.turn.phase == OVER:
+            raise ValueError("the game is over")
+        self.request.extra_count = within("extra moves", len(extra_moves), 0, MOST_EXTRA_MOVES)
+        for index, move in enumerate(extra_moves):
+            extras[index] = game.legal(move)
+        self.request.only_move, self.request.extra_moves = False, extras
+        tree.watches_signals = True
+        with nogil:
+            started = self.begin(game.state)
+            if started:
+                depth = self.think()
+        interruption, tree.interruption = tree.interruption, None
+        if interruption is not None:
+            raise interruption
+        if not started or self.budget.out_of_memory:
+            raise TooWide
+        nodes = tree.nodes + sum([(<Tree>helper).nodes for helper in self.helpers])
+        return report(tree, game, depth, extra_moves) + (depth, nodes)

@@ -1,0 +1,9 @@
+from searchrisk._core.features cimport Features, Observer
+from searchrisk._core.state cimport State
+
+
+cdef class Evaluator:
+    cdef void score(self, const Features* features, float* scores) noexcept nogil
+    cdef void win_chances(
+        self, Observer* observer, State* state, int engine, double* chances
+    ) noexcept nogil

@@ -1,0 +1,103 @@
+# What an evaluator sees: a few numbers for each player and for the table, the same on every map.
+#
+# "Power" is armies, plus the next reinforcement, plus the worth of the hand. Amounts of armies are
+# given as a multiple of the players' mean power, and bonuses as a multiple of their mean income.
+# A weights file names its inputs, so add new ones at the end and never change what one means.
+
+from searchrisk._core.board cimport MAX_PLAYERS
+from searchrisk._core.prospects cimport Prospects
+from searchrisk._core.state cimport State
+from searchrisk._core.survey cimport Survey
+
+
+cpdef enum PlayerFeature:
+    LOG_POWER
+    LOG_ARMIES
+    LOG_INCOME
+    POWER_SHARE
+    POWER_LEAD  # against the strongest other player
+    INCOME_SHARE
+    INCOME_LEAD
+    INCOME_IN_ARMIES
+    TERRITORY_SHARE
+    TERRITORY_INCOME  # without rounding, so that each territory counts
+    FEW_TERRITORIES
+    BONUS
+    SAFE_BONUS  # times the chance of holding each gate against the usual push
+    SECURE_BONUS  # the same, against the whole reinforcement at the weakest gate
+    SECURE_BONUS_IN_ARMIES
+    BREAKABLE_BONUS  # of other players, where this one is the threat
+    CLAIMS_BY_LAND
+    CLAIMS_BY_FORCE
+    CLAIMS_IN_ARMIES
+    BEST_CLAIM  # favours continents that are small and have few gates
+    CARDS
+    SET_CHANCE
+    HAND_WORTH
+    REINFORCEMENT  # with the expected trade
+    WAIT  # from 0, for the next to move, to 1
+    MOVES_NEXT
+    FRONT
+    INLAND
+    TYPICAL_STACK  # the size of the stack in which an average front army stands
+    EXPOSED_TERRITORIES
+    EXPECTED_LOSSES
+    AT_RISK
+    EXPECTED_CONQUESTS
+    EASY_CARD
+    TIED
+    FREE
+    PRESSURE  # from all hostile armies on the borders
+    WORST_PRESSURE  # from the strongest neighbour, reinforced
+    NEIGHBOURS
+    DEATH_RISK  # within a round, and mostly before this player's turn
+    BOUNTY_RISK  # the same, times the hand's worth
+    KILL_CHANCE
+    KILL_LOOT
+    KILL_CASH  # from trades that a kill would allow at once
+    GOAL_PROGRESS
+    GOAL_REACH  # the force at hand against the goal's cost
+    FINISH_CHANCE  # of reaching the goal next turn
+    FINISHES_NOW  # how surely the next to move reaches it
+    CAPITAL_SAFETY
+    CAPITAL_GARRISON
+    IS_ENGINE  # this seat is known to play as well as the engine
+    PLAYER_FEATURES
+
+
+cpdef enum TableFeature:
+    FEW_PLAYERS
+    DUEL
+    SET_WORTH
+    SET_GROWTH
+    NO_SETS
+    EARLY_CASH
+    FAR_FORTIFY
+    MANY_FORTIFIES
+    FORTIFY_BANNED
+    THREE_DICE
+    TERRITORY_GOAL
+    CAPITALS_GOAL
+    MISSIONS_GOAL
+    CROWDING  # armies for each territory
+    GROWTH  # income against power
+    MAP_SIZE
+    DRAFTING
+    HAS_ENGINE
+    TABLE_FEATURES
+
+
+cdef struct Features:
+    int count  # of players still in the game, who fill the rows in the order that they will move
+    int seats[MAX_PLAYERS]
+    float table[<int>TABLE_FEATURES]
+    float players[MAX_PLAYERS][<int>PLAYER_FEATURES]
+
+
+# Follows one state through do_move and undo_move. Begin with start_survey.
+cdef struct Observer:
+    Survey survey
+    Prospects prospects
+
+
+cdef void observe(Observer* observer, State* state, int engine, Features* features) noexcept nogil

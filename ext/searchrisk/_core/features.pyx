@@ -1,0 +1,384 @@
+"""Turns a position into features.
+
+Every position is seen as the start of a turn. One in the middle of a turn is seen as if the mover
+stopped there and took any card earned, so that a search can compare stopping with going on.
+"""
+
+from searchrisk._core.board cimport (
+    CAPITALS,
+    CONNECTED,
+    MISSIONS,
+    NO_CARDS,
+    NO_FORTIFY,
+    NOBODY,
+    ONE_STEP,
+    TERRITORY_COUNT,
+    UNLIMITED,
+    Rules,
+)
+from searchrisk._core.cards cimport hand_size, set_chance, usual_set_worth
+from searchrisk._core.forecast cimport win_chance
+from searchrisk._core.goals cimport is_playing, next_player
+from searchrisk._core.logarithm cimport quick_log
+from searchrisk._core.prospects cimport (
+    Claims,
+    GoalDistance,
+    goal_distance,
+    kill_cost,
+    kill_shortfall,
+    update_claims,
+)
+from searchrisk._core.rules cimport card_is_earned, income, setup_armies_left
+from searchrisk._core.state cimport PLACING
+from searchrisk._core.survey cimport (
+    ARMIES_AT_RISK,
+    ATTACK_CHANCE,
+    CERTAIN,
+    EXPOSED,
+    FACING,
+    FREE_ARMIES,
+    FRONT_ARMIES,
+    LOSS_CHANCE,
+    SOFT_TARGETS,
+    TIED_ARMIES,
+    Site,
+    update_survey,
+)
+
+cdef extern from "<math.h>" nogil:
+    float sqrtf(float)
+    float fabsf(float)
+
+cdef float HOPELESS_KILL = 0.7  # of its cost: with less force, a kill is not looked into
+
+
+cdef struct Player:
+    int seat
+    int cards
+    float income
+    float fresh  # armies to place next turn, without a trade
+    float set_chance
+    float hand_worth
+    float power
+
+
+cdef struct Table:
+    Player players[<int>MAX_PLAYERS]  # in the order of Features.seats
+    int rows[<int>MAX_PLAYERS]  # by seat; -1 for a player who is out or neutral
+    int count
+    bint drafting
+    float set_worth
+    float per_power  # one over the mean
+    float per_income
+    float per_army
+    float per_territory
+
+
+cdef inline float beats(float margin, float per_spread) noexcept nogil:
+    """The chance that a campaign succeeds with `margin` armies more than it should cost."""
+    cdef float x = min(max(margin * per_spread, <float>-1), <float>1)
+    return <float>0.5 + x * (1 - <float>0.5 * fabsf(x))
+
+
+cdef inline float per_spread(float cost) noexcept nogil:
+    return 1 / (<float>3.2 * sqrtf(cost + 1) + <float>0.1 * cost)
+
+
+cdef inline float campaign_chance(
+    const Table* table, const Player* player, float shortfall, float scale
+) noexcept nogil:
+    cdef float margin = player.fresh - shortfall
+    cdef float without = beats(margin, scale)
+    return without + player.set_chance * (beats(margin + table.set_worth, scale) - without)
+
+
+cdef inline float reinforcement(const Table* table, const Player* player) noexcept nogil:
+    return player.fresh + player.set_chance * table.set_worth
+
+
+cdef inline void seat_player(
+    Player* player, const State* state, const Table* table, int seat
+) noexcept nogil:
+    cdef bint is_mover = seat == state.turn.mover
+    cdef int earned = is_mover and card_is_earned(state)
+    player.seat = seat
+    player.cards = hand_size(state, seat) + earned
+    player.income = player.fresh = income(state, seat)
+    if table.drafting:
+        player.fresh += setup_armies_left(state, seat)
+    elif is_mover and state.turn.phase == PLACING:
+        player.fresh = state.turn.to_place
+    player.set_chance = set_chance(state, seat, earned) if player.cards >= 3 else 0
+    player.hand_worth = player.cards * table.set_worth * <float>(1.0 / 3)
+    player.power = state.army_count[seat] + player.fresh + player.hand_worth
+
+
+cdef inline void seat_players(Table* table, const State* state) noexcept nogil:
+    cdef int players = state.board.players
+    cdef int seat = state.turn.mover
+    cdef float power = 0, incomes = 0, armies = 0
+    cdef Player* player
+    table.drafting = state.turn.phase < PLACING
+    if table.drafting:
+        seat = 0
+    elif state.turn.phase != PLACING:
+        seat = next_player(state, seat)
+    table.set_worth = usual_set_worth(state, state.turn.sets_traded)
+    table.count = 0
+    for _ in range(players):
+        table.rows[seat] = -1
+        if is_playing(state, seat):
+            player = &table.players[table.count]
+            seat_player(player, state, table, seat)
+            table.rows[seat] = table.count
+            table.count += 1
+            power += player.power
+            incomes += player.income
+            armies += state.army_count[seat] + 1
+        seat = 0 if seat + 1 == players else seat + 1
+    table.per_power = table.count / power
+    table.per_income = table.count / incomes
+    table.per_army = table.count / armies
+    table.per_territory = <float>table.count / state.board.playable
+
+
+cdef inline void describe_table(
+    float* out, const Table* table, const State* state, int engine
+) noexcept nogil:
+    cdef const Rules* rules = &state.board.rules
+    cdef float later_worth = usual_set_worth(state, state.turn.sets_traded + table.count)
+    cdef float set_worth = table.set_worth * table.per_power
+    cdef float set_growth = max(later_worth - table.set_worth, <float>0) * table.per_power
+    out[<int>FEW_PLAYERS] = <float>2 / table.count
+    out[<int>DUEL] = table.count == 2
+    out[<int>SET_WORTH] = 2 * set_worth / (1 + set_worth)
+    out[<int>SET_GROWTH] = 2 * set_growth / (1 + set_growth)
+    out[<int>NO_SETS] = rules.cards == NO_CARDS
+    out[<int>EARLY_CASH] = max(7 - rules.cash_after_kill, 0) * <float>0.5 * rules.forced_trades
+    out[<int>FAR_FORTIFY] = rules.fortify in (CONNECTED, UNLIMITED)
+    out[<int>MANY_FORTIFIES] = rules.fortify in (ONE_STEP, UNLIMITED)
+    out[<int>FORTIFY_BANNED] = rules.fortify == NO_FORTIFY
+    out[<int>THREE_DICE] = rules.defense_dice == 3
+    out[<int>TERRITORY_GOAL] = rules.goal == TERRITORY_COUNT
+    out[<int>CAPITALS_GOAL] = rules.goal == CAPITALS
+    out[<int>MISSIONS_GOAL] = rules.goal == MISSIONS
+    out[<int>CROWDING] = min(quick_log(table.per_territory / table.per_power) / 2, <float>2.5)
+    out[<int>GROWTH] = min(3 * table.per_power / table.per_income, <float>3)
+    out[<int>MAP_SIZE] = min(quick_log(state.board.playable * <float>(1.0 / 42)), <float>1.5)
+    out[<int>DRAFTING] = table.drafting
+    out[<int>HAS_ENGINE] = engine != NOBODY
+
+
+cdef inline void describe_means(
+    float* out, const Table* table, const State* state, int row
+) noexcept nogil:
+    cdef const Player* player = &table.players[row]
+    cdef float territories = state.territory_count[player.seat]
+    cdef float per_player = <float>1 / table.count
+    cdef float rival_power = 0, rival_income = 0
+    cdef int other
+    for other in range(table.count):
+        if other != row:
+            rival_power = max(rival_power, table.players[other].power)
+            rival_income = max(rival_income, table.players[other].income)
+    out[<int>LOG_POWER] = quick_log(player.power * table.per_power)
+    out[<int>LOG_ARMIES] = quick_log((state.army_count[player.seat] + 1) * table.per_army)
+    out[<int>LOG_INCOME] = quick_log(player.income * table.per_income)
+    out[<int>POWER_SHARE] = 2 * player.power * table.per_power * per_player
+    out[<int>POWER_LEAD] = 2 * (player.power - rival_power) / (player.power + rival_power)
+    out[<int>INCOME_SHARE] = 2 * player.income * table.per_income * per_player
+    out[<int>INCOME_LEAD] = 2 * (player.income - rival_income) / (player.income + rival_income)
+    out[<int>INCOME_IN_ARMIES] = 3 * player.income * table.per_power
+    out[<int>TERRITORY_SHARE] = 2 * territories * table.per_territory * per_player
+    out[<int>TERRITORY_INCOME] = max(territories, <float>10) * table.per_income * <float>(1.0 / 3)
+    out[<int>FEW_TERRITORIES] = 2 / (territories + 1)
+    out[<int>CARDS] = min(player.cards, 8) * <float>0.25
+    out[<int>SET_CHANCE] = player.set_chance
+    out[<int>HAND_WORTH] = 2 * player.hand_worth * table.per_power
+    out[<int>REINFORCEMENT] = reinforcement(table, player) * table.per_power
+    out[<int>WAIT] = <float>row / max(table.count - 1, 1)
+    out[<int>MOVES_NEXT] = row == 0
+
+
+cdef inline void describe_borders(
+    float* out, const Table* table, const Survey* survey, const State* state, int row
+) noexcept nogil:
+    cdef int seat = table.players[row].seat
+    cdef const int* tally = survey.tally[seat]
+    cdef float front = tally[<int>FRONT_ARMIES]
+    cdef float spare = state.army_count[seat] - state.territory_count[seat]
+    cdef float defense = kill_cost(state, seat) + 1
+    cdef float per_chance = table.per_territory * <float>(1.0 / CERTAIN)
+    cdef float pressure = 0, worst = 0, facing
+    cdef int neighbours = 0
+    cdef int other
+    for other in range(table.count):
+        facing = survey.tally[table.players[other].seat][<int>FACING + seat]
+        pressure += facing
+        neighbours += facing > 0
+        if other != row:
+            worst = max(worst, facing + reinforcement(table, &table.players[other]))
+    out[<int>FRONT] = front * table.per_power
+    out[<int>INLAND] = 2 * (spare - front) * table.per_power
+    out[<int>TYPICAL_STACK] = 2 * <float>survey.front_squares[seat] * table.per_power / (front + 1)
+    out[<int>EXPOSED_TERRITORIES] = tally[<int>EXPOSED] * table.per_territory
+    out[<int>EXPECTED_LOSSES] = tally[<int>LOSS_CHANCE] * per_chance
+    out[<int>AT_RISK] = 2 * tally[<int>ARMIES_AT_RISK] * table.per_power
+    out[<int>EXPECTED_CONQUESTS] = 2 * tally[<int>ATTACK_CHANCE] * per_chance
+    out[<int>EASY_CARD] = tally[<int>SOFT_TARGETS] / (tally[<int>SOFT_TARGETS] + <float>1)
+    out[<int>TIED] = 2 * tally[<int>TIED_ARMIES] * table.per_power
+    out[<int>FREE] = tally[<int>FREE_ARMIES] * table.per_power
+    out[<int>PRESSURE] = 2 * pressure / (pressure + defense)
+    out[<int>WORST_PRESSURE] = 2 * worst / (worst + defense)
+    out[<int>NEIGHBOURS] = neighbours * <float>0.25
+
+
+cdef inline void describe_held_continent(
+    Features* features, const Table* table, const Survey* survey, const Claims* claims, float bonus
+) noexcept nogil:
+    cdef float* out = features.players[table.rows[claims.holder]]
+    cdef float secure = claims.hold_chance
+    cdef const Site* gate
+    cdef int rival, attackers
+    if claims.weakest_gate >= 0:
+        gate = &survey.sites[claims.weakest_gate]
+        rival = table.rows[gate.menace]
+        attackers = gate.threat + <int>min(reinforcement(table, &table.players[rival]), <float>1e6)
+        secure = min(secure, 1 - win_chance(gate.defense_dice, attackers, gate.armies))
+        features.players[rival][<int>BREAKABLE_BONUS] += bonus * (1 - secure)
+    out[<int>BONUS] += bonus
+    out[<int>SAFE_BONUS] += bonus * claims.hold_chance
+    out[<int>SECURE_BONUS] += bonus * secure
+
+
+cdef inline void describe_continents(
+    Features* features, const Table* table, const Observer* observer, const State* state
+) noexcept nogil:
+    cdef float[<int>MAX_PLAYERS] by_land, by_force, best
+    cdef float growth = 3 * table.per_power / table.per_income
+    cdef const Claims* claims
+    cdef float* out
+    cdef int continent, seat, row
+    for seat in range(<int>MAX_PLAYERS):
+        by_land[seat] = by_force[seat] = best[seat] = 0
+    for row in range(table.count):
+        out = features.players[row]
+        out[<int>BONUS] = out[<int>SAFE_BONUS] = out[<int>SECURE_BONUS] = 0
+        out[<int>BREAKABLE_BONUS] = 0
+    for continent in range(state.board.continents):
+        claims = &observer.prospects.claims[continent]
+        for seat in range(<int>MAX_PLAYERS):
+            by_land[seat] += claims.by_land[seat]
+            by_force[seat] += claims.by_force[seat]
+            best[seat] = max(best[seat], claims.by_force[seat] * claims.quality)
+        if claims.holder != NOBODY and table.rows[claims.holder] >= 0:
+            describe_held_continent(
+                features,
+                table,
+                &observer.survey,
+                claims,
+                max(state.board.bonus[continent], 0) * table.per_income,
+            )
+    for row in range(table.count):
+        out, seat = features.players[row], table.players[row].seat
+        out[<int>CLAIMS_BY_LAND] = min(by_land[seat] * table.per_income, <float>8)
+        out[<int>CLAIMS_BY_FORCE] = min(by_force[seat] * table.per_income, <float>8)
+        out[<int>BEST_CLAIM] = min(3 * best[seat] * table.per_income, <float>8)
+        out[<int>CLAIMS_IN_ARMIES] = out[<int>CLAIMS_BY_FORCE] * growth
+        out[<int>SECURE_BONUS_IN_ARMIES] = out[<int>SECURE_BONUS] * growth
+
+
+cdef inline float strike_force(const Table* table, const Survey* survey, int row) noexcept nogil:
+    cdef const Player* player = &table.players[row]
+    cdef float trade = table.set_worth if player.set_chance > 0 else 0
+    return survey.tally[player.seat][<int>FRONT_ARMIES] + player.fresh + trade
+
+
+cdef inline void describe_kills(
+    Features* features, const Table* table, Observer* observer, const State* state
+) noexcept nogil:
+    """Players take their chance of each kill in turn order, so the first one has the best."""
+    cdef float[<int>MAX_PLAYERS] forces
+    cdef const Player* victim
+    cdef const Player* killer
+    cdef float* out
+    cdef float cost, survival, chance, early_risk, loot
+    cdef int target, row
+    for row in range(table.count):
+        out = features.players[row]
+        out[<int>KILL_CHANCE] = out[<int>KILL_LOOT] = out[<int>KILL_CASH] = 0
+        forces[row] = -1 if table.drafting else strike_force(table, &observer.survey, row)
+    for target in range(table.count):
+        victim = &table.players[target]
+        cost = kill_cost(state, victim.seat)
+        loot = 2 * victim.hand_worth * table.per_power
+        survival, early_risk = 1, 0
+        for row in range(table.count):
+            if row == target:
+                # From here on the victim has had a turn to grow stronger.
+                early_risk = 1 - survival
+                cost += reinforcement(table, victim)
+                loot *= 1 - <float>0.7 * victim.set_chance
+            elif forces[row] >= HOPELESS_KILL * cost:
+                killer, out = &table.players[row], features.players[row]
+                chance = survival * campaign_chance(
+                    table,
+                    killer,
+                    kill_shortfall(
+                        &observer.prospects, &observer.survey, state, killer.seat, victim.seat
+                    ) + (reinforcement(table, victim) if row > target else 0),
+                    per_spread(cost),
+                )
+                survival -= chance
+                out[<int>KILL_CHANCE] = max(out[<int>KILL_CHANCE], chance)
+                out[<int>KILL_LOOT] += chance * loot
+                if victim.cards + killer.cards >= state.board.rules.cash_after_kill:
+                    out[<int>KILL_CASH] += chance * table.set_worth * table.per_power
+        out = features.players[target]
+        out[<int>DEATH_RISK] = early_risk + <float>0.4 * (1 - survival - early_risk)
+        out[<int>BOUNTY_RISK] = early_risk * 3 * victim.hand_worth * table.per_power
+
+
+cdef inline void describe_goal(
+    float* out, const Table* table, Observer* observer, const State* state, int row
+) noexcept nogil:
+    cdef const Player* player = &table.players[row]
+    cdef GoalDistance goal = goal_distance(
+        &observer.prospects, &observer.survey, state, player.seat
+    )
+    cdef float force = max(goal.cost - goal.shortfall + reinforcement(table, player), <float>0)
+    cdef float finish = 0
+    cdef int capital = state.turn.capitals[player.seat]
+    cdef const Site* site
+    if not table.drafting and force + table.set_worth > <float>0.4 * goal.cost:
+        finish = campaign_chance(table, player, goal.shortfall, per_spread(goal.cost))
+    out[<int>GOAL_PROGRESS] = goal.progress
+    out[<int>GOAL_REACH] = 2 * force / (force + goal.cost + 1)
+    out[<int>FINISH_CHANCE] = finish
+    out[<int>FINISHES_NOW] = finish * finish * out[<int>GOAL_REACH] if row == 0 else 0
+    out[<int>CAPITAL_SAFETY] = out[<int>CAPITAL_GARRISON] = 0
+    if capital >= 0 and state.territories[capital].owner == player.seat:
+        site = &observer.survey.sites[capital]
+        out[<int>CAPITAL_SAFETY] = 1 - site.tally[<int>LOSS_CHANCE] * <float>(0.7 / CERTAIN)
+        out[<int>CAPITAL_GARRISON] = 2 * site.armies * table.per_power
+
+
+cdef void observe(Observer* observer, State* state, int engine, Features* features) noexcept nogil:
+    """`engine` is the seat known to be the engine's, or NOBODY. The game must not be over."""
+    cdef Table table
+    cdef float* out
+    cdef int row
+    update_survey(&observer.survey, state)
+    update_claims(&observer.prospects, &observer.survey, state)
+    seat_players(&table, state)
+    features.count = table.count
+    describe_table(features.table, &table, state, engine)
+    for row in range(table.count):
+        out = features.players[row]
+        features.seats[row] = table.players[row].seat
+        describe_means(out, &table, state, row)
+        describe_borders(out, &table, &observer.survey, state, row)
+        describe_goal(out, &table, observer, state, row)
+        out[<int>IS_ENGINE] = table.players[row].seat == engine
+    describe_continents(features, &table, observer, state)
+    describe_kills(features, &table, observer, state)

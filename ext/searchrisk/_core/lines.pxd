@@ -1,0 +1,23 @@
+from searchrisk._core.rules cimport Move, Undo
+from searchrisk._core.tree cimport Tree
+
+cdef enum:
+    LONGEST_WALK = 200
+
+
+# A walk down the tree along the best moves, which `walk_back` retraces.
+cdef struct Walk:
+    int length
+    int depth  # that is left
+    Undo undos[LONGEST_WALK]
+
+
+cdef bint best_known_move(Tree tree, const Walk* walk, Move* move) noexcept nogil
+cdef int list_searched_outcomes(Tree tree, Walk* walk, Move move) noexcept nogil
+cdef void walk_into(Tree tree, Walk* walk, Move move, int outcome) noexcept nogil
+cdef void walk_to_leaf(Tree tree, Walk* walk, Move move, double quantile) noexcept nogil
+cdef void walk_back(Tree tree, Walk* walk) noexcept nogil
+cdef void mean_chances(
+    Tree tree, Move move, int depth, int walks, int engine_seat, double* chances, double* utility
+) noexcept nogil
+cdef void fit_chances(double* chances, int player, double value) noexcept nogil

@@ -1,0 +1,106 @@
+"""Follows the best moves of a finished search, from the transposition table, to its leaves."""
+
+from searchrisk._core.board cimport MAX_PLAYERS
+from searchrisk._core.legal cimport objection
+from searchrisk._core.rules cimport ATTACK, TRADE, do_move, undo_move
+from searchrisk._core.state cimport OVER
+from searchrisk._core.transpositions cimport Entry, probe
+from searchrisk._core.tree cimport move_key
+
+
+cdef bint best_known_move(Tree tree, const Walk* walk, Move* move) noexcept nogil:
+    cdef Entry entry
+    if tree.state.turn.phase == OVER or walk.length == LONGEST_WALK:
+        return False
+    probe(tree.table, tree.node_key(walk.depth), &entry)
+    move[0] = entry.move
+    # The same hand may lie in other slots on another path, so a stored trade may not fit.
+    return entry.has_move and (
+        objection(tree.state, entry.move) == NULL if entry.move.kind != TRADE
+        else holds_trade(tree, entry.move)
+    )
+
+
+cdef inline bint holds_trade(Tree tree, Move move) noexcept nogil:
+    cdef unsigned long long hand = tree.state.turn.hands[tree.state.turn.mover]
+    return (hand >> move.source) & (hand >> move.target) & (hand >> move.armies) & 1
+
+
+cdef int list_searched_outcomes(Tree tree, Walk* walk, Move move) noexcept nogil:
+    """Tree.list_outcomes, with the endings merged as the search last merged them."""
+    cdef Entry entry
+    entry.depth = 0
+    if move.kind == ATTACK and not tree.exact:
+        probe(tree.table, move_key(tree.node_key(0), move), &entry)
+    return tree.list_outcomes(move, max(entry.depth, 0))
+
+
+cdef void walk_into(Tree tree, Walk* walk, Move move, int outcome) noexcept nogil:
+    do_move(
+        tree.state, move, &tree.outcomes[tree.outcome_count + outcome].luck, &walk.undos[walk.length]
+    )
+    walk.length += 1
+    walk.depth -= 1
+
+
+cdef void walk_to_leaf(Tree tree, Walk* walk, Move move, double quantile) noexcept nogil:
+    """Each leaf has a share of the quantiles from 0 to 1 that equals its chance."""
+    cdef int count, outcome
+    cdef double chance
+    while True:
+        count, outcome = list_searched_outcomes(tree, walk, move), 0
+        if count == 0:
+            return
+        chance = tree.outcomes[tree.outcome_count].chance
+        while quantile >= chance and outcome + 1 < count:
+            quantile -= chance
+            outcome += 1
+            chance = tree.outcomes[tree.outcome_count + outcome].chance
+        quantile = min(quantile / chance, 1)
+        walk_into(tree, walk, move, outcome)
+        if not best_known_move(tree, walk, &move):
+            return
+
+
+cdef void walk_back(Tree tree, Walk* walk) noexcept nogil:
+    while walk.length:
+        walk.length -= 1
+        walk.depth += 1
+        undo_move(tree.state, &walk.undos[walk.length])
+
+
+cdef void mean_chances(
+    Tree tree, Move move, int depth, int walks, int engine_seat, double* chances, double* utility
+) noexcept nogil:
+    """Every player's chance after `move`, over evenly spread leaves.
+
+    `utility` is the mean of what the search made of those same leaves.
+    """
+    cdef double[<int>MAX_PLAYERS] leaf
+    cdef Walk walk
+    cdef int index, player
+    walk.length, walk.depth = 0, depth
+    utility[0] = 0
+    for player in range(<int>MAX_PLAYERS):
+        chances[player] = 0
+    for index in range(walks):
+        walk_to_leaf(tree, &walk, move, (index + 0.5) / walks)
+        tree.evaluator.win_chances(&tree.observer, tree.state, engine_seat, leaf)
+        for player in range(<int>MAX_PLAYERS):
+            chances[player] += leaf[player] / walks
+        if engine_seat != tree.engine_seat:
+            tree.evaluator.win_chances(&tree.observer, tree.state, tree.engine_seat, leaf)
+        utility[0] += tree.utility(leaf) / walks
+        walk_back(tree, &walk)
+
+
+cdef void fit_chances(double* chances, int player, double value) noexcept nogil:
+    """Gives `player` that chance, and scales the others to fill the rest."""
+    cdef double others = 0
+    cdef int seat
+    chances[player] = 0
+    for seat in range(<int>MAX_PLAYERS):
+        others += chances[seat]
+    for seat in range(<int>MAX_PLAYERS):
+        chances[seat] *= (1 - value) / others if others > 0 else 0
+    chances[player] = value

@@ -1,0 +1,290 @@
+"""Estimates of what continents, kills and the goal would cost, from a survey."""
+
+from libc.stdint cimport int16_t, uint64_t
+from libc.string cimport memcpy
+
+from searchrisk._core.board cimport (
+    CAPITALS,
+    LINK_IN,
+    LINK_TERRITORY,
+    MAX_WORDS,
+    NOBODY,
+    OWNERS,
+    TERRITORY_COUNT,
+    WORLD,
+    Board,
+    continent_size,
+    flip_bit,
+    has_bit,
+    is_contender,
+    lowest_bit,
+    next_bit,
+)
+from searchrisk._core.forecast cimport expected_losses
+from searchrisk._core.goals cimport count_garrisons, mission_in_force
+from searchrisk._core.state cimport (
+    DESTROY,
+    HOLD_CONTINENTS,
+    HOLD_TERRITORIES,
+    Mission,
+    Territory,
+    held_in,
+    holdings_of,
+)
+from searchrisk._core.survey cimport (
+    CERTAIN,
+    FRONT_ARMIES,
+    LOSS_CHANCE,
+    REGION_WORDS,
+    USUAL_PUSH,
+    Region,
+    Site,
+)
+
+cdef enum:
+    LARGEST_SIEGE = 16  # territories; a wider realm is judged by its totals alone
+
+cdef float DETOUR = 4  # armies spent on the way to a place that one does not border
+cdef float DISTANT_HELP = 0.4  # how much armies on other fronts count towards an objective
+
+
+cdef inline void judge_gates(
+    Claims* claims, const Survey* survey, const Board* board, int continent
+) noexcept nogil:
+    cdef int worst = -1
+    cdef int member, loss
+    cdef const Site* site
+    claims.hold_chance, claims.weakest_gate = 1, -1
+    for member in range(board.members.start[continent], board.members.start[continent + 1]):
+        site = &survey.sites[board.members.items[member]]
+        loss = site.tally[<int>LOSS_CHANCE]
+        claims.hold_chance *= 1 - loss * <float>(1.0 / CERTAIN)
+        if site.threat >= 0 and loss > worst:
+            worst, claims.weakest_gate = loss, board.members.items[member]
+
+
+cdef inline void judge_claims(
+    Claims* claims, const Survey* survey, const State* state, int continent
+) noexcept nogil:
+    cdef const Board* board = state.board
+    cdef const Region* region = &survey.regions[continent]
+    cdef const int16_t* counts = state.continent_count + continent * OWNERS
+    cdef int size = continent_size(board, continent)
+    cdef float bonus = max(board.bonus[continent], 0) if size else 0
+    cdef float per_territory = <float>1 / max(size, 1)
+    cdef float per_army = conquest_cost(state, 1, 0), per_conquest = conquest_cost(state, 0, 1)
+    cdef float all_armies = 0
+    cdef float held, land, force, cost, lead
+    cdef float[<int>MAX_PLAYERS] by_land, by_force, shortfall
+    cdef int player
+    claims.holder = NOBODY
+    for player in range(board.players):
+        all_armies += region.armies[player]
+        if counts[player] == size and size:
+            claims.holder = player
+    all_armies += counts[<int>NOBODY]  # during the draft, as if each will hold one
+    for player in range(<int>MAX_PLAYERS):
+        held = counts[player]
+        land = held * per_territory
+        force = region.armies[player] - held + <float>0.7 * region.outside[player]
+        cost = per_army * (all_armies - region.armies[player]) + per_conquest * (size - held)
+        shortfall[player] = cost - force
+        force += USUAL_PUSH * min(held, <float>1)
+        lead = force / (force + cost + <float>1e-3)
+        by_land[player] = bonus * land * land * land
+        by_force[player] = bonus * lead * lead * lead
+    memcpy(claims.by_land, by_land, sizeof(by_land))
+    memcpy(claims.by_force, by_force, sizeof(by_force))
+    memcpy(claims.shortfall, shortfall, sizeof(shortfall))
+    claims.quality = <float>4 / ((1 + board.gates[continent]) * (2 + <float>0.25 * size))
+    if claims.holder != NOBODY:
+        judge_gates(claims, survey, board, continent)
+
+
+cdef void update_claims(Prospects* prospects, Survey* survey, const State* state) noexcept nogil:
+    cdef int word, continent
+    for word in range(<int>REGION_WORDS):
+        while survey.stale_regions[word]:
+            continent = word << 6 | lowest_bit(survey.stale_regions[word])
+            flip_bit(survey.stale_regions, continent)
+            judge_claims(&prospects.claims[continent], survey, state, continent)
+
+
+cdef inline float besiege_group(
+    const State* state, int start, uint64_t* unvisited, int* stacks
+) noexcept nogil:
+    """Walks one connected group. Returns its cost; `stacks` gets each owner's best next to it."""
+    cdef const Board* board = state.board
+    cdef int[<int>LARGEST_SIEGE] pending
+    cdef int count = 1
+    cdef float cost = 0
+    cdef int here, edge, link, there
+    cdef const Territory* territory
+    pending[0] = start
+    flip_bit(unvisited, start)
+    while count:
+        count -= 1
+        here = pending[count]
+        territory = &state.territories[here]
+        cost += 1 + expected_losses(territory.defense_dice, territory.armies)
+        for edge in range(board.links.start[here], board.links.start[here + 1]):
+            link = board.links.items[edge]
+            there = link & LINK_TERRITORY
+            territory = &state.territories[there]
+            stacks[territory.owner] = max(
+                stacks[territory.owner], territory.armies if link & LINK_IN else 0
+            )
+            if has_bit(unvisited, there):
+                flip_bit(unvisited, there)
+                pending[count] = there
+                count += 1
+    return cost
+
+
+cdef void besiege(float* shortfall, const State* state, int victim) noexcept nogil:
+    cdef int words = state.board.words
+    cdef uint64_t[<int>MAX_WORDS] unvisited
+    cdef int[<int>OWNERS] stacks
+    cdef int start, player
+    cdef float cost
+    cdef bint too_wide = state.territory_count[victim] > LARGEST_SIEGE
+    for player in range(<int>MAX_PLAYERS):
+        shortfall[player] = too_wide * kill_cost(state, victim) / 2
+    if too_wide:
+        return
+    for start in range(words):
+        unvisited[start] = holdings_of(state, victim)[start]
+    start = next_bit(unvisited, words, -1)
+    while start >= 0:
+        for player in range(<int>OWNERS):
+            stacks[player] = 0
+        cost = besiege_group(state, start, unvisited, stacks)
+        for player in range(<int>MAX_PLAYERS):
+            shortfall[player] += (
+                max(cost + 1 - stacks[player], <float>0) + (DETOUR if stacks[player] == 0 else 0)
+            )
+        start = next_bit(unvisited, words, start)
+
+
+cdef inline float with_distant_help(
+    const Survey* survey, int player, float cost, float shortfall
+) noexcept nogil:
+    cdef float front = survey.tally[player][<int>FRONT_ARMIES]
+    return max(cost - front, shortfall - DISTANT_HELP * max(front - cost + shortfall, <float>0))
+
+
+cdef float kill_shortfall(
+    Prospects* prospects, Survey* survey, const State* state, int killer, int victim
+) noexcept nogil:
+    """The new armies that `killer` needs for an even chance of eliminating `victim`."""
+    if survey.stale_players & (1u << victim):
+        survey.stale_players &= ~(1u << victim)
+        besiege(prospects.siege_shortfall[victim], state, victim)
+    return with_distant_help(
+        survey, killer, kill_cost(state, victim), prospects.siege_shortfall[victim][killer]
+    )
+
+
+cdef inline GoalDistance conquest_distance(
+    const Survey* survey, const State* state, int player, int held, int wanted, bint everyone
+) noexcept nogil:
+    """For holding `wanted` territories, or else for beating every opponent."""
+    cdef float armies = 0, territories = 0, missing, usual, cost
+    cdef int other
+    for other in range(state.board.players):
+        if other != player and (is_contender(state.board, other) or not everyone):
+            armies += state.army_count[other]
+            territories += state.territory_count[other]
+    missing = territories if everyone else max(wanted - held, 1)
+    if not everyone:
+        # An attacker who needs only some territories passes the large stacks by.
+        usual = armies / max(territories, <float>1)
+        usual -= max(usual - <float>1.5, <float>0) * max(1 - missing / max(territories, 1), 0)
+        armies = missing * usual
+    cost = conquest_cost(state, armies, missing)
+    return GoalDistance(
+        held / (held + missing),
+        cost,
+        cost - <float>0.75 * survey.tally[player][<int>FRONT_ARMIES],
+    )
+
+
+cdef inline GoalDistance capitals_distance(
+    const Survey* survey, const State* state, int player
+) noexcept nogil:
+    cdef const Board* board = state.board
+    cdef float cost = 0, shortfall = 0, price
+    cdef int capitals = 0, held = 0
+    cdef int other, capital, edge, stack
+    cdef const Territory* territory
+    for other in range(board.players):
+        capital = state.turn.capitals[other]
+        if capital < 0:
+            continue
+        capitals += 1
+        territory = &state.territories[capital]
+        if territory.owner == player:
+            held += 1
+            continue
+        price = 1 + expected_losses(territory.defense_dice, territory.armies)
+        stack = 0
+        for edge in range(board.entries.start[capital], board.entries.start[capital + 1]):
+            territory = &state.territories[board.entries.items[edge]]
+            stack = max(stack, territory.armies if territory.owner == player else 0)
+        if stack == 0:
+            price += DETOUR
+        cost += price
+        shortfall += max(price + 1 - stack, <float>0)
+    if capitals < 2:
+        return conquest_distance(survey, state, player, state.territory_count[player], 0, True)
+    return GoalDistance(
+        <float>held / capitals, cost, with_distant_help(survey, player, cost, shortfall)
+    )
+
+
+cdef inline GoalDistance continents_distance(
+    const Prospects* prospects, const Survey* survey, const State* state, int player, Mission task
+) noexcept nogil:
+    cdef int[2] continents = [task.first, task.second]
+    cdef float cost = 0, shortfall = 0, hostile
+    cdef int held = 0, size = 0
+    cdef int continent, other, missing
+    for continent in continents:
+        held += held_in(state, continent, player)
+        size += continent_size(state.board, continent)
+        missing = continent_size(state.board, continent) - held_in(state, continent, player)
+        hostile = -survey.regions[continent].armies[player]
+        for other in range(state.board.players):
+            hostile += survey.regions[continent].armies[other]
+        cost += conquest_cost(state, hostile, missing)
+        shortfall += max(prospects.claims[continent].shortfall[player], <float>0)
+    return GoalDistance(
+        <float>held / max(size, 1), cost, with_distant_help(survey, player, cost, shortfall)
+    )
+
+
+cdef GoalDistance goal_distance(
+    Prospects* prospects, Survey* survey, const State* state, int player
+) noexcept nogil:
+    """A mission that cannot be seen is taken to be the one for territories."""
+    cdef int goal = state.board.rules.goal
+    cdef int held = state.territory_count[player]
+    cdef int wanted = state.board.rules.goal_territories
+    cdef Mission mission
+    if goal == WORLD or goal == TERRITORY_COUNT:
+        return conquest_distance(survey, state, player, held, wanted, goal == WORLD)
+    if goal == CAPITALS:
+        return capitals_distance(survey, state, player)
+    mission = mission_in_force(state, player)
+    if mission.kind == HOLD_CONTINENTS:
+        return continents_distance(prospects, survey, state, player, mission)
+    if mission.kind == DESTROY:
+        return GoalDistance(
+            held / <float>(held + 2 * state.territory_count[mission.first]),
+            kill_cost(state, mission.first),
+            kill_shortfall(prospects, survey, state, player, mission.first),
+        )
+    if mission.kind == HOLD_TERRITORIES:
+        wanted = mission.first
+        held = (min(held, wanted) + count_garrisons(state, player, mission.second) + 1) // 2
+    return conquest_distance(survey, state, player, held, wanted, False)

@@ -1,0 +1,188 @@
+"""Turns a finished search into an answer: the players' chances, a plan and the alternatives."""
+
+from libc.stdlib cimport abs
+
+from searchrisk._core.battle cimport battle_endings, most_endings
+from searchrisk._core.board cimport MAX_PLAYERS, NOBODY
+from searchrisk._core.candidates cimport Candidate
+from searchrisk._core.forecast cimport win_chance
+from searchrisk._core.game cimport write_move
+from searchrisk._core.legal cimport movable_armies, objection
+from searchrisk._core.lines cimport (
+    LONGEST_WALK,
+    Walk,
+    best_known_move,
+    fit_chances,
+    list_searched_outcomes,
+    mean_chances,
+    walk_back,
+    walk_into,
+)
+from searchrisk._core.rules cimport ATTACK, END_ATTACK, END_TURN, FORTIFY, OCCUPY, TRADE, Luck
+from searchrisk._core.state cimport ATTACKING, FORTIFYING, OVER, Territory
+from searchrisk._core.tree cimport Outcome
+from searchrisk._core.tuning cimport TUNE
+
+cdef enum:
+    LARGEST_PLANNED_BATTLE = 400  # armies; a larger one is planned by its mean ending
+
+
+cdef Move with_retreat(const State* state, Move move) noexcept nogil:
+    """Has an attack stop where bad dice would have spoilt its odds, to be thought over again."""
+    if move.kind != ATTACK or move.armies > 1:
+        return move
+    cdef const Territory* target = &state.territories[move.target]
+    cdef int stack = state.territories[move.source].armies
+    cdef float chance = win_chance(target.defense_dice, stack - 1, target.armies)
+    cdef float spoilt = min(chance - TUNE[33], 0.6)
+    cdef int low = 1, high = stack - 2, middle, defenders
+    if chance > 0.99:
+        return move
+    while low < high:
+        middle = (low + high + 1) // 2
+        defenders = max(target.armies - 2 * (stack - middle) // 3, (target.armies + 2) // 3)
+        if win_chance(target.defense_dice, middle - 1, defenders) < spoilt:
+            low = middle
+        else:
+            high = middle - 1
+    move.armies = low
+    return move
+
+
+cdef Move fit_to(const State* real, const State* searched, Move move) noexcept:
+    """The searched line has rounded armies. A move that sent them all still sends them all."""
+    cdef int most, searched_most
+    if move.kind == OCCUPY and real.turn.phase == searched.turn.phase:
+        most = real.territories[real.turn.occupy_from].armies - 1
+        searched_most = searched.territories[searched.turn.occupy_from].armies - 1
+        if move.armies == searched.turn.occupy_min < searched_most:
+            move.armies = 0
+        move.armies = max(move.armies, real.turn.occupy_min) if move.armies < searched_most else most
+        move.armies = min(move.armies, most)
+    elif move.kind == FORTIFY:
+        most = movable_armies(real, move.source, move.target)
+        searched_most = movable_armies(searched, move.source, move.target)
+        move.armies = min(move.armies, most) if move.armies < searched_most else most
+    return move
+
+
+cdef Luck likeliest_luck(Tree tree, const State* real, Move move, int outcomes) noexcept:
+    """Expects the searched outcomes to be listed in the tree."""
+    cdef const Outcome* listed = tree.outcomes + tree.outcome_count
+    cdef int best = 0, index, count, stack, defenders
+    for index in range(outcomes):
+        if listed[index].chance > listed[best].chance:
+            best = index
+    cdef Luck luck = listed[best].luck
+    if move.kind != ATTACK:
+        return luck
+    stack, defenders = real.territories[move.source].armies, real.territories[move.target].armies
+    luck.stack, luck.defenders = min(luck.stack, stack), min(luck.defenders, defenders)
+    if min(stack, defenders) <= LARGEST_PLANNED_BATTLE and tree.reserve_outcomes(
+        most_endings(stack, defenders)
+    ):
+        count = battle_endings(
+            real.territories[move.target].defense_dice, stack, defenders, move.armies, tree.endings
+        )
+        best = 0
+        for index in range(count):
+            if tree.endings[index].chance >= tree.endings[best].chance and (
+                index == 0 or tree.endings[index].chance > tree.endings[best].chance
+            ):
+                best = index
+                luck.stack, luck.defenders = tree.endings[best].stack, tree.endings[best].defenders
+    return luck
+
+
+cdef int nearest_outcome(Tree tree, int outcomes, Luck luck) noexcept:
+    cdef const Outcome* listed = tree.outcomes + tree.outcome_count
+    cdef int best = 0, least = 0x7FFFFFFF, index, distance
+    for index in range(outcomes):
+        distance = (
+            abs(listed[index].luck.stack - luck.stack)
+            + abs(listed[index].luck.defenders - luck.defenders)
+            + 10_000_000 * ((listed[index].luck.defenders > 0) != (luck.defenders > 0))
+        )
+        if distance < least:
+            best, least = index, distance
+    return best
+
+
+cdef list likeliest_plan(Tree tree, Game game, Move first, Move searched, int depth):
+    """Moves to the end of the turn, each legal after the likeliest ending of those before it."""
+    cdef int mover = game.state.turn.mover
+    cdef Move move = first
+    cdef bint on_line = True
+    cdef int outcomes = 0
+    cdef Walk walk
+    cdef Luck luck
+    walk.length, walk.depth = 0, depth
+    plan = []
+    while objection(game.state, move) == NULL and len(plan) < LONGEST_WALK:
+        plan.append((game, write_move(move)))
+        outcomes = list_searched_outcomes(tree, &walk, searched if on_line else move)
+        if outcomes == 0:
+            break
+        luck = likeliest_luck(tree, game.state, move, outcomes)
+        game = game.after(move, &luck)
+        if game.state.turn.mover != mover or game.state.turn.phase == OVER:
+            break
+        if on_line:
+            walk_into(tree, &walk, searched, nearest_outcome(tree, outcomes, luck))
+            on_line = best_known_move(tree, &walk, &searched)
+        if on_line:
+            move = fit_to(game.state, tree.state, searched)
+            on_line = objection(game.state, move) == NULL
+        if not on_line:
+            # Past its last move, the search took the turn to end.
+            if tree.exact or game.state.turn.phase not in (ATTACKING, FORTIFYING):
+                break
+            move = Move(END_ATTACK if game.state.turn.phase == ATTACKING else END_TURN, 0, 0, 0)
+    walk_back(tree, &walk)
+    return plan
+
+
+cdef tuple report(Tree tree, Game game, int depth, extra_moves):
+    """(chances, plan, alternatives), from the root moves that deepen() left in the tree."""
+    cdef Candidate best = tree.candidates.items[0]
+    cdef double[<int>MAX_PLAYERS] chances, before
+    cdef double utility, value, tilt = 1
+    cdef Candidate candidate
+    cdef int index, seat
+    cdef int walks = min(4 + tree.nodes // 1000, 256)
+    mean_chances(tree, best.move, depth, walks, NOBODY, chances, &utility)
+    # The search counts on outplaying its opponents. A reported chance takes the players as equals,
+    # so all the odds are tilted by as much as that changes the best move's leaves.
+    if not tree.exact:
+        tilt = (
+            (chances[tree.hero] + 1e-12) / (1 - chances[tree.hero] + 1e-12)
+            * (1 - utility + 1e-12) / (utility + 1e-12)
+        )
+    if not best.searched and (tree.exact or best.value == 0):
+        best.value = tree.candidates.items[0].value = utility  # no time to search even one move
+
+    options = {}
+    for index in range(tree.candidates.count):
+        candidate = tree.candidates.items[index]
+        if index and tree.exact and not candidate.searched:
+            continue
+        value = min(candidate.value, best.value)
+        if tilt != 1:
+            value = value * tilt / (value * tilt + 1 - value)
+        move = write_move(candidate.move)
+        option = move if move[0] == TRADE or move in extra_moves else move[:3]
+        if option not in options or value > options[option][1]:
+            options[option] = move, value
+    alternatives = list(options.values())
+    value = alternatives[0][1]
+    alternatives.sort(key=lambda alternative: -alternative[1])
+
+    tree.evaluator.win_chances(&tree.observer, tree.state, NOBODY, before)
+    for seat in range(<int>MAX_PLAYERS):
+        chances[seat] += 1e-9 * before[seat]  # in case every leaf that was walked to is a win
+    fit_chances(chances, tree.hero, value)
+    cdef Move chosen = best.move if tree.exact else with_retreat(game.state, best.move)
+    if write_move(best.move) not in extra_moves:
+        alternatives[0] = write_move(chosen), value
+    plan = likeliest_plan(tree, game, chosen, best.move, depth)
+    return [chance for chance in chances[:game.state.board.players]], plan, alternatives

@@ -1,0 +1,176 @@
+"""Keeps a Survey in step with a state.
+
+It catches up only when asked, from State.touched, so a move that is undone before any evaluation
+costs nothing. All sums are integers, so the result is exactly that of a fresh survey.
+"""
+
+from libc.limits cimport INT_MAX
+from libc.string cimport memset
+
+from searchrisk._core.board cimport (
+    LINK_IN,
+    LINK_OUT,
+    LINK_TERRITORY,
+    MAX_PLAYERS,
+    MAX_WORDS,
+    NOBODY,
+    Board,
+    lowest_bit,
+    set_bit,
+)
+from searchrisk._core.forecast cimport win_chance
+from searchrisk._core.state cimport Territory
+
+cdef float NEARLY_SURE = 0.85
+
+# By a set of players, a lane of all ones for each member, so that FACING needs no branches.
+cdef int[256][<int>MAX_PLAYERS] LANES
+cdef int _players, _player
+for _players in range(256):
+    for _player in range(MAX_PLAYERS):
+        LANES[_players][_player] = -((_players >> _player) & 1)
+
+
+cdef inline void count_site(Survey* survey, const Site* site, int sign) noexcept nogil:
+    cdef int* tally = survey.tally[site.owner]
+    cdef int[<int>MEASURES] sums  # a local, so that the compiler need not fear an overlap
+    cdef int64_t front = site.tally[<int>FRONT_ARMIES]
+    cdef int measure
+    for measure in range(<int>MEASURES):
+        sums[measure] = tally[measure] + sign * site.tally[measure]
+    for measure in range(<int>MEASURES):
+        tally[measure] = sums[measure]
+    survey.front_squares[site.owner] += sign * front * front
+
+
+cdef inline void count_in_regions(
+    Survey* survey, const Board* board, int index, int owner, int armies, int sign
+) noexcept nogil:
+    cdef int edge
+    survey.regions[board.continent_of[index]].armies[owner] += sign * armies
+    for edge in range(board.overlooks.start[index], board.overlooks.start[index + 1]):
+        survey.regions[board.overlooks.items[edge]].outside[owner] += sign * max(armies - 1, 0)
+        set_bit(survey.stale_regions, board.overlooks.items[edge])
+
+
+cdef inline void measure_site(Site* site, int usual_dice) noexcept nogil:
+    cdef int spare = max(site.armies - 1, 0)
+    cdef int* tally = site.tally
+    cdef const int* lanes = LANES[site.facing]
+    cdef int[<int>MAX_PLAYERS] facing
+    cdef float loss = 0
+    cdef int player
+    if site.threat >= 0:
+        loss = win_chance(site.defense_dice, site.threat + USUAL_PUSH, site.armies)
+    tally[<int>EXPOSED] = site.threat >= 0
+    tally[<int>LOSS_CHANCE] = <int>(loss * CERTAIN)
+    tally[<int>ARMIES_AT_RISK] = <int>(loss * site.armies + <float>0.5)
+    tally[<int>TIED_ARMIES] = min(spare, max(site.threat, 0))
+    if site.weakest:
+        tally[<int>FRONT_ARMIES] = spare
+        tally[<int>FREE_ARMIES] = max(spare - site.weakest, 0)
+        tally[<int>ATTACK_CHANCE] = <int>(win_chance(usual_dice, spare, site.weakest) * CERTAIN)
+        tally[<int>SOFT_TARGETS] = (
+            win_chance(usual_dice, spare + USUAL_PUSH, site.weakest) > NEARLY_SURE
+        )
+    else:
+        tally[<int>FRONT_ARMIES] = tally[<int>FREE_ARMIES] = 0
+        tally[<int>ATTACK_CHANCE] = tally[<int>SOFT_TARGETS] = 0
+    for player in range(<int>MAX_PLAYERS):
+        facing[player] = spare & lanes[player]
+    for player in range(<int>MAX_PLAYERS):
+        tally[<int>FACING + player] = facing[player]
+
+
+cdef inline void refresh_site(Survey* survey, const State* state, int index) noexcept nogil:
+    cdef const Board* board = state.board
+    cdef Site* site = &survey.sites[index]
+    cdef const Territory* here = &state.territories[index]
+    cdef const Territory* there
+    cdef unsigned others = 0xFF & ~(1u << here.owner)
+    cdef unsigned hostile = others & board.contenders
+    cdef unsigned facing = 0, seat
+    cdef int strongest = 0  # armies and owner in one number, so that max() finds both
+    cdef int weakest = INT_MAX
+    cdef int edge, link, can_hit, can_be_hit
+    for edge in range(board.links.start[index], board.links.start[index + 1]):
+        link = board.links.items[edge]
+        there = &state.territories[link & LINK_TERRITORY]
+        seat = 1u << there.owner
+        can_hit = -<int>(((seat & others) != 0) & ((link & LINK_OUT) != 0))
+        can_be_hit = -<int>(((seat & hostile) != 0) & ((link & LINK_IN) != 0))
+        facing |= seat & can_hit
+        weakest = min(weakest, there.armies | (INT_MAX & ~can_hit))
+        strongest = max(strongest, (there.armies << 3 | there.owner) & can_be_hit)
+    if not facing:
+        weakest = 0
+    survey.stale_players |= 1u << here.owner | 1u << site.owner
+    if (
+        site.armies == here.armies
+        and site.owner == here.owner
+        and site.threat == (strongest >> 3) - 1
+        and site.weakest == weakest
+        and site.facing == facing
+        and site.menace == strongest & 7
+        and site.defense_dice == here.defense_dice
+    ):
+        return
+    set_bit(survey.stale_regions, board.continent_of[index])
+    count_site(survey, site, -1)
+    site.armies, site.owner, site.defense_dice = here.armies, here.owner, here.defense_dice
+    site.threat, site.menace = (strongest >> 3) - 1, strongest & 7
+    site.weakest, site.facing = weakest, facing
+    measure_site(site, board.rules.defense_dice)
+    count_site(survey, site, 1)
+
+
+cdef inline void note_change(
+    Survey* survey, const State* state, int index, uint64_t* affected
+) noexcept nogil:
+    cdef const Board* board = state.board
+    cdef const Site* site = &survey.sites[index]
+    cdef const Territory* here = &state.territories[index]
+    # A friendly neighbour does not depend on how many armies stand here.
+    cdef int unaffected = here.owner if here.owner == site.owner else -1
+    cdef int edge, there
+    if site.armies == here.armies and unaffected >= 0 and site.defense_dice == here.defense_dice:
+        return
+    count_in_regions(survey, board, index, site.owner, site.armies, -1)
+    count_in_regions(survey, board, index, here.owner, here.armies, 1)
+    set_bit(affected, index)
+    for edge in range(board.links.start[index], board.links.start[index + 1]):
+        there = board.links.items[edge] & LINK_TERRITORY
+        affected[there >> 6] |= (
+            <uint64_t>(state.territories[there].owner != unaffected) << (there & 63)
+        )
+
+
+cdef void update_survey(Survey* survey, State* state) noexcept nogil:
+    cdef uint64_t[<int>MAX_WORDS] affected
+    cdef uint64_t bits
+    cdef int word
+    memset(affected, 0, sizeof(affected))
+    for word in range(state.board.words):
+        bits = state.touched[word]
+        state.touched[word] = 0
+        while bits:
+            note_change(survey, state, word << 6 | lowest_bit(bits), affected)
+            bits &= bits - 1
+    for word in range(state.board.words):
+        bits = affected[word]
+        while bits:
+            refresh_site(survey, state, word << 6 | lowest_bit(bits))
+            bits &= bits - 1
+
+
+cdef void start_survey(Survey* survey, State* state) noexcept nogil:
+    """Forgets everything; the next update reads the whole board."""
+    cdef const Board* board = state.board
+    cdef int index
+    memset(survey, 0, <char*>&survey.regions[board.continents] - <char*>survey)
+    memset(survey.sites, 0, board.territories * sizeof(Site))
+    for index in range(board.continents):
+        set_bit(survey.stale_regions, index)
+    for index in range(board.territories):
+        survey.sites[index].owner = NOBODY
+        set_bit(state.touched, index)

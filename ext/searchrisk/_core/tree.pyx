@@ -1,0 +1,547 @@
+"""Expectiminimax with alpha-beta through chance nodes (Star1) and a transposition table.
+
+A value is one player's chance of winning, so it lies between 0 and 1. The exact setting searches
+every move and ending, a decision to each unit of depth, with all other players against that one.
+The default setting filters moves, merges endings, charges less depth for good moves and likely
+outcomes, and stops where the turn ends.
+"""
+
+from cpython.exc cimport PyErr_CheckSignals
+from libc.stdlib cimport free, realloc
+from libc.string cimport memset
+
+from searchrisk._core.battle cimport battle_endings, most_endings
+from searchrisk._core.board cimport MAX_PLAYERS, MISSIONS
+from searchrisk._core.budget cimport add_atomically, now
+from searchrisk._core.candidates cimport UNIT, Candidate, list_every_move, propose, remember
+from searchrisk._core.cards cimport is_set, set_chance
+from searchrisk._core.forecast cimport Bucket, battle_buckets, win_chance
+from searchrisk._core.goals cimport leader
+from searchrisk._core.logarithm cimport log_odds, quick_log
+from searchrisk._core.rules cimport (
+    ATTACK,
+    END_ATTACK,
+    END_TURN,
+    TRADE,
+    Undo,
+    do_move,
+    income,
+    same_move,
+    undo_move,
+)
+from searchrisk._core.state cimport (
+    ATTACKING,
+    FORTIFYING,
+    OVER,
+    UNKNOWN,
+    Card,
+    Territory,
+    clone_state,
+    state_key,
+)
+from searchrisk._core.survey cimport start_survey
+from searchrisk._core.transpositions cimport BUSY_SLOTS, probe, store
+from searchrisk._core.tuning cimport TUNE
+
+cdef enum:
+    NODES_BETWEEN_CHECKS = 32
+    MOST_SORTED = 256  # a longer list keeps its order
+
+cdef enum Bound:
+    EXACT_VALUE, AT_MOST, AT_LEAST
+
+cdef double SIGNAL_INTERVAL = 0.02
+
+
+cdef inline void sort_by_value(Candidate* items, int count) noexcept nogil:
+    cdef Candidate moving
+    cdef int index, place
+    for index in range(1, count):
+        moving, place = items[index], index
+        while place > 0 and items[place - 1].value < moving.value and (
+            index < MOST_SORTED or place > index - MOST_SORTED or moving.value > items[0].value
+        ):
+            items[place] = items[place - 1]
+            place -= 1
+        items[place] = moving
+
+
+cdef inline void sort_by_chance(Outcome* outcomes, int count) noexcept nogil:
+    cdef Outcome moving
+    cdef int index, place
+    for index in range(1, min(count, MOST_SORTED)):
+        moving, place = outcomes[index], index
+        while place > 0 and outcomes[place - 1].chance < moving.chance:
+            outcomes[place] = outcomes[place - 1]
+            place -= 1
+        outcomes[place] = moving
+
+
+cdef inline Outcome battle_outcome(double chance, int stack, int defenders) noexcept nogil:
+    return Outcome(chance, Luck(stack, defenders, Card(UNKNOWN, -1), False), 0, 0)
+
+
+cdef inline int merged_endings(
+    const Territory* source, const Territory* target, int depth, Outcome* outcomes
+) noexcept nogil:
+    cdef Bucket[12] buckets
+    cdef int detail = <int>(max(depth - TUNE[27] + TUNE[28], 0) / TUNE[28])
+    cdef int count = battle_buckets(
+        target.defense_dice,
+        source.armies,
+        target.armies,
+        min(1 + detail, 8),
+        min(1 + detail // 3, 4),
+        buckets,
+    )
+    cdef double[2] sides = [0, 0]
+    cdef double side, kept = 0
+    cdef int index, listed = 0
+    for index in range(count):
+        sides[buckets[index].defenders > 0] += buckets[index].chance
+    for index in range(count):
+        side = sides[buckets[index].defenders > 0]
+        if side >= TUNE[30] / (1 + detail):
+            outcomes[listed] = battle_outcome(
+                buckets[index].chance, buckets[index].stack, buckets[index].defenders
+            )
+            outcomes[listed].surplus = buckets[index].surplus
+            if depth > 0:
+                # The buckets of one side lead to much the same play, so their split costs little.
+                outcomes[listed].cost = <int>(
+                    0.5 - TUNE[25] * quick_log(side)
+                    - TUNE[26] * quick_log(buckets[index].chance / side + 1e-9)
+                )
+            kept += buckets[index].chance
+            listed += 1
+    for index in range(listed):
+        outcomes[index].chance /= kept
+    return listed
+
+
+cdef inline int shortfall_cost(
+    const Candidate* candidate, int rank, float gap, bint is_root
+) noexcept nogil:
+    """The depth that a move gives up for ranking below the best by `gap` in log odds."""
+    cdef float cost = TUNE[20] * quick_log(1 + TUNE[21] * min(gap, <float>4)) + TUNE[22] * rank
+    if candidate.purposeful:
+        cost *= TUNE[23] if rank < 2 else TUNE[34]
+    if is_root:
+        cost *= TUNE[24]
+    return candidate.cost + <int>cost
+
+
+cdef class Tree:
+    """One thread's search. The owner sets `evaluator`, `table`, `budget` and the switches."""
+
+    def __dealloc__(self):
+        free(self.state)
+        free(self.outcomes)
+        free(self.endings)
+        free(self.candidates.items)
+
+    cdef bint begin(self, const State* root, int engine_seat) noexcept nogil:
+        """False if memory runs out."""
+        free(self.state)
+        self.state = clone_state(root)
+        if self.state == NULL:
+            return False
+        start_survey(&self.observer.survey, self.state)
+        memset(self.candidates.memory, 0, sizeof(self.candidates.memory))
+        self.candidates.count = self.outcome_count = self.ply = 0
+        self.candidates.overflowed = False
+        self.nodes = self.counted_nodes = self.evaluations = self.cutoffs = 0
+        self.engine_seat = engine_seat
+        cdef double lateness = <double>root.turn.round / root.board.rules.round_limit
+        self.progress_weight = 0 if self.exact else TUNE[31] + TUNE[32] * min(lateness, 1) ** 2
+        self.take_side(root.turn.mover)
+        return True
+
+    cdef void take_side(self, int hero) noexcept nogil:
+        self.hero = hero
+        self.army_worth = <float>2 / (self.state.army_count[hero] + 3 * income(self.state, hero))
+
+    cdef bint must_stop(self) noexcept nogil:
+        cdef Budget* budget = self.budget
+        cdef double time = now()
+        cdef int64_t nodes = add_atomically(&budget.nodes, self.nodes - self.counted_nodes)
+        self.counted_nodes = self.nodes
+        if self.watches_signals and time >= budget.next_signal_check:
+            budget.next_signal_check = time + SIGNAL_INTERVAL
+            with gil:
+                try:
+                    PyErr_CheckSignals()
+                except BaseException as error:
+                    self.interruption = error
+                    budget.interrupted = True
+        if nodes >= budget.node_limit or time >= budget.deadline or budget.interrupted:
+            budget.spent = True
+        return budget.spent
+
+    cdef uint64_t node_key(self, int depth) noexcept nogil:
+        """An exact search must not use a deeper result, so there each depth has its own key."""
+        return state_key(self.state) + (
+            (self.hero + MAX_PLAYERS * depth * self.exact) * 0xD1B54A32D192ED03ULL
+        )
+
+    cdef double utility(self, const double* chances) noexcept nogil:
+        """A little of it is for holding more, which keeps play sensible in won and lost games."""
+        cdef const State* state = self.state
+        cdef double armies = 0, progress
+        cdef int player
+        if self.progress_weight == 0 or state.turn.phase == OVER:
+            return chances[self.hero]
+        for player in range(state.board.players):
+            armies += state.army_count[player]
+        progress = 0.5 * (
+            state.army_count[self.hero] / (armies + 1)
+            + <double>state.territory_count[self.hero] / state.board.playable
+        )
+        return chances[self.hero] + self.progress_weight * (progress - chances[self.hero])
+
+    cdef double estimate(self, uint64_t key, Entry* entry) noexcept nogil:
+        cdef double[<int>MAX_PLAYERS] chances
+        if entry.estimate < 0:
+            self.evaluations += 1
+            self.evaluator.win_chances(&self.observer, self.state, self.engine_seat, chances)
+            entry.estimate = self.utility(chances)
+            if self.transposes:
+                store(self.table, key, entry)
+        return entry.estimate
+
+    cdef double with_armies(self, double value, float armies) noexcept nogil:
+        """The value, had the hero a few more armies."""
+        return value + value * (1 - value) * max(min(armies * self.army_worth, 0.25), -0.25)
+
+    cdef bint recall(self, const Entry* entry, int depth, double alpha, double beta) noexcept nogil:
+        """Whether the entry answers this search. If so, `recalled` gives the answer."""
+        if entry.depth < depth:
+            return False
+        if entry.lower == entry.upper:
+            return True
+        if entry.lower >= beta or entry.upper <= alpha:
+            self.cutoffs += 1
+            return True
+        return False
+
+    cdef void record(
+        self, uint64_t key, Entry* entry, int depth, double value, int bound
+    ) noexcept nogil:
+        if self.budget.spent or not self.transposes:
+            return
+        if entry.depth != depth or not self.exact:
+            entry.lower, entry.upper = 0, 1
+        if bound != AT_MOST:
+            entry.lower = value
+        if bound != AT_LEAST:
+            entry.upper = value
+        entry.depth = depth
+        store(self.table, key, entry)
+
+    cdef bint reserve_outcomes(self, int count) noexcept nogil:
+        cdef int capacity = 2 * (self.outcome_count + count)
+        cdef void* outcomes
+        if self.outcome_count + count <= self.outcome_capacity:
+            return True
+        free(self.endings)
+        self.endings = <Ending*>realloc(NULL, capacity * sizeof(Ending))
+        outcomes = realloc(self.outcomes, capacity * sizeof(Outcome))
+        if outcomes != NULL:
+            self.outcomes = <Outcome*>outcomes
+        self.outcome_capacity = capacity if outcomes != NULL and self.endings != NULL else 0
+        return self.outcome_capacity > 0
+
+    cdef int list_outcomes(self, Move move, int depth) noexcept nogil:
+        """Writes them at outcomes[outcome_count], and returns how many; 0 if memory runs out."""
+        cdef const State* state = self.state
+        cdef const Territory* source = &state.territories[move.source * (move.kind == ATTACK)]
+        cdef const Territory* target = &state.territories[move.target * (move.kind == ATTACK)]
+        cdef bint in_full = move.kind == ATTACK and (self.exact or move.armies > 1)
+        cdef int count = 1, index
+        cdef Outcome* outcomes
+        if not self.reserve_outcomes(most_endings(source.armies, target.armies) if in_full else 12):
+            count = -1
+        elif in_full:
+            count = battle_endings(
+                target.defense_dice, source.armies, target.armies, move.armies, self.endings
+            )
+        if count < 0:
+            self.budget.spent = self.budget.out_of_memory = True
+            return 0
+        outcomes = self.outcomes + self.outcome_count
+        if in_full:
+            for index in range(count):
+                outcomes[index] = battle_outcome(
+                    self.endings[index].chance,
+                    self.endings[index].stack,
+                    self.endings[index].defenders,
+                )
+                if not self.exact:
+                    outcomes[index].cost = <int>(-TUNE[26] * quick_log(outcomes[index].chance + 1e-9))
+            sort_by_chance(outcomes, count)
+            if count > MOST_SORTED:
+                self.must_stop()  # so large a battle takes as long as many nodes
+            return count
+        if move.kind == ATTACK:
+            return merged_endings(source, target, depth, outcomes)
+        outcomes[0] = battle_outcome(1, 0, 0)
+        if move.kind == TRADE and not is_set(state, move.source, move.target, move.armies):
+            outcomes[1] = outcomes[0]
+            outcomes[0].chance = set_chance(state, state.turn.mover, 0)
+            outcomes[1].chance, outcomes[1].luck.no_set = 1 - outcomes[0].chance, True
+            count += outcomes[1].chance > 0
+        return count
+
+    cdef double search_move(
+        self, uint64_t key, Move move, int depth, double alpha, double beta
+    ) noexcept nogil:
+        """A chance node: the mean over the move's outcomes, each searched to `depth`.
+
+        As with `search`, a result outside (alpha, beta) may be only a bound.
+        """
+        cdef Entry entry
+        cdef Undo undo
+        cdef Outcome outcome
+        cdef int64_t cutoffs = self.cutoffs
+        cdef int first = self.outcome_count
+        cdef double known = 0, unknown = 1, least, most, value
+        cdef int count, index, bound = EXACT_VALUE
+        cdef uint64_t own_key = move_key(key, move)
+
+        if move.kind == ATTACK or (move.kind == END_ATTACK and not self.exact):
+            probe(self.table, own_key, &entry)
+            if self.recall(&entry, depth, alpha, beta):
+                return recalled(&entry, beta)
+        if not self.exact and changes_nothing(self.state, move, depth):
+            probe(self.table, key, &entry)
+            return self.estimate(key, &entry)
+
+        count = self.list_outcomes(move, depth)
+        self.outcome_count += count
+        self.ply += 1
+        for index in range(first, first + count):
+            outcome = self.outcomes[index]
+            unknown = max(unknown - outcome.chance, 0) if index + 1 < first + count else 0
+            # Star1: below `least` this outcome fails the node even if all the rest are wins,
+            # and above `most` it carries the node even if they are all losses.
+            least = (alpha - known - unknown) / outcome.chance
+            most = (beta - known) / outcome.chance
+            do_move(self.state, move, &outcome.luck, &undo)
+            value = self.search(max(depth - outcome.cost, 0), least, most)
+            undo_move(self.state, &undo)
+            known += outcome.chance * (
+                self.with_armies(value, outcome.surplus) if outcome.surplus != 0 else value
+            )
+            if value <= least or value >= most or self.budget.spent:
+                bound = AT_MOST if value <= least else AT_LEAST
+                known += unknown if value <= least else 0
+                self.cutoffs += unknown > 0
+                break
+        self.ply -= 1
+        self.outcome_count = first
+        known = min(known, 1)
+        if move.kind == ATTACK or (move.kind == END_ATTACK and not self.exact):
+            # With no cutoff anywhere below, even a value outside the window is exact.
+            self.record(
+                own_key, &entry, depth, known, bound if self.cutoffs != cutoffs else EXACT_VALUE
+            )
+        return known
+
+    cdef void order_moves(self, uint64_t key, int first, int depth) noexcept nogil:
+        """Gives each candidate a first value, and sorts them by it."""
+        cdef Candidate* candidate
+        cdef const Territory* territories = self.state.territories
+        cdef Entry shallower
+        cdef Move move
+        cdef double value
+        cdef int index
+        if self.exact:
+            probe(self.table, self.node_key(depth - 1), &shallower)
+        for index in range(first, self.candidates.count):
+            move = self.candidates.items[index].move
+            if not self.exact:
+                value = self.search_move(key, move, 0, NO_ALPHA, NO_BETA)
+                if self.budget.spent:
+                    self.candidates.count = max(index, first + 1)
+                    break
+            elif shallower.has_move and same_move(move, shallower.move):
+                value = 2
+            elif move.kind == ATTACK:
+                value = win_chance(
+                    territories[move.target].defense_dice,
+                    territories[move.source].armies - 1,
+                    territories[move.target].armies,
+                )
+            else:
+                value = 0.5 - 0.1 / (1 + move.armies)
+            candidate = &self.candidates.items[index]
+            candidate.value = self.with_armies(value, candidate.bonus) if candidate.bonus else value
+        sort_by_value(self.candidates.items + first, self.candidates.count - first)
+
+    cdef int search_moves(
+        self, uint64_t key, int first, int depth, double alpha, double beta, bint is_root
+    ) noexcept nogil:
+        """Searches the ordered candidates. Returns the best one's index, or -1 if out of time."""
+        cdef bint maximising = self.state.turn.mover == self.hero
+        cdef float top = log_odds(self.candidates.items[first].value) if not self.exact else 0
+        cdef int best = -1, rank, purposeful_rank, index, child_depth, sweep
+        cdef Candidate candidate
+        cdef uint64_t* busy
+        cdef double value, best_value = 0
+        # With other threads at work, the first sweep skips the moves that they are searching.
+        for sweep in range(1 + self.shared):
+            purposeful_rank = 0
+            for index in range(first, self.candidates.count):
+                candidate = self.candidates.items[index]
+                rank = purposeful_rank if candidate.purposeful else index - first
+                purposeful_rank += candidate.purposeful
+                if candidate.searched:
+                    continue
+                if self.exact:
+                    child_depth = depth - 1
+                elif candidate.cost < 0:
+                    child_depth = depth - 1  # the caller asked about this move
+                else:
+                    child_depth = depth - shortfall_cost(
+                        &candidate, rank, top - log_odds(candidate.value), is_root
+                    )
+                value = candidate.value
+                if self.exact or child_depth > 0:
+                    busy = &self.table.busy[move_key(key, candidate.move) % BUSY_SLOTS]
+                    if self.shared and child_depth >= (2 if self.exact else UNIT):
+                        if sweep == 0 and busy[0] == move_key(key, candidate.move):
+                            continue
+                        busy[0] = move_key(key, candidate.move)
+                    value = self.search_move(
+                        key,
+                        candidate.move,
+                        child_depth,
+                        self.rival_value(first, index) if is_root else alpha,
+                        beta,
+                    )
+                    if self.shared and busy[0] == move_key(key, candidate.move):
+                        busy[0] = 0
+                    if self.budget.spent:
+                        return best
+                    if candidate.bonus:
+                        value = self.with_armies(value, candidate.bonus)
+                self.candidates.items[index].value = value
+                self.candidates.items[index].searched = True
+                if best >= 0 and (value <= best_value if maximising else value >= best_value):
+                    continue
+                best, best_value = index, value
+                if is_root or not self.prunes:
+                    continue
+                if maximising:
+                    alpha = max(alpha, value)
+                else:
+                    beta = min(beta, value)
+                if alpha >= beta:
+                    self.cutoffs += index + 1 < self.candidates.count or self.shared
+                    return best
+                if value == maximising:  # nothing beats a certain result
+                    return best
+        return best
+
+    cdef double rival_value(self, int first, int index) noexcept nogil:
+        """The best so far of the root moves that differ from this one only in their armies.
+
+        Only the best of those is reported, so the others need no exact value.
+        """
+        cdef Move move = self.candidates.items[index].move
+        cdef const Candidate* other
+        cdef double best = NO_ALPHA
+        cdef int place
+        if self.exact and self.prunes:
+            for place in range(first, min(index, first + MOST_SORTED)):
+                other = &self.candidates.items[place]
+                if other.searched and same_option(other.move, move):
+                    best = max(best, other.value)
+        return best
+
+    cdef double search(self, int depth, double alpha, double beta) noexcept nogil:
+        """A decision node. A result outside (alpha, beta) may be only a bound."""
+        cdef const State* state = self.state
+        cdef int first = self.candidates.count
+        cdef int64_t cutoffs = self.cutoffs
+        cdef Entry entry
+        cdef uint64_t key
+        cdef double value
+        cdef int best, bound = EXACT_VALUE
+
+        self.nodes += 1
+        if self.nodes - self.counted_nodes >= NODES_BETWEEN_CHECKS and self.must_stop():
+            return 0
+        if state.turn.phase == OVER:
+            return leader(state) == self.hero
+        key = self.node_key(depth)
+        probe(self.table, key, &entry)
+        if self.recall(&entry, depth, alpha, beta):
+            return recalled(&entry, beta)
+        if self.is_leaf(depth):
+            return self.estimate(key, &entry)
+
+        if self.exact:
+            list_every_move(&self.candidates, state)
+        else:
+            propose(&self.candidates, state, depth, False)
+        if self.candidates.overflowed:
+            self.budget.spent = self.budget.out_of_memory = True
+            self.candidates.count = first
+            return 0
+        if self.candidates.count == first + 1 and not self.exact:
+            entry.move = self.candidates.items[first].move
+            value = self.search_move(key, entry.move, depth, alpha, beta)
+        else:
+            self.order_moves(key, first, depth)
+            best = max(self.search_moves(key, first, depth, alpha, beta, False), first)
+            entry.move, value = self.candidates.items[best].move, self.candidates.items[best].value
+            if not self.exact and depth > 0:
+                entry.estimate = self.learn_from(key, first, value)
+        self.candidates.count = first
+
+        if self.cutoffs != cutoffs:
+            bound = AT_MOST if value <= alpha else AT_LEAST if value >= beta else EXACT_VALUE
+        entry.has_move = True
+        self.record(key, &entry, depth, value, bound)
+        return value
+
+    cdef bint is_leaf(self, int depth) noexcept nogil:
+        """The default search never stops with armies in hand or a territory left empty."""
+        if self.exact:
+            return depth == 0
+        return (
+            self.state.turn.mover != self.hero
+            or self.ply >= LONGEST_LINE
+            or (depth == 0 and self.state.turn.phase in (ATTACKING, FORTIFYING))
+        )
+
+    cdef double learn_from(self, uint64_t key, int first, double best) noexcept nogil:
+        """Notes each move's gain for the move filter. Returns the node's estimate, if known."""
+        cdef const Candidate* candidate
+        cdef Entry entry
+        cdef int index
+        probe(self.table, key, &entry)
+        cdef float baseline = log_odds(entry.estimate if entry.estimate >= 0 else best)
+        for index in range(first, self.candidates.count):
+            candidate = &self.candidates.items[index]
+            if candidate.signature:
+                remember(
+                    &self.candidates, candidate.signature, log_odds(candidate.value) - baseline
+                )
+        return entry.estimate
+
+
+cdef inline double recalled(const Entry* entry, double beta) noexcept nogil:
+    return entry.lower if entry.lower >= beta else entry.upper
+
+
+cdef inline bint changes_nothing(const State* state, Move move, int depth) noexcept nogil:
+    """The evaluator already sees a position as if the turn ended there."""
+    if move.kind == END_ATTACK:
+        return depth == 0 and state.turn.phase == ATTACKING
+    return (
+        move.kind == END_TURN
+        and state.board.rules.goal != MISSIONS
+        and state.turn.round < state.board.rules.round_limit
+    )

@@ -1,0 +1,1 @@
+cdef float TUNE[64]

@@ -12,7 +12,8 @@ if not SOURCES:
     raise SystemExit("no Cython sources under ext/: the package would have no core")
 
 # The two math flags change no result; they let the compiler vectorise sqrt, min and max.
-FAST = ["-O3", "-g0", "-fno-math-errno", "-fno-trapping-math", "-Wno-unused-function"]
+FAST = ["-O3", "-g0", "-fno-math-errno", "-fno-trapping-math"]
+QUIET = ["-Wno-unused-function", "-Wno-uninitialized"]  # false alarms in generated C
 
 setup(
     ext_modules=cythonize(
@@ -20,7 +21,7 @@ setup(
             Extension(
                 ".".join(source.relative_to("ext").with_suffix("").parts),
                 [source.as_posix()],
-                extra_compile_args=["-O1", "-g"] if CHECKED else FAST,
+                extra_compile_args=(["-O1", "-g"] if CHECKED else FAST) + QUIET,
             )
             for source in SOURCES
         ],

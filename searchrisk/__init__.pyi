@@ -17,3 +17,6 @@ from .positions.moves import describe_move as describe_move
 from .records import Record as Record
 from .records import load_records as load_records
 from .rules import Rules as Rules
+from .advice import best_move as best_move
+from .evaluation import evaluate as evaluate
+from .search import Analysis as Analysis

@@ -166,7 +166,7 @@ class Position:
 
     def seen_by(self, player: str) -> "Position":
         """The position without the other players' cards and missions."""
-        return self._with(self.game.seen_by(self.lineup.player_names.index(player, "player")))
+        return self.with_game(self.game.seen_by(self.lineup.player_names.index(player, "player")))
 
     def legal_moves(self) -> list[Move]:
         """Every legal move, with each number of armies. An attack is listed once, to the end."""
@@ -183,7 +183,7 @@ class Position:
         """Every (probability, position) that the move can lead to. A card earned stays unknown."""
         core_move = self.read_move(move)
         try:
-            return [(chance, self._with(game)) for chance, game in self.game.outcomes(core_move)]
+            return [(chance, self.with_game(game)) for chance, game in self.game.outcomes(core_move)]
         except Objection as objection:
             self._refuse(core_move, objection)
 
@@ -191,7 +191,7 @@ class Position:
         self, move: Mapping[str, Any], rng: "np.random.Generator | None" = None
     ) -> "Position":
         """The position after the move, with dice and cards from `rng`."""
-        return self._with(self._play(self.read_move(move), rng)[0])
+        return self.with_game(self._play(self.read_move(move), rng)[0])
 
     def play(
         self, move: Mapping[str, Any], rng: "np.random.Generator | None" = None
@@ -199,7 +199,7 @@ class Position:
         """Like `apply`, but also returns the luck, as the keywords of `replay`."""
         core_move = self.read_move(move)
         game, luck = self._play(core_move, rng)
-        return self._with(game), self.write_luck(core_move, *luck)
+        return self.with_game(game), self.write_luck(core_move, *luck)
 
     def replay(
         self,
@@ -216,12 +216,21 @@ class Position:
         left = convert(result, Survivors, "result") if core_move[0] == ATTACK else Survivors(0, 0)
         drawn = None if card is None else read_card(self.map, card, "card")
         try:
-            return self._with(self.game.replay(core_move, left.stack, left.defenders, drawn))
+            return self.with_game(self.game.replay(core_move, left.stack, left.defenders, drawn))
         except Objection as objection:
             self._refuse(core_move, objection)
 
     def read_move(self, move: Mapping[str, Any]) -> CoreMove:
         return read_move(self.lineup.map, self.game, move)
+
+    def legal_move(self, move: Mapping[str, Any]) -> CoreMove:
+        """Like `read_move`, but refuses a move that the rules forbid."""
+        core_move = self.read_move(move)
+        try:
+            self.game.check(core_move)
+        except Objection as objection:
+            self._refuse(core_move, objection)
+        return core_move
 
     def write_move(self, move: CoreMove) -> Move:
         return write_move(self.lineup.map, self.game, move, self._spellings)
@@ -245,7 +254,7 @@ class Position:
         except Objection as objection:
             self._refuse(move, objection)
 
-    def _with(self, game: Game) -> "Position":
+    def with_game(self, game: Game) -> "Position":
         return Position(self.lineup, game, self._spellings)
 
     def _refuse(self, move: CoreMove, objection: Objection) -> NoReturn:

@@ -4,6 +4,7 @@ from searchrisk._core.state cimport State
 
 cdef class Evaluator:
     cdef void score(self, const Features* features, float* scores) noexcept nogil
+    cdef void chances_from(self, const Features* features, double* chances) noexcept nogil
     cdef void win_chances(
         self, Observer* observer, State* state, int engine, double* chances
     ) noexcept nogil

@@ -1,6 +1,7 @@
 """The interface of every evaluator, and the hand-set one."""
 
 from libc.stdlib cimport free, malloc
+from libc.string cimport memset
 
 from searchrisk._core cimport features as feature
 from searchrisk._core.board cimport MAX_PLAYERS, NOBODY
@@ -46,22 +47,13 @@ cdef class Evaluator:
                 + 0.4 * row[<int>feature.CAPITAL_SAFETY]
             )
 
-    cdef void win_chances(
-        self, Observer* observer, State* state, int engine, double* chances
-    ) noexcept nogil:
-        """Fills in a chance for each seat. An unfinished game goes to the leader."""
-        cdef Features features
+    cdef void chances_from(self, const Features* features, double* chances) noexcept nogil:
         cdef float[<int>MAX_PLAYERS] scores
         cdef float best = -1e30
         cdef double total = 0
         cdef int index
-        for index in range(<int>MAX_PLAYERS):
-            chances[index] = 0
-        if state.turn.phase == OVER:
-            chances[leader(state)] = 1
-            return
-        observe(observer, state, engine, &features)
-        self.score(&features, scores)
+        memset(chances, 0, MAX_PLAYERS * sizeof(double))
+        self.score(features, scores)
         for index in range(features.count):
             best = max(best, scores[index])
         for index in range(features.count):
@@ -70,6 +62,18 @@ cdef class Evaluator:
         total = 1 / total
         for index in range(features.count):
             chances[features.seats[index]] = scores[index] * total
+
+    cdef void win_chances(
+        self, Observer* observer, State* state, int engine, double* chances
+    ) noexcept nogil:
+        """Fills in a chance for each seat. An unfinished game goes to the leader."""
+        cdef Features features
+        if state.turn.phase == OVER:
+            memset(chances, 0, MAX_PLAYERS * sizeof(double))
+            chances[leader(state)] = 1
+        else:
+            observe(observer, state, engine, &features)
+            self.chances_from(&features, chances)
 
     def evaluate(self, Game game not None):
         """Each seat's chance, with no search."""

@@ -320,7 +320,8 @@ cdef inline void describe_kills(
                 cost += reinforcement(table, victim)
                 loot *= 1 - <float>0.7 * victim.set_chance
             elif forces[row] >= HOPELESS_KILL * cost:
-                killer, out = &table.players[row], features.players[row]
+                killer = &table.players[row]
+                out = features.players[row]
                 chance = survival * campaign_chance(
                     table,
                     killer,

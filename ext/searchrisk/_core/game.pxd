@@ -8,6 +8,7 @@ cdef class Game:
     cdef State* state
 
     cdef Move legal(self, move) except *
+    cdef Luck possible_luck(self, Move move, int stack, int defenders, card) except *
     cdef Game after(self, Move move, const Luck* luck)
 
 

@@ -301,6 +301,9 @@ cdef class Game:
             raise Objection(reason.decode())
         return checked
 
+    def check(self, move):
+        self.legal(move)
+
     cdef Game after(self, Move move, const Luck* luck):
         cdef Game game = snapshot(self.setting, self.state)
         cdef Undo undo
@@ -315,23 +318,28 @@ cdef class Game:
         card = None if luck.card.kind == UNKNOWN else (luck.card.kind, luck.card.territory)
         return game, (luck.stack, luck.defenders, card)
 
-    def replay(self, move, int stack, int defenders, card):
-        """Plays a move whose luck is known. With no `card`, one that is earned stays unknown."""
-        cdef Move checked = self.legal(move)
+    cdef Luck possible_luck(self, Move move, int stack, int defenders, card) except *:
+        """With no `card`, one that is earned stays unknown."""
         cdef Luck luck = Luck(stack, defenders, Card(UNKNOWN, -1), False)
-        if checked.kind == ATTACK and not ending_is_possible(
-            self.state.territories[checked.target].defense_dice,
-            self.state.territories[checked.source].armies,
-            self.state.territories[checked.target].armies,
-            checked.armies,
+        if move.kind == ATTACK and not ending_is_possible(
+            self.state.territories[move.target].defense_dice,
+            self.state.territories[move.source].armies,
+            self.state.territories[move.target].armies,
+            move.armies,
             stack,
             defenders,
         ):
             raise Objection(f"no dice leave {stack} on {{source}} and {defenders} on {{target}}")
         if card is not None:
-            if not (ends_turn(self.state, checked) and card_is_earned(self.state)):
+            if not (ends_turn(self.state, move) and card_is_earned(self.state)):
                 raise Objection("that move earns no card")
             luck.card = read_card(self.state.board, card)
+        return luck
+
+    def replay(self, move, int stack, int defenders, card):
+        """Plays a move whose luck is known."""
+        cdef Move checked = self.legal(move)
+        cdef Luck luck = self.possible_luck(checked, stack, defenders, card)
         return self.after(checked, &luck)
 
     def outcomes(self, move):

@@ -351,7 +351,7 @@ cdef class Tree:
         """Gives each candidate a first value, and sorts them by it."""
         cdef Candidate* candidate
         cdef const Territory* territories = self.state.territories
-        cdef Entry shallower
+        cdef Entry shallower = Entry(0, 1, -1, Move(0, 0, 0, 0), -1, False)
         cdef Move move
         cdef double value
         cdef int index

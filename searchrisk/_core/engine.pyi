@@ -1,0 +1,31 @@
+from collections.abc import Sequence
+from typing import Self
+
+from searchrisk._core.evaluator import Evaluator
+from searchrisk._core.game import Game
+from searchrisk._core.policy import Policy
+
+DEEPEST: int
+MOST_THREADS: int
+
+_Move = tuple[int, int, int, int]
+
+class TooWide(Exception): ...
+
+class Engine(Policy):
+    def configure(
+        self,
+        evaluator: Evaluator,
+        *,
+        time: float | None = ...,
+        depth: int | None = ...,
+        nodes: int | None = ...,
+        threads: int = ...,
+        exact: bool = ...,
+        noise: float = ...,
+        prunes: bool = ...,
+        transposes: bool = ...,
+    ) -> Self: ...
+    def analyse(
+        self, game: Game, extra_moves: Sequence[_Move] = ...
+    ) -> tuple[list[float], list[tuple[Game, _Move]], list[tuple[_Move, float]], int, int]: ...

@@ -1,0 +1,7 @@
+from searchrisk._core.evaluator import Evaluator
+
+BLOCK: int
+WIDEST: int
+
+class Network(Evaluator):
+    def __init__(self, values: bytes, first: int, second: int) -> None: ...

@@ -1,0 +1,60 @@
+"""The best move for a position, from the engine or from any bot."""
+
+from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING, Any
+
+from searchrisk.errors import InputError
+from searchrisk.evaluation import EvaluatorSpec
+from searchrisk.names import quote
+from searchrisk.positions import Position, checked_position
+from searchrisk.search import Analysis, Limits, analyse
+
+if TYPE_CHECKING:
+    from searchrisk.bots import BotSpec
+
+FULL_STRENGTH = "expert"
+
+
+def best_move(
+    position: Position,
+    *,
+    time: float | None = None,
+    depth: int | None = None,
+    nodes: int | None = None,
+    threads: int = 1,
+    exact: bool = False,
+    bot: "BotSpec" = FULL_STRENGTH,
+    evaluator: EvaluatorSpec = None,
+    compare: Sequence[Mapping[str, Any]] = (),
+    trusted: bool = True,
+) -> Analysis:
+    """Searches until the first limit is met; with none, for a second.
+
+    `evaluator` is 'handset' or a weights file. The moves in `compare` get a value as carefully
+    searched as the best move's. With `trusted=False`, `bot` may name no file or program.
+    """
+    limits = Limits(time, depth, nodes, threads)
+    if exact not in (True, False):
+        raise InputError(f"exact: expected true or false, got {quote(exact)}")
+    if bot == FULL_STRENGTH:
+        return analyse(position, limits, exact=exact, evaluator=evaluator, compare=compare)
+    if exact or compare or evaluator is not None:
+        raise InputError(f"bot: `exact`, `evaluator` and `compare` are for {FULL_STRENGTH} alone")
+    return _ask_bot(checked_position(position), bot, limits, trusted)
+
+
+def _ask_bot(position: Position, spec: "BotSpec", limits: Limits, trusted: bool) -> Analysis:
+    """The bot's move, with the chances that a brief search gives it."""
+    from time import perf_counter
+
+    from searchrisk.bots import make_bot
+
+    began = perf_counter()
+    with make_bot(spec, limits, trusted=trusted) as bot:
+        bot.new_game(position.game.key)  # the same position always gets the same answer
+        move = bot.move(position.seen_by(position.to_move))
+    move = position.write_move(position.legal_move(move))
+    analysis = analyse(position, Limits(depth=1, nodes=200), compare=[move])
+    analysis.move, analysis.plan = move, [move]
+    analysis.time = perf_counter() - began
+    return analysis

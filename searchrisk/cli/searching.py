@@ -1,0 +1,13 @@
+"""The options of the commands that search."""
+
+import click
+
+evaluator_option = click.option(
+    "--evaluator",
+    metavar="FILE",
+    help="A weights file from `searchrisk train`, or 'handset'.  [default: the shipped network]",
+)
+time_option = click.option("--time", type=float, help="Seconds to search.")
+depth_option = click.option("--depth", type=int, help="Decisions to look ahead.")
+nodes_option = click.option("--nodes", type=int, help="Positions to search.")
+threads_option = click.option("--threads", default=1, show_default=True, help="Threads to use.")

@@ -1,0 +1,32 @@
+"""The engine at each strength."""
+
+from typing import NamedTuple
+
+from searchrisk._core.engine import Engine
+from searchrisk.evaluation import EvaluatorSpec, load_evaluator
+from searchrisk.search.limits import Limits
+
+
+class Handicap(NamedTuple):
+    nodes: int | None  # the most it searches for a decision
+    noise: float  # how far it misjudges a move, in log odds
+
+
+LEVELS = {
+    "easy": Handicap(60, 0.3),
+    "medium": Handicap(150, 0.12),
+    "hard": Handicap(400, 0.045),
+    "expert": Handicap(None, 0),
+}
+
+
+def engine_policy(level: str, limits: Limits, evaluator: EvaluatorSpec = None) -> Engine:
+    handicap = LEVELS[level]
+    return Engine().configure(
+        load_evaluator(evaluator),
+        time=limits.seconds,
+        depth=limits.depth,
+        nodes=min(filter(None, (limits.nodes, handicap.nodes)), default=None),
+        threads=limits.threads,
+        noise=handicap.noise,
+    )

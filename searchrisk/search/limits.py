@@ -1,0 +1,48 @@
+"""How much a search may use."""
+
+import numbers
+from dataclasses import dataclass
+
+from searchrisk._core.engine import DEEPEST, MOST_THREADS
+from searchrisk.errors import InputError
+from searchrisk.names import quote
+
+USUAL_TIME = 1.0
+LONGEST_TIME = 10**6
+_MOST = {"depth": DEEPEST, "nodes": 10**15, "threads": MOST_THREADS}
+
+
+@dataclass(frozen=True, slots=True)
+class Limits:
+    """The search ends at the first limit it meets; with none, after USUAL_TIME seconds."""
+
+    time: float | None = None
+    depth: int | None = None
+    nodes: int | None = None
+    threads: int = 1
+
+    def __post_init__(self) -> None:
+        if self.time is not None and not (
+            _is_number(self.time, float, numbers.Real) and 0 < self.time <= LONGEST_TIME
+        ):
+            raise InputError(
+                f"time: expected seconds, above 0 and up to {LONGEST_TIME:,}, "
+                f"got {quote(self.time)}"
+            )
+        for field, most in _MOST.items():
+            value = getattr(self, field)
+            if (value is not None or field == "threads") and not (
+                _is_number(value, int, numbers.Integral) and 1 <= value <= most
+            ):
+                raise InputError(
+                    f"{field}: expected a whole number from 1 to {most:,}, got {quote(value)}"
+                )
+
+    @property
+    def seconds(self) -> float | None:
+        unlimited = self.time is None and self.depth is None and self.nodes is None
+        return USUAL_TIME if unlimited else self.time
+
+
+def _is_number(value: object, usual: type, kind: type) -> bool:
+    return type(value) is usual or (isinstance(value, kind) and not isinstance(value, bool))

@@ -1,3 +1,4 @@
+# distutils: extra_compile_args = -ffinite-math-only -fno-signed-zeros
 """The interface of every evaluator, and the hand-set one."""
 
 from libc.stdlib cimport free, malloc

@@ -1,3 +1,4 @@
+# distutils: extra_compile_args = -ffinite-math-only -fno-signed-zeros
 """The trained evaluator: one small network, applied to each player.
 
     first  = relu(player features · W1 + table features · T + b1)
@@ -9,60 +10,75 @@ from searchrisk._core.board cimport MAX_PLAYERS
 from searchrisk._core.features cimport PLAYER_FEATURES, TABLE_FEATURES, Features
 
 
+# Left to itself, the compiler keeps the sums in memory, and takes twice as long.
+cdef extern from *:
+    """
+    typedef float four_floats __attribute__((vector_size(16), aligned(4), may_alias));
+    """
+    ctypedef float Quad "four_floats"
+
 cpdef enum:
     BLOCK = 32  # layers are a multiple of this wide: two blocks of sums fill the vector registers
     WIDEST = 128
+
+cdef enum:
+    QUADS = 8  # in a block
 
 
 cdef inline void apply_once(
     const Layer* layer, const float* inputs, const float* bias, float* out
 ) noexcept nogil:
-    cdef float[<int>BLOCK] sums
-    cdef const float* weights
-    cdef int block, index, lane
+    cdef Quad[<int>QUADS] sums
+    cdef const Quad* weights
+    cdef int block, index, quad
     for block in range(layer.outputs // BLOCK):
-        for lane in range(<int>BLOCK):
-            sums[lane] = bias[block * BLOCK + lane]
-        weights = layer.weights + block * BLOCK
+        for quad in range(<int>QUADS):
+            sums[quad] = (<const Quad*>bias)[block * QUADS + quad]
+        weights = <const Quad*>layer.weights + block * QUADS
         for index in range(layer.inputs):
-            for lane in range(<int>BLOCK):
-                sums[lane] += inputs[index] * weights[lane]
-            weights += layer.outputs
-        for lane in range(<int>BLOCK):
-            out[block * BLOCK + lane] = sums[lane]
+            for quad in range(<int>QUADS):
+                sums[quad] += weights[quad] * inputs[index]
+            weights += layer.outputs >> 2
+        for quad in range(<int>QUADS):
+            (<Quad*>out)[block * QUADS + quad] = sums[quad]
 
 
 cdef inline void activate_pair(
     const Layer* layer, const float* left, const float* right, const float* bias, float* out
 ) noexcept nogil:
     """Two players at once, which halves the loads of weights. `out` has rows WIDEST apart."""
-    cdef float[<int>BLOCK] left_sums, right_sums
-    cdef const float* weights
-    cdef int block, index, lane
+    cdef Quad[<int>QUADS] left_sums, right_sums
+    cdef const Quad* weights
+    cdef float* results
+    cdef int block, index, quad
     for block in range(layer.outputs // BLOCK):
-        for lane in range(<int>BLOCK):
-            left_sums[lane] = right_sums[lane] = bias[block * BLOCK + lane]
-        weights = layer.weights + block * BLOCK
+        for quad in range(<int>QUADS):
+            left_sums[quad] = right_sums[quad] = (<const Quad*>bias)[block * QUADS + quad]
+        weights = <const Quad*>layer.weights + block * QUADS
         for index in range(layer.inputs):
-            for lane in range(<int>BLOCK):
-                left_sums[lane] += left[index] * weights[lane]
-                right_sums[lane] += right[index] * weights[lane]
-            weights += layer.outputs
-        for lane in range(<int>BLOCK):
-            out[block * BLOCK + lane] = max(left_sums[lane], <float>0)
-            out[WIDEST + block * BLOCK + lane] = max(right_sums[lane], <float>0)
+            for quad in range(<int>QUADS):
+                left_sums[quad] += weights[quad] * left[index]
+                right_sums[quad] += weights[quad] * right[index]
+            weights += layer.outputs >> 2
+        results = out + block * BLOCK
+        for quad in range(<int>QUADS):
+            (<Quad*>results)[quad] = left_sums[quad]
+            (<Quad*>(results + WIDEST))[quad] = right_sums[quad]
+        for index in range(<int>BLOCK):
+            results[index] = max(results[index], <float>0)
+            results[WIDEST + index] = max(results[WIDEST + index], <float>0)
 
 
 cdef inline float dot(const float* left, const float* right, int size) noexcept nogil:
-    """In four lanes, since the compiler may not reorder a float sum to vectorise it."""
-    cdef float[4] sums = [0, 0, 0, 0]
-    cdef int group, lane
-    for group in range(size // 4):
-        for lane in range(4):
-            sums[lane] += left[4 * group + lane] * right[4 * group + lane]
-    for lane in range(size - size % 4, size):
-        sums[0] += left[lane] * right[lane]
-    return (sums[0] + sums[1]) + (sums[2] + sums[3])
+    cdef Quad sums = (<const Quad*>left)[0] * (<const Quad*>right)[0]
+    cdef float[4] lanes
+    cdef int index
+    for index in range(1, size >> 2):
+        sums += (<const Quad*>left)[index] * (<const Quad*>right)[index]
+    (<Quad*>lanes)[0] = sums
+    for index in range(size & ~3, size):
+        lanes[0] += left[index] * right[index]
+    return (lanes[0] + lanes[1]) + (lanes[2] + lanes[3])
 
 
 cdef inline const float* take(const float** values, int count) noexcept:

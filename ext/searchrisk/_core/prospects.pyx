@@ -1,3 +1,4 @@
+# distutils: extra_compile_args = -ffinite-math-only -fno-signed-zeros
 """Estimates of what continents, kills and the goal would cost, from a survey."""
 
 from libc.stdint cimport int16_t, uint64_t
@@ -203,7 +204,7 @@ cdef inline GoalDistance conquest_distance(
         armies = missing * usual
     cost = conquest_cost(state, armies, missing)
     return GoalDistance(
-        held / (held + missing),
+        held / max(held + missing, <float>1),
         cost,
         cost - <float>0.75 * survey.tally[player][<int>FRONT_ARMIES],
     )

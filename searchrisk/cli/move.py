@@ -57,8 +57,11 @@ def _show(position: Position, analysis: Analysis) -> None:
         table.add_column("Cost in points", justify="right")
         for other in others[:SHOWN_ALTERNATIVES]:
             value = other["value"]
-            table.add_row(describe_move(other["move"]), f"{value:.1%}", f"{(best - value) * 100:.1f}")
+            table.add_row(
+                describe_move(other["move"]), f"{value:.1%}", f"{(best - value) * 100:.1f}"
+            )
         console.print("", table)
     console.print(
-        f"\nDepth {analysis.depth}, {analysis.nodes:,} positions, {analysis.time:.2f} s", style="dim"
+        f"\nDepth {analysis.depth}, {analysis.nodes:,} positions, {analysis.time:.2f} s",
+        style="dim",
     )

@@ -14,8 +14,8 @@ from searchrisk.positions import Position
 T = TypeVar("T")
 
 # Training never meets these. The first two choose between networks; the others are the final test.
-SELECTION = ("leveller", "settler")
-FINAL_TEST = ("emperor", "bully")
+SELECTION = ("turtle", "bully")
+FINAL_TEST = ("hunter", "emperor")
 TRAINING = tuple(name for name in PERSONALITIES if name not in SELECTION + FINAL_TEST)
 
 MAP_SEEDS = 200  # random maps with a higher seed are never seen in training
@@ -73,6 +73,6 @@ def _draw_personality(chance: random.Random) -> Bot:
     if chance.random() < 0.04:
         return make_bot(chance.choice(SIMPLE_BOTS))
     personality = load_personality(chance.choice(TRAINING))
-    if chance.random() < 0.75:
+    if chance.random() < 0.6:
         personality = personality.vary(chance.getrandbits(32))
     return CoreBot(personality.policy())

@@ -183,7 +183,9 @@ class Position:
         """Every (probability, position) that the move can lead to. A card earned stays unknown."""
         core_move = self.read_move(move)
         try:
-            return [(chance, self.with_game(game)) for chance, game in self.game.outcomes(core_move)]
+            return [
+                (chance, self.with_game(game)) for chance, game in self.game.outcomes(core_move)
+            ]
         except Objection as objection:
             self._refuse(core_move, objection)
 

@@ -10,7 +10,6 @@ from libc.string cimport memset
 
 from searchrisk._core.board cimport (
     CAPITALS,
-    LINK_TERRITORY,
     MAX_TERRITORIES,
     MAX_WORDS,
     MISSIONS,
@@ -53,9 +52,11 @@ from searchrisk._core.state cimport (
     SETTING_UP,
     UNKNOWN,
     already_moved,
+    can_attack,
     held_in,
     holds_continent,
     next_held,
+    on_front,
 )
 from searchrisk._core.tuning cimport TUNE
 
@@ -128,26 +129,6 @@ cdef void keep_promising(Candidates* candidates, int first, int known, int new) 
         for index in range(first + unseen, end):
             items[index - unseen + new] = items[index]
         candidates.count -= unseen - new
-
-
-cdef inline bint on_front(const State* state, int index) noexcept nogil:
-    cdef const Board* board = state.board
-    cdef int owner = state.territories[index].owner
-    cdef int edge
-    for edge in range(board.links.start[index], board.links.start[index + 1]):
-        if state.territories[board.links.items[edge] & LINK_TERRITORY].owner != owner:
-            return True
-    return False
-
-
-cdef inline bint can_attack(const State* state, int index) noexcept nogil:
-    cdef const Board* board = state.board
-    cdef int owner = state.territories[index].owner
-    cdef int edge
-    for edge in range(board.exits.start[index], board.exits.start[index + 1]):
-        if state.territories[board.exits.items[edge]].owner != owner:
-            return True
-    return False
 
 
 cdef bint propose_trade(Candidates* candidates, const State* state, bint wide) noexcept nogil:

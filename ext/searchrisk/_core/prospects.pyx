@@ -2,12 +2,10 @@
 """Estimates of what continents, kills and the goal would cost, from a survey."""
 
 from libc.stdint cimport int16_t, uint64_t
-from libc.string cimport memcpy
+from libc.string cimport memcpy, memset
 
 from searchrisk._core.board cimport (
     CAPITALS,
-    LINK_IN,
-    LINK_TERRITORY,
     MAX_WORDS,
     NOBODY,
     OWNERS,
@@ -16,7 +14,6 @@ from searchrisk._core.board cimport (
     Board,
     continent_size,
     flip_bit,
-    has_bit,
     is_contender,
     lowest_bit,
     next_bit,
@@ -111,60 +108,61 @@ cdef void update_claims(Prospects* prospects, Survey* survey, const State* state
             judge_claims(&prospects.claims[continent], survey, state, continent)
 
 
-cdef inline float besiege_group(
-    const State* state, int start, uint64_t* unvisited, int* stacks
+cdef inline float walk_group(
+    const State* state, int start, uint64_t* unvisited, uint64_t* around
 ) noexcept nogil:
-    """Walks one connected group. Returns its cost; `stacks` gets each owner's best next to it."""
-    cdef const Board* board = state.board
-    cdef int[<int>LARGEST_SIEGE] pending
-    cdef int count = 1
+    """Takes one connected group out of `unvisited`. Returns its cost, and marks what it borders."""
+    cdef int words = state.board.words
+    cdef int here = start, word
     cdef float cost = 0
-    cdef int here, edge, link, there
-    cdef const Territory* territory
-    pending[0] = start
-    flip_bit(unvisited, start)
-    while count:
-        count -= 1
-        here = pending[count]
-        territory = &state.territories[here]
-        cost += 1 + expected_losses(territory.defense_dice, territory.armies)
-        for edge in range(board.links.start[here], board.links.start[here + 1]):
-            link = board.links.items[edge]
-            there = link & LINK_TERRITORY
-            territory = &state.territories[there]
-            stacks[territory.owner] = max(
-                stacks[territory.owner], territory.armies if link & LINK_IN else 0
-            )
-            if has_bit(unvisited, there):
-                flip_bit(unvisited, there)
-                pending[count] = there
-                count += 1
+    cdef uint64_t reached
+    for word in range(words):
+        around[word] = 0
+    while here >= 0:
+        flip_bit(unvisited, here)
+        cost += 1 + expected_losses(
+            state.territories[here].defense_dice, state.territories[here].armies
+        )
+        start, here = here, -1
+        for word in range(words):
+            around[word] |= state.board.link_sets[start * words + word]
+            reached = around[word] & unvisited[word]
+            if reached:
+                here = word << 6 | lowest_bit(reached)
     return cost
 
 
 cdef void besiege(float* shortfall, const State* state, int victim) noexcept nogil:
     cdef int words = state.board.words
-    cdef uint64_t[<int>MAX_WORDS] unvisited
+    cdef const uint64_t* held = holdings_of(state, victim)
+    cdef uint64_t[<int>MAX_WORDS] unvisited, around
     cdef int[<int>OWNERS] stacks
-    cdef int start, player
+    cdef float[<int>MAX_PLAYERS] sums
+    cdef const Territory* territory
+    cdef int start, player, word
+    cdef uint64_t others
     cdef float cost
     cdef bint too_wide = state.territory_count[victim] > LARGEST_SIEGE
     for player in range(<int>MAX_PLAYERS):
-        shortfall[player] = too_wide * kill_cost(state, victim) / 2
-    if too_wide:
-        return
-    for start in range(words):
-        unvisited[start] = holdings_of(state, victim)[start]
+        sums[player] = too_wide * kill_cost(state, victim) / 2
+    for word in range(words):
+        unvisited[word] = 0 if too_wide else held[word]
     start = next_bit(unvisited, words, -1)
     while start >= 0:
-        for player in range(<int>OWNERS):
-            stacks[player] = 0
-        cost = besiege_group(state, start, unvisited, stacks)
+        memset(stacks, 0, sizeof(stacks))
+        cost = walk_group(state, start, unvisited, around)
+        for word in range(words):
+            others = around[word] & ~held[word]
+            while others:
+                territory = &state.territories[word << 6 | lowest_bit(others)]
+                stacks[territory.owner] = max(stacks[territory.owner], territory.armies)
+                others &= others - 1
         for player in range(<int>MAX_PLAYERS):
-            shortfall[player] += (
-                max(cost + 1 - stacks[player], <float>0) + (DETOUR if stacks[player] == 0 else 0)
+            sums[player] += (
+                max(cost + 1 - stacks[player], <float>0) + DETOUR * (stacks[player] == 0)
             )
         start = next_bit(unvisited, words, start)
+    memcpy(shortfall, sums, sizeof(sums))
 
 
 cdef inline float with_distant_help(

@@ -97,6 +97,26 @@ cdef inline int next_held(const State* state, int player, int after) noexcept no
     return next_bit(holdings_of(state, player), state.board.words, after)
 
 
+cdef inline bint meets_others(const State* state, const uint64_t* sets, int index) noexcept nogil:
+    cdef int words = state.board.words
+    cdef const uint64_t* held = holdings_of(state, state.territories[index].owner)
+    cdef uint64_t others = 0
+    cdef int word
+    for word in range(words):
+        others |= sets[index * words + word] & ~held[word]
+    return others != 0
+
+
+cdef inline bint can_attack(const State* state, int index) noexcept nogil:
+    """Whether a border leads from the territory to another owner's."""
+    return meets_others(state, state.board.exit_sets, index)
+
+
+cdef inline bint on_front(const State* state, int index) noexcept nogil:
+    """Whether a border joins it to another owner's, in either direction."""
+    return meets_others(state, state.board.link_sets, index)
+
+
 cdef inline int held_in(const State* state, int continent, int player) noexcept nogil:
     return state.continent_count[continent * OWNERS + player]
 

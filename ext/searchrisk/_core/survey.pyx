@@ -20,7 +20,7 @@ from searchrisk._core.board cimport (
     set_bit,
 )
 from searchrisk._core.forecast cimport win_chance
-from searchrisk._core.state cimport Territory
+from searchrisk._core.state cimport Territory, holdings_of
 
 cdef float NEARLY_SURE = 0.85
 
@@ -131,19 +131,17 @@ cdef inline void note_change(
     cdef const Board* board = state.board
     cdef const Site* site = &survey.sites[index]
     cdef const Territory* here = &state.territories[index]
+    cdef const uint64_t* friends = holdings_of(state, here.owner)
     # A friendly neighbour does not depend on how many armies stand here.
-    cdef int unaffected = here.owner if here.owner == site.owner else -1
-    cdef int edge, there
-    if site.armies == here.armies and unaffected >= 0 and site.defense_dice == here.defense_dice:
+    cdef uint64_t unaffected = -<uint64_t>(here.owner == site.owner)
+    cdef int word
+    if site.armies == here.armies and unaffected and site.defense_dice == here.defense_dice:
         return
     count_in_regions(survey, board, index, site.owner, site.armies, -1)
     count_in_regions(survey, board, index, here.owner, here.armies, 1)
     set_bit(affected, index)
-    for edge in range(board.links.start[index], board.links.start[index + 1]):
-        there = board.links.items[edge] & LINK_TERRITORY
-        affected[there >> 6] |= (
-            <uint64_t>(state.territories[there].owner != unaffected) << (there & 63)
-        )
+    for word in range(board.words):
+        affected[word] |= board.link_sets[index * board.words + word] & ~(friends[word] & unaffected)
 
 
 cdef void update_survey(Survey* survey, State* state) noexcept nogil:

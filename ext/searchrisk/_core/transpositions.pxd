@@ -37,6 +37,15 @@ cdef struct Table:
 cdef bint begin_generation(Table* table, double expected_nodes) noexcept nogil
 
 
+cdef extern from *:
+    void fetch_early "__builtin_prefetch"(const void*) noexcept nogil
+
+
+cdef inline void expect_probe(const Table* table, uint64_t key) noexcept nogil:
+    fetch_early(&table.slots[key & table.mask])
+    fetch_early(&table.slots[(key & table.mask) ^ 1])
+
+
 cdef inline uint64_t checksum(const uint64_t* words) noexcept nogil:
     return words[0] ^ (words[1] * 3) ^ (words[2] * 5) ^ words[3] ^ (words[4] * 7)
 

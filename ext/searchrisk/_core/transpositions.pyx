@@ -2,7 +2,20 @@
 
 from libc.stdlib cimport calloc, free
 
+# Probes land all over the table, and with small pages most of their time goes on finding the page.
+cdef extern from *:
+    """
+    #include <sys/mman.h>
+    #ifdef MADV_HUGEPAGE
+    #define prefer_huge_pages(start, size) madvise(start, size, MADV_HUGEPAGE)
+    #else
+    #define prefer_huge_pages(start, size) 0
+    #endif
+    """
+    int prefer_huge_pages(void* start, size_t size) noexcept nogil
+
 cdef enum:
+    HUGE_PAGE = 2097152
     FEWEST_SLOTS = 1024
     MOST_SLOTS = 2097152  # 128 MB
 
@@ -13,16 +26,19 @@ cdef bint begin_generation(Table* table, double expected_nodes) noexcept nogil:
     A short search uses only the start of the memory, which stays in the processor's cache.
     """
     cdef uint32_t wanted = FEWEST_SLOTS
+    cdef size_t size
     while wanted < 1.5 * expected_nodes and wanted < MOST_SLOTS:
         wanted *= 2
     if wanted > table.capacity:
         free(table.memory)
         table.capacity = 0
-        table.memory = calloc(wanted + 2, sizeof(Slot))
+        size = max(wanted * sizeof(Slot), <size_t>HUGE_PAGE)
+        table.memory = calloc(size + HUGE_PAGE, 1)
         if table.memory == NULL:
             return False
-        table.capacity = wanted
-        table.slots = <Slot*>((<size_t>table.memory + 127) & ~<size_t>127)
+        table.capacity = size // sizeof(Slot)
+        table.slots = <Slot*>((<size_t>table.memory + HUGE_PAGE - 1) & ~<size_t>(HUGE_PAGE - 1))
+        prefer_huge_pages(table.slots, size)
     table.mask = wanted - 1
     table.generation += 1
     return True

@@ -1,3 +1,4 @@
+from .advice import best_move as best_move
 from .arena import MatchResult as MatchResult
 from .arena import match as match
 from .arena import play_game as play_game
@@ -9,6 +10,7 @@ from .bots import Bot as Bot
 from .bots import make_bot as make_bot
 from .errors import IllegalMoveError as IllegalMoveError
 from .errors import InputError as InputError
+from .evaluation import evaluate as evaluate
 from .maps import Map as Map
 from .maps import load_map as load_map
 from .positions import Move as Move
@@ -17,6 +19,4 @@ from .positions.moves import describe_move as describe_move
 from .records import Record as Record
 from .records import load_records as load_records
 from .rules import Rules as Rules
-from .advice import best_move as best_move
-from .evaluation import evaluate as evaluate
 from .search import Analysis as Analysis

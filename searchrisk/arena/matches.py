@@ -6,7 +6,7 @@ import random
 import time as clock
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any
 
 from msgspec import Meta
 
@@ -22,10 +22,8 @@ from searchrisk.maps import MapSpec
 from searchrisk.positions import Position
 from searchrisk.records import record_writer
 from searchrisk.rules import RulesSpec
+from searchrisk.search import Limits
 from searchrisk.workers import Workers
-
-if TYPE_CHECKING:
-    from searchrisk.search import Limits
 
 USUAL_GAMES = 100
 USUAL_SPRT_GAMES = 100_000
@@ -96,11 +94,7 @@ def _checked(value: object, type: Any, field: str) -> Any:
     return convert(decode_json(encode_json(value, field)), type, field)  # numpy's numbers too
 
 
-def _limits(time: float | None, depth: int | None, nodes: int | None) -> "Limits | None":
-    try:
-        from searchrisk.search import Limits
-    except ImportError:
-        return None
+def _limits(time: float | None, depth: int | None, nodes: int | None) -> Limits:
     if time is None and depth is None and nodes is None:
         time = USUAL_TIME
     return Limits(time=time, depth=depth, nodes=nodes)

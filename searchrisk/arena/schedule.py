@@ -8,7 +8,7 @@ import time
 import uuid
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from searchrisk.arena.referee import Counts, play_game
 from searchrisk.bots import Bot, BotSpec, make_bot
@@ -19,9 +19,7 @@ from searchrisk.maps import Map
 from searchrisk.positions import Position
 from searchrisk.records import Record
 from searchrisk.rules import Rules
-
-if TYPE_CHECKING:
-    from searchrisk.search import Limits
+from searchrisk.search import Limits
 
 
 class Entrant(NamedTuple):
@@ -56,7 +54,7 @@ class Schedule:
     rules: Rules
     start: str
     seed: int
-    limits: "Limits | None"
+    limits: Limits
     timeout: float
     keeps_records: bool
     token: str = field(default_factory=lambda: uuid.uuid4().hex)

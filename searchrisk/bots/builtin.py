@@ -2,30 +2,27 @@
 
 import dataclasses
 import re
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from searchrisk._core.random_policy import RandomPolicy
 from searchrisk._core.threshold_policy import ThresholdPolicy
 from searchrisk.bots.base import Bot, CoreBot
 from searchrisk.errors import InputError
 from searchrisk.names import Names, quote
-
-if TYPE_CHECKING:
-    from searchrisk.search import Limits
+from searchrisk.search import Limits, engine_policy
 
 USUAL_THRESHOLD = 0.6
-ENGINE_LEVELS = ("easy", "medium", "hard", "expert")
 _SETTING_TYPES = {"time": float, "depth": int, "nodes": int, "threads": int, "evaluator": str}
 _SETTINGS = Names("setting", list(_SETTING_TYPES))
 
 
-def random_bot(argument: str, limits: "Limits | None") -> Bot:
+def random_bot(argument: str, limits: Limits) -> Bot:
     if argument:
         raise InputError("it takes no setting")
     return CoreBot(RandomPolicy())
 
 
-def threshold_bot(argument: str, limits: "Limits | None") -> Bot:
+def threshold_bot(argument: str, limits: Limits) -> Bot:
     try:
         threshold = float(argument or USUAL_THRESHOLD)
     except ValueError:
@@ -35,7 +32,7 @@ def threshold_bot(argument: str, limits: "Limits | None") -> Bot:
     return CoreBot(ThresholdPolicy(threshold))
 
 
-def fuzzy_bot(argument: str, limits: "Limits | None") -> Bot:
+def fuzzy_bot(argument: str, limits: Limits) -> Bot:
     from searchrisk.fuzzy import PERSONALITIES, load_personality
 
     source, seed = _split_variation(argument)
@@ -56,15 +53,13 @@ def _split_variation(argument: str) -> tuple[str, int | None]:
     return (varied[1], int(varied[2])) if varied else (argument, None)
 
 
-def engine_bot(level: str, argument: str, limits: "Limits | None") -> Bot:
-    from searchrisk.search import Limits, engine_policy
-
+def engine_bot(level: str, argument: str, limits: Limits) -> Bot:
     settings = _read_settings(argument)
     evaluator = settings.pop("evaluator", None)
     if settings.keys() & {"time", "depth", "nodes"}:
         # A seat's own limit replaces the shared ones, which could otherwise cut it short.
         settings = {"time": None, "depth": None, "nodes": None} | settings
-    limits = dataclasses.replace(limits or Limits(), **settings)
+    limits = dataclasses.replace(limits, **settings)
     return CoreBot(engine_policy(level, limits, evaluator))
 
 

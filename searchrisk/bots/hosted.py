@@ -7,7 +7,7 @@ import pickle
 import random
 import sys
 import traceback
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from searchrisk.bots.base import Bot
 from searchrisk.bots.program import Program, ProgramBot
@@ -17,9 +17,7 @@ from searchrisk.decoding import decode_json, encode_json
 from searchrisk.errors import InputError
 from searchrisk.names import quote
 from searchrisk.positions import Position
-
-if TYPE_CHECKING:
-    from searchrisk.search import Limits
+from searchrisk.search import Limits
 
 SECONDS_TO_LOAD = 120.0
 _HOST = f"import sys; sys.path[:] = sys.argv[1:]; from {__name__} import serve; serve()"
@@ -41,8 +39,8 @@ def pack(spec: BotSpec) -> bytes:
 class HostedBot(ProgramBot):
     """Raises InputError at once if the bot cannot be loaded."""
 
-    def __init__(self, packed: bytes, limits: "Limits | None") -> None:
-        super().__init__([sys.executable, "-c", _HOST, *map(str, sys.path)])
+    def __init__(self, packed: bytes, limits: Limits) -> None:
+        super().__init__([sys.executable, "-c", _HOST, *map(str, sys.path)], Limits())
         self._greeting = {"load": packed, "limits": pickle.dumps(limits)}
         self.running()
 

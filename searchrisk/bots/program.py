@@ -10,7 +10,7 @@ import signal
 import subprocess
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import msgspec
 
@@ -19,9 +19,7 @@ from searchrisk.decoding import LARGEST_FILE, encode_json
 from searchrisk.errors import InputError
 from searchrisk.names import quote
 from searchrisk.positions import Move, Position
-
-if TYPE_CHECKING:
-    from searchrisk.search import Limits
+from searchrisk.search import Limits
 
 USUAL_TIMEOUT = 10.0
 SECONDS_TO_EXIT = 1.0
@@ -114,10 +112,10 @@ class ProgramBot(Bot):
     `timeout` is the seconds that a move may take beyond the time that the request allows.
     """
 
-    def __init__(self, command: Sequence[str], limits: "Limits | None" = None) -> None:
+    def __init__(self, command: Sequence[str], limits: Limits) -> None:
         self.timeout = USUAL_TIMEOUT
         self._command = command
-        given = dataclasses.asdict(limits) if limits else {}
+        given = dataclasses.asdict(limits)
         self._limits = {name: value for name, value in given.items() if value is not None}
         self._program: Program | None = None
 
@@ -144,7 +142,7 @@ class ProgramBot(Bot):
             self._program.stop()
 
 
-def command_bot(argument: str, limits: "Limits | None") -> Bot:
+def command_bot(argument: str, limits: Limits) -> Bot:
     try:
         command = shlex.split(argument)
     except ValueError as error:

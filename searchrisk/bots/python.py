@@ -6,15 +6,13 @@ import inspect
 import sys
 from pathlib import Path
 from types import ModuleType
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from searchrisk.bots.base import Bot
 from searchrisk.errors import InputError
 from searchrisk.names import quote
 from searchrisk.positions import Move, Position
-
-if TYPE_CHECKING:
-    from searchrisk.search import Limits
+from searchrisk.search import Limits
 
 
 class Adapter(Bot):
@@ -53,7 +51,7 @@ def describe_error(error: BaseException) -> str:
     return f"{type(error).__name__}: {error}"
 
 
-def python_bot(argument: str, limits: "Limits | None") -> Bot:
+def python_bot(argument: str, limits: Limits) -> Bot:
     """From `module:Class` or `file.py:Class`. A source with one such class need not name it."""
     source, _, name = argument.rpartition(":")
     if not source or not name.isidentifier():

@@ -4,7 +4,7 @@ import os
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
-from typing import TYPE_CHECKING, Protocol
+from typing import Protocol
 
 from searchrisk.bots import builtin
 from searchrisk.bots.base import Bot
@@ -13,9 +13,7 @@ from searchrisk.bots.python import as_bot, python_bot
 from searchrisk.errors import InputError
 from searchrisk.names import Names, quote
 from searchrisk.positions import Move, Position
-
-if TYPE_CHECKING:
-    from searchrisk.search import Limits
+from searchrisk.search import LEVELS, Limits
 
 
 class Mover(Protocol):
@@ -27,7 +25,7 @@ BotSpec = str | os.PathLike[str] | Mover | type[Mover] | Callable[[Position], Mo
 
 @dataclass(frozen=True)
 class Kind:
-    make: Callable[[str, "Limits | None"], Bot]
+    make: Callable[[str, Limits], Bot]
     # Whether an argument touches no file, runs no code and raises no limit.
     is_harmless: Callable[[str], bool] = lambda argument: False
     # Whether it runs a user's code, which a match then keeps in a process of its own.
@@ -39,7 +37,7 @@ KINDS = {
     "threshold": Kind(builtin.threshold_bot, lambda argument: True),
     **{
         level: Kind(partial(builtin.engine_bot, level), builtin.only_picks_evaluator)
-        for level in builtin.ENGINE_LEVELS
+        for level in LEVELS
     },
     "fuzzy": Kind(builtin.fuzzy_bot, builtin.is_shipped_personality),
     "python": Kind(python_bot, runs_user_code=True),
@@ -48,7 +46,7 @@ KINDS = {
 _KIND_NAMES = Names("bot", list(KINDS))
 
 
-def make_bot(spec: BotSpec, limits: "Limits | None" = None, *, trusted: bool = True) -> Bot:
+def make_bot(spec: BotSpec, limits: Limits | None = None, *, trusted: bool = True) -> Bot:
     """The bot for a name, or for a user's class, object or function. docs/bots.md lists the names.
 
     With `trusted=False`, for names that come in a request, it accepts only built-in bots that
@@ -62,7 +60,7 @@ def make_bot(spec: BotSpec, limits: "Limits | None" = None, *, trusted: bool = T
     try:
         if not (trusted or KINDS[prefix].is_harmless(argument)):
             raise InputError("only a built-in bot, with no file or limit of its own, is allowed")
-        return KINDS[prefix].make(argument, limits)
+        return KINDS[prefix].make(argument, limits or Limits())
     except InputError as error:
         raise InputError(f"bot {quote(os.fspath(spec))}: {error}") from error.__cause__
 

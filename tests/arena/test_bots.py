@@ -36,6 +36,14 @@ def test_a_variation_of_a_personality_plays_differently():
     assert plain != varied == again
 
 
+def test_a_seats_own_limit_replaces_those_of_the_match():
+    def play(name, **limits):
+        options = {"rules": {"round_limit": 4}, "seed": 1, "workers": 1}
+        return sr.match([name, "threshold"], 2, **options, **limits).habits
+
+    assert play("expert:nodes=300", depth=1) == play("expert", nodes=300) != play("expert", depth=1)
+
+
 @pytest.mark.parametrize(
     ("name", "cause"),
     [
@@ -47,6 +55,10 @@ def test_a_variation_of_a_personality_plays_differently():
         ("threshold:high", "from 0 to 1"),
         ("fuzzy", "turtle"),
         ("fuzzy:turtel", "did you mean 'turtle'"),
+        ("expert:node=5", "did you mean 'nodes'"),
+        ("expert:nodes=many", "nodes: expected a whole number"),
+        ("expert:time=0", "time: expected seconds"),
+        ("hard:evaluator=missing.weights", "missing.weights"),
         ("cmd:", "give a command"),
         ("cmd:no-such-program-here", "no program"),
         ("cmd:'unclosed", "quotation"),
@@ -90,7 +102,7 @@ def test_an_untrusted_name_cannot_reach_a_file_or_code(tmp_path):
         with pytest.raises(sr.InputError, match="only a built-in bot"):
             sr.make_bot(name, trusted=False)
     assert not (tmp_path / "ran").exists()
-    for name in ("random", "threshold:0.7", "fuzzy:turtle~3"):
+    for name in ("random", "threshold:0.7", "fuzzy:turtle~3", "easy", "hard:evaluator=handset"):
         assert sr.make_bot(name, trusted=False).move(row("r1 b1", phase="attack")) == STOP
 
 

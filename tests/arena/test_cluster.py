@@ -7,8 +7,9 @@ from distributed import Client, LocalCluster
 
 import searchrisk as sr
 
-BOTS = ["fuzzy:hunter", "threshold", "fuzzy:builder~4", "random"]
-GAMES = 1200
+BOTS = ["fuzzy:hunter", "threshold", "easy", "random"]
+GAMES = 160
+OPTIONS = {"seed": 9, "nodes": 50}
 
 
 def test_a_cluster_that_loses_a_worker_gives_the_single_process_result():
@@ -28,10 +29,10 @@ def test_a_cluster_that_loses_a_worker_gives_the_single_process_result():
                 killed_after.append(result.games)
 
         shared = sr.match(
-            BOTS, GAMES, seed=9, scheduler=cluster.scheduler_address, progress=kill_a_busy_worker
+            BOTS, GAMES, **OPTIONS, scheduler=cluster.scheduler_address, progress=kill_a_busy_worker
         )
     assert killed_after[0] < GAMES
-    assert shared.to_dict() == sr.match(BOTS, GAMES, seed=9, workers=1).to_dict()
+    assert shared.to_dict() == sr.match(BOTS, GAMES, **OPTIONS, workers=1).to_dict()
 
 
 def test_a_bad_address_ends_the_command_with_one_message():

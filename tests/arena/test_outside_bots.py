@@ -40,6 +40,13 @@ def test_a_program_plays_through_the_protocol_and_is_gone_afterwards():
     assert set(psutil.Process().children()) <= before
 
 
+def test_the_engine_plays_the_same_game_as_a_program_and_in_the_core():
+    engine = command(sys.executable, "-m", "searchrisk", "engine")
+    outside, inside = (sr.match([b, "random"], 2, nodes=200, **SHORT) for b in (engine, "expert"))
+    assert not outside.faults
+    assert outside.habits == inside.habits
+
+
 @pytest.mark.parametrize(
     ("script", "reason"),
     [

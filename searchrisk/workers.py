@@ -11,6 +11,7 @@ from concurrent.futures import Executor, Future
 from typing import Any, Self, TypeVar
 
 from searchrisk.errors import InputError
+from searchrisk.extras import require
 from searchrisk.names import quote
 
 Batch = TypeVar("Batch")
@@ -87,12 +88,9 @@ class Workers:
 
 
 def _connect(scheduler: str) -> Any:
-    try:
-        from distributed import Client
-    except ImportError:
-        raise InputError("scheduler: this needs Dask: pip install 'searchrisk[cluster]'") from None
+    client_type = require("distributed", "cluster").Client
     # Made in two steps, since one that fails to connect delays the exit unless it is closed.
-    client = Client.__new__(Client)
+    client = client_type.__new__(client_type)
     with contextlib.ExitStack() as on_failure:
         on_failure.callback(client.close)
         try:

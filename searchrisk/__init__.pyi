@@ -18,5 +18,7 @@ from .positions import Position as Position
 from .positions.moves import describe_move as describe_move
 from .records import Record as Record
 from .records import load_records as load_records
+from .reviews import Review as Review
+from .reviews import review as review
 from .rules import Rules as Rules
 from .search import Analysis as Analysis

@@ -1,0 +1,89 @@
+"""What a review finds. Every figure is a chance of winning, or a change in one, from 0 to 1."""
+
+from collections import Counter
+from collections.abc import Sequence
+from typing import Any
+
+import msgspec
+
+from searchrisk.positions import Move
+
+# The least loss that earns each grade. A loss below the last is within the search's own error.
+FAULTS = {"blunder": 0.08, "mistake": 0.03, "inaccuracy": 0.01}
+GOOD, FORCED, FORFEITED = "good", "forced", "forfeited"
+LISTED_FAULTS = 10
+
+
+class Decision(msgspec.Struct):
+    """One step of the record. The figures are the mover's."""
+
+    step: int  # from 0; it was made in the position with this index
+    round: int
+    player: str
+    move: Move
+    best: Move  # the move itself where nothing better was found
+    value: float
+    best_value: float
+    loss: float
+    grade: str
+    luck: float  # what this step's dice or card brought
+
+
+class Performance(msgspec.Struct):
+    player: str
+    bot: str | None
+    start: float  # the chance in the first position
+    decisions: int  # those with a choice
+    loss: float  # given away in all
+    loss_per_turn: float
+    luck: float  # from everybody's dice and cards, so the players' figures sum to 0
+    blunders: int
+    mistakes: int
+    inaccuracies: int
+
+
+class Review(msgspec.Struct):
+    winner: str | None
+    players: list[Performance]  # in turn order, without the neutral ones
+    ranking: list[str]  # by loss per turn, the best player first
+    worst: list[Decision]  # the largest loss first
+    decisions: list[Decision]
+    chances: dict[str, list[float]]  # per player: at the start, then after each step
+    turns: list[int]  # the steps at which a turn begins
+    nodes: int  # of the first search of each decision
+
+    def to_dict(self) -> dict[str, Any]:
+        data: dict[str, Any] = msgspec.to_builtins(self)
+        return data
+
+    def __repr__(self) -> str:
+        return f"<Review of {len(self.decisions):,} moves, best play first: {self.ranking}>"
+
+
+def grade_of(loss: float) -> str:
+    return next((grade for grade, least in FAULTS.items() if loss >= least), GOOD)
+
+
+def worst_of(decisions: Sequence[Decision]) -> list[Decision]:
+    faults = (decision for decision in decisions if decision.grade in FAULTS)
+    return sorted(faults, key=lambda decision: -decision.loss)[:LISTED_FAULTS]
+
+
+def performance(
+    player: str, bot: str | None, start: float, luck: float, decisions: Sequence[Decision]
+) -> Performance:
+    own = [each for each in decisions if each.player == player and each.grade != FORFEITED]
+    grades = Counter(decision.grade for decision in own)
+    loss = sum(decision.loss for decision in own)
+    return Performance(
+        player=player,
+        bot=bot,
+        start=start,
+        decisions=len(own) - grades[FORCED],
+        loss=loss,
+        loss_per_turn=loss / max(len({decision.round for decision in own}), 1),
+        luck=luck,
+        blunders=grades["blunder"],
+        mistakes=grades["mistake"],
+        inaccuracies=grades["inaccuracy"],
+    )

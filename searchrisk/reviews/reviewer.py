@@ -1,0 +1,142 @@
+"""Reviews a record: a quick search of every decision, then a longer one of the suspects."""
+
+import os
+from collections.abc import Callable
+
+import numpy as np
+
+from searchrisk.errors import InputError
+from searchrisk.evaluation import EvaluatorSpec, evaluate, load_evaluator
+from searchrisk.names import quote
+from searchrisk.records import Record
+from searchrisk.reviews.grading import Verdict, is_forced, judge
+from searchrisk.reviews.luck import luck_of
+from searchrisk.reviews.results import (
+    FAULTS,
+    FORCED,
+    FORFEITED,
+    Decision,
+    Review,
+    grade_of,
+    performance,
+    worst_of,
+)
+from searchrisk.search import Limits
+
+# By default a game shares this many nodes among its steps, so that a long one takes no longer.
+NODES_A_GAME, FEWEST_NODES, MOST_NODES = 4_000_000, 200, 10_000
+SECOND_LOOK = 10  # times the nodes of the first
+SUSPECT_LOSS = min(FAULTS.values()) / 2
+
+Progress = Callable[[int, int], object]
+
+
+def review(
+    record: Record | str | os.PathLike[str],
+    *,
+    nodes: int | None = None,
+    evaluator: EvaluatorSpec = None,
+    progress: Progress | None = None,
+) -> Review:
+    """Grades each decision of a record, or of a record's file. The result repeats exactly.
+
+    `nodes` is the search for each decision. `progress(done, total)` is called as the work goes on;
+    an exception from it ends the review.
+    """
+    if isinstance(record, str | os.PathLike):
+        record = Record.load(record)
+    if not isinstance(record, Record):
+        raise InputError(f"record: expected a Record or a file's path, got {quote(record)}")
+    share = NODES_A_GAME // max(len(record.steps), 1)
+    nodes = Limits(nodes=nodes).nodes or min(max(share, FEWEST_NODES), MOST_NODES)
+    return _Reviewer(record, nodes, evaluator, progress or (lambda done, total: None)).run()
+
+
+class _Reviewer:
+    def __init__(
+        self, record: Record, nodes: int, evaluator: EvaluatorSpec, progress: Progress
+    ) -> None:
+        self.record, self.nodes, self.evaluator, self.progress = record, nodes, evaluator, progress
+        self.positions = list(record.positions())
+        self.network = load_evaluator(evaluator)
+        forfeits = record.ending.forfeits if record.ending else ()
+        self.left_at = {forfeit.player: forfeit.step for forfeit in forfeits}
+        self.verdicts: list[Verdict] = []
+        self.luck = np.zeros((len(record.steps), len(record.start.players)))
+        self.second_looks = max(len(record.steps) // SECOND_LOOK, 20)
+        self.total = len(record.steps) + SECOND_LOOK * self.second_looks
+
+    def run(self) -> Review:
+        self._look_at_all()
+        self._look_again()
+        self.progress(self.total, self.total)
+        return self._summary()
+
+    def _look_at_all(self) -> None:
+        for index, step in enumerate(self.record.steps):
+            before, after = self.positions[index : index + 2]
+            self.verdicts.append(judge(before, step.move, self.nodes, self.evaluator))
+            self.luck[index] = luck_of(self.network, before, step, after)
+            self.progress(index + 1, self.total)
+
+    def _look_again(self) -> None:
+        """The largest of many noisy losses are overstated, so they are measured afresh."""
+        steps, verdicts = self.record.steps, self.verdicts
+        suspects = [index for index in range(len(steps)) if verdicts[index].loss >= SUSPECT_LOSS]
+        suspects = sorted(suspects, key=lambda index: -verdicts[index].loss)[: self.second_looks]
+        for done, index in enumerate(suspects, 1):
+            first = verdicts[index]
+            second = judge(
+                self.positions[index],
+                steps[index].move,
+                SECOND_LOOK * self.nodes,
+                self.evaluator,
+                rivals=[first.best],
+            )
+            verdicts[index] = second._replace(chances=first.chances)
+            self.progress(
+                len(steps) + (self.total - len(steps)) * done // len(suspects), self.total
+            )
+
+    def _decision(self, index: int) -> Decision:
+        position, verdict = self.positions[index], self.verdicts[index]
+        grade = FORCED if is_forced(position) else grade_of(verdict.loss)
+        if index >= self.left_at.get(position.to_move, index + 1):
+            grade = FORFEITED
+        return Decision(
+            step=index,
+            round=position.round,
+            player=position.to_move,
+            move=self.record.steps[index].move,
+            best=verdict.best,
+            value=verdict.value,
+            best_value=verdict.best_value,
+            loss=verdict.loss,
+            grade=grade,
+            luck=float(self.luck[index, position.game.mover]),
+        )
+
+    def _summary(self) -> Review:
+        start, end = self.positions[0], self.positions[-1]
+        decisions = [self._decision(index) for index in range(len(self.verdicts))]
+        chances = [verdict.chances for verdict in self.verdicts] + [evaluate(end, self.evaluator)]
+        players = [
+            performance(player, self.record.seats.get(player), chances[0][player], luck, decisions)
+            for player, luck in zip(start.players, self.luck.sum(0).tolist(), strict=True)
+            if player not in start.lineup.neutral
+        ]
+        ranked = sorted(players, key=lambda each: (not each.decisions, each.loss_per_turn))
+        return Review(
+            winner=self.record.ending.winner if self.record.ending else end.winner,
+            players=players,
+            ranking=[each.player for each in ranked],
+            worst=worst_of(decisions),
+            decisions=decisions,
+            chances={each.player: [now[each.player] for now in chances] for each in players},
+            turns=[
+                each.step
+                for each in decisions
+                if not each.step or each.player != decisions[each.step - 1].player
+            ],
+            nodes=self.nodes,
+        )

@@ -56,6 +56,7 @@ class Fields(msgspec.Struct):
     capitals: dict[str, Any] = {}
     missions: dict[str, Any] = {}
     moved: dict[str, Any] = {}
+    puzzle: Any = None  # a saved puzzle is a position with its solution here
 
 
 _FIELD_NAMES = Names("field", Fields.__struct_fields__)

@@ -70,7 +70,7 @@ def generate_puzzle(
     the attack with the best odds. Taking any one army off the board would spoil this.
     """
     board = load_map(map)
-    rng = random.Random(convert(seed, int | None, "seed"))  # type: ignore[arg-type]
+    rng = random.Random(convert(seed, int | None, "seed"))
     margin = convert(margin, Margin, "margin")  # type: ignore[arg-type]
     conquests = _checked_conquests(conquests, board)
     found = []

@@ -12,7 +12,6 @@ from searchrisk.decoding import convert, read_json
 from searchrisk.errors import InputError
 from searchrisk.files import write_file
 from searchrisk.positions import Move, Position
-from searchrisk.positions.moves import describe_move
 
 Chance = Annotated[float, msgspec.Meta(ge=0, le=1)]
 

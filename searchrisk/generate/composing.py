@@ -11,7 +11,7 @@ from searchrisk.errors import InputError
 from searchrisk.generate import proof
 from searchrisk.generate.explaining import explained
 from searchrisk.generate.puzzle import Puzzle
-from searchrisk.generate.solving import solve
+from searchrisk.generate.solving import seeded, solve
 from searchrisk.maps import Map, MapSpec, load_map
 from searchrisk.positions import Position
 
@@ -70,8 +70,8 @@ def generate_puzzle(
     the attack with the best odds. Taking any one army off the board would spoil this.
     """
     board = load_map(map)
-    rng = random.Random(convert(seed, int | None, "seed"))
-    margin = convert(margin, Margin, "margin")  # type: ignore[arg-type]
+    rng = seeded(seed)
+    margin = convert(margin, Margin, "margin")
     conquests = _checked_conquests(conquests, board)
     found = []
     for _ in range(PROPOSALS):

@@ -1,14 +1,20 @@
 """Runs clingo on one of this package's .lp files."""
 
+import random
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from importlib import resources
 
+from searchrisk.battles.arguments import whole_number
 from searchrisk.extras import require
 
 # Facts hold only numbers, so nothing that a user named ever reaches the solver.
 Facts = Mapping[str, Iterable[Sequence[int]]]
 Answer = Mapping[str, list[tuple[int, ...]]]
+
+
+def seeded(seed: int | None) -> random.Random:
+    return random.Random(None if seed is None else whole_number(seed, "seed", 0, 2**64 - 1))
 
 
 def solve(program: str, facts: Facts, conflicts: int) -> Answer | None:

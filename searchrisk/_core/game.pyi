@@ -22,6 +22,7 @@ class Game:
     occupy: tuple[int, int, int]
     owners: list[int]
     armies: list[int]
+    defense_dice: list[int]
     moved: list[int]
     incomes: list[int]
     capitals: list[int]

@@ -244,6 +244,10 @@ cdef class Game:
         return [self.state.territories[t].armies for t in range(self.state.board.territories)]
 
     @property
+    def defense_dice(self):
+        return [self.state.territories[t].defense_dice for t in range(self.state.board.territories)]
+
+    @property
     def moved(self):
         return [already_moved(self.state, t) for t in range(self.state.board.territories)]
 

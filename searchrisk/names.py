@@ -31,6 +31,7 @@ MOST_LISTED = 8
 # Letters that Unicode does not split into a base letter and an accent.
 _PLAIN_LETTERS = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "\u0131": "i", "æ": "ae", "œ": "oe"})
 _SEPARATORS = re.compile(r"[\s_\-\u2010-\u2015.,:;/'`\u2018\u2019\"()]+")
+_CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
 
 _SHORT = reprlib.Repr()
 _SHORT.maxstring = 80
@@ -40,6 +41,11 @@ _SHORT.maxlevel = 2
 def quote(value: object) -> str:
     """A user's value for a message: in quotes, cut short, with control characters escaped."""
     return _SHORT.repr(value)
+
+
+def printable(text: str) -> str:
+    """A user's text with escapes for the characters that would steer a terminal or break XML."""
+    return _CONTROLS.sub(lambda found: repr(found[0])[1:-1], text)
 
 
 def _without_case(text: str) -> str:

@@ -46,6 +46,14 @@ class Odds:
         """Every ending, the attacker's best first. The chances sum to 1."""
         return unpack_endings(self._packed_endings, self.defenders, Ending)
 
+    def to_svg(self) -> str:
+        """A chart of the endings."""
+        from searchrisk.drawing import odds_svg
+
+        return odds_svg(self)
+
+    _repr_svg_ = to_svg
+
 
 def odds(
     attackers: int,

@@ -26,6 +26,11 @@ def histogram(odds: Odds, bars_a_side: int = 12) -> list[Bar]:
     return _bars(True, wins, width)[::-1] + _bars(False, losses, width)
 
 
+def percent(chance: float) -> str:
+    """Dice make nothing certain, so this never rounds to 0% or 100%."""
+    return "<0.1%" if chance < 0.001 else ">99.9%" if chance > 0.999 else f"{chance:.1%}"
+
+
 class _Side(NamedTuple):
     chances: dict[int, float]  # by armies left
     first: int  # the armies left between the two unseen tails

@@ -15,6 +15,7 @@ COMMANDS = (
     "move",
     "new",
     "odds",
+    "review",
     "tables",
 )
 

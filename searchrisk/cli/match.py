@@ -10,6 +10,7 @@ from searchrisk.arena import MatchResult, match
 from searchrisk.arena.matches import USUAL_GAMES, USUAL_TIME
 from searchrisk.bots.program import USUAL_TIMEOUT
 from searchrisk.cli.output import json_option, make_console, print_json
+from searchrisk.names import printable
 from searchrisk.positions.dealing import STARTS
 
 if TYPE_CHECKING:
@@ -87,7 +88,7 @@ def _progress() -> Iterator[Callable[[MatchResult], None]]:
         nonlocal reported
         for game, bot, reason in result.faults[reported:]:
             message = f"game {game}: {result.bots[bot]} forfeits: {reason}"
-            console.print(_printable(message), soft_wrap=True)
+            console.print(printable(message), soft_wrap=True)
         reported = len(result.faults)
         score = "wins " + " : ".join(map(str, result.wins))
         llr = f", LLR {result.sprt.llr:+.2f}" if result.sprt else ""
@@ -98,10 +99,6 @@ def _progress() -> Iterator[Callable[[MatchResult], None]]:
     ) as bar:
         task = bar.add_task("", total=None)
         yield update
-
-
-def _printable(text: str) -> str:
-    return "".join(letter if letter.isprintable() else repr(letter)[1:-1] for letter in text)
 
 
 def _print_report(result: MatchResult, habits: bool) -> None:
@@ -147,6 +144,6 @@ def _table(result: MatchResult, columns: dict[str, list[str]]) -> "Table":
 
     figures = (Column(title, justify="right", no_wrap=True) for title in columns)
     table = Table(Column("bot", overflow="fold"), *figures, box=None, pad_edge=False)
-    for row in zip(map(_printable, result.bots), *columns.values(), strict=True):
+    for row in zip(map(printable, result.bots), *columns.values(), strict=True):
         table.add_row(*row)
     return table

@@ -5,6 +5,7 @@ import click
 from searchrisk.advice import FULL_STRENGTH, best_move
 from searchrisk.cli import searching
 from searchrisk.cli.output import json_option, make_console, print_json
+from searchrisk.cli.position_file import position_argument
 from searchrisk.positions import Position
 from searchrisk.positions.moves import describe_move
 from searchrisk.search import Analysis
@@ -13,7 +14,7 @@ SHOWN_ALTERNATIVES = 5
 
 
 @click.command("move")
-@click.argument("file")
+@position_argument
 @searching.time_option
 @searching.depth_option
 @searching.nodes_option
@@ -22,9 +23,8 @@ SHOWN_ALTERNATIVES = 5
 @click.option("--bot", default=FULL_STRENGTH, show_default=True, help="Whose move to give.")
 @searching.evaluator_option
 @json_option
-def command(file: str, as_json: bool, **options: object) -> None:
-    """Give the best move for the position in FILE. With no limit, it takes a second."""
-    position = Position.load(file)
+def command(position: Position, as_json: bool, **options: object) -> None:
+    """Give the best move for the position in FILE, JSON or CSV. With no limit, it takes 1 s."""
     analysis = best_move(position, **options)  # type: ignore[arg-type]
     if as_json:
         print_json({"id": None, **analysis.to_dict()})

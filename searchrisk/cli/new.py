@@ -5,6 +5,7 @@ import click
 from searchrisk.cli.output import json_option, print_json
 from searchrisk.positions import Position
 from searchrisk.positions.dealing import STARTS
+from searchrisk.positions.sheet import write_sheet
 
 
 @click.command("new")
@@ -19,6 +20,8 @@ from searchrisk.positions.dealing import STARTS
     show_default=True,
     help="The first phase that is left to the players.",
 )
+@click.option("--sheet", "--csv", is_flag=True, help="Print the deal as a CSV sheet.")
+@click.option("--blank", is_flag=True, help="Print a CSV sheet to fill in from a real board.")
 @json_option
 def command(
     players: int | None,
@@ -26,7 +29,19 @@ def command(
     rules: str,
     seed: int | None,
     start: str,
+    sheet: bool,
+    blank: bool,
     as_json: bool,
 ) -> None:
-    """Deal a new game, and print its position as JSON."""
-    print_json(Position.new(players, game_map, rules, seed, start).to_dict())
+    """Deal a new game, and print its position as JSON, or a sheet to fill in."""
+    if as_json and (sheet or blank):
+        raise click.UsageError("a sheet is CSV, so it does not go with --json")
+    position = Position.new(players, game_map, rules, seed, start)
+    if blank:
+        has_capitals = position.rules.goal == "capitals"
+        text = write_sheet(position.map, {"capitals": {}} if has_capitals else {})
+        click.echo(text.encode(), nl=False)
+    elif sheet:
+        click.echo(position.to_sheet().encode(), nl=False)
+    else:
+        print_json(position.to_dict())

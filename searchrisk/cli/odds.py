@@ -6,7 +6,7 @@ import click
 
 from searchrisk.battles.arguments import whole_number
 from searchrisk.battles.exact import MOST_ARMIES, Odds, fewest_attackers, odds
-from searchrisk.battles.histogram import histogram
+from searchrisk.battles.histogram import histogram, percent
 from searchrisk.cli.output import json_option, make_console, print_json
 from searchrisk.errors import InputError
 
@@ -143,8 +143,3 @@ def draw_histogram(console: "Console", result: Odds) -> None:
             style="green" if bar.won else "red",
         )
     console.print(table)
-
-
-def percent(chance: float) -> str:
-    """Dice make nothing certain, so this never rounds to 0% or 100%."""
-    return "<0.1%" if chance < 0.001 else ">99.9%" if chance > 0.999 else f"{chance:.1%}"

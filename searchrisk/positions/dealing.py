@@ -9,7 +9,7 @@ from searchrisk.errors import InputError
 from searchrisk.maps import Map, MapSpec, load_map
 from searchrisk.names import Names
 from searchrisk.positions.lineup import Lineup, make_lineup
-from searchrisk.rules import RulesSpec, load_rules
+from searchrisk.rules import Rules, RulesSpec, load_rules
 
 COLOURS = ("red", "blue", "green", "yellow", "black", "pink", "orange", "white")
 STARTS = Names("start", ("claim", "setup", "place"))
@@ -23,9 +23,7 @@ def deal_game(
     start: str,
 ) -> tuple[Lineup, Game]:
     rules = load_rules(rules_spec)
-    if map_spec is None:
-        map_spec = "risiko" if rules.preset == "risiko" else "classic"
-    game_map = load_map(map_spec)
+    game_map = load_map(usual_map(rules) if map_spec is None else map_spec)
     chance = random.Random(convert(seed, int | None, "seed"))  # type: ignore[arg-type]
     if players is None:
         players = 2 if rules.neutrals else 4
@@ -39,6 +37,10 @@ def deal_game(
     blizzards = _pick_blizzards(game_map, rules.blizzards, chance)
     lineup = make_lineup(game_map, rules, names, neutral, blizzards)
     return lineup, Game.deal(lineup.setting, STARTS.index(start, "start"), chance.getrandbits(64))
+
+
+def usual_map(rules: Rules) -> str:
+    return "risiko" if rules.preset == "risiko" else "classic"
 
 
 def _player_names(players: int | Sequence[str]) -> tuple[str, ...]:

@@ -9,7 +9,7 @@ import msgspec
 
 from searchrisk._core.board import NOBODY
 from searchrisk._core.game import Game, Objection
-from searchrisk.decoding import convert, read_json
+from searchrisk.decoding import convert
 from searchrisk.errors import IllegalMoveError, InputError
 from searchrisk.files import write_file
 from searchrisk.maps import Map, MapSpec
@@ -17,9 +17,11 @@ from searchrisk.names import quote
 from searchrisk.positions.cards import UNKNOWN_CARD, CoreCard, read_card, write_card
 from searchrisk.positions.dealing import deal_game
 from searchrisk.positions.lineup import Lineup
+from searchrisk.positions.loading import load_fields, parse_fields
 from searchrisk.positions.missions import NO_MISSION, write_mission
 from searchrisk.positions.moves import ATTACK, TRADE, CoreMove, Move, read_move, write_move
 from searchrisk.positions.reading import PHASES, read_position
+from searchrisk.positions.sheet import write_sheet
 from searchrisk.rules import Count, Rules, RulesSpec
 
 if TYPE_CHECKING:
@@ -66,8 +68,29 @@ class Position:
         return cls(*read_position(data, folder))
 
     @classmethod
-    def load(cls, path: str | os.PathLike[str]) -> "Position":
-        return cls.from_dict(read_json(path), Path(path).parent)
+    def load(cls, path: str | os.PathLike[str], **fields: Any) -> "Position":
+        """The position in a JSON file or a CSV sheet.
+
+        `fields`, such as `to_move` or `cards`, complete a sheet or replace the JSON's own.
+        """
+        return cls.from_dict(load_fields(path, fields), Path(path).parent)
+
+    @classmethod
+    def from_text(cls, text: str, **fields: Any) -> "Position":
+        """Like `load`. Neither the text nor the fields can make it read a file."""
+        return cls.from_dict(parse_fields(text, fields), None)
+
+    def to_sheet(self) -> str:
+        """The board as CSV. It leaves out the turn, the cards and the rules."""
+        return write_sheet(self.map, self.to_dict())
+
+    def to_svg(self, move: Mapping[str, Any] | None = None) -> str:
+        """A picture of the position, with the move marked on it."""
+        from searchrisk.drawing import position_svg
+
+        return position_svg(self, move)
+
+    _repr_svg_ = to_svg
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Writes JSON, replacing the file in one step if it exists."""

@@ -62,11 +62,16 @@ class Fields(msgspec.Struct):
 _FIELD_NAMES = Names("field", Fields.__struct_fields__)
 
 
-def read_position(data: object, folder: Path | None) -> tuple[Lineup, Game, dict[CoreCard, str]]:
-    """Also returns the cards that the position spells in a way of its own."""
+def given_fields(data: object) -> dict[str, Any]:
+    """The fields that have a value, under their proper names."""
     if not isinstance(data, dict | Mapping):
         raise InputError(f"position: expected an object, got {quote(data)}")
-    given = {_FIELD_NAMES.match(key): value for key, value in data.items() if value is not None}
+    return {_FIELD_NAMES.match(key): value for key, value in data.items() if value is not None}
+
+
+def read_position(data: object, folder: Path | None) -> tuple[Lineup, Game, dict[CoreCard, str]]:
+    """Also returns the cards that the position spells in a way of its own."""
+    given = given_fields(data)
     fields = convert(given, Fields)
     lineup = _read_lineup(fields, folder)
     players, territories = lineup.player_names, lineup.map.territory_names

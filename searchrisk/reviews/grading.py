@@ -12,6 +12,7 @@ LARGEST_STOPPED_BATTLE = 20  # armies risked; a retreat's endings are all search
 
 class Verdict(NamedTuple):
     best: Move
+    plan: list[Move]  # what follows the best move
     value: float
     best_value: float
     chances: dict[str, float]  # before the move, with best play
@@ -45,7 +46,12 @@ def judge(
     if max(values) >= best["value"] or _to_the_end(best["move"]) == _to_the_end(move):
         best, values = {**best, "move": move}, [best["value"]]
     return Verdict(
-        best["move"], max(values), best["value"], analysis.win_probability, analysis.nodes
+        best["move"],
+        analysis.plan[1:],
+        max(values),
+        best["value"],
+        analysis.win_probability,
+        analysis.nodes,
     )
 
 

@@ -2,11 +2,13 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import Any
 
 import msgspec
 
 from searchrisk.positions import Move
+from searchrisk.records import Record
 
 # The least loss that earns each grade. A loss below the last is within the search's own error.
 FAULTS = {"blunder": 0.08, "mistake": 0.03, "inaccuracy": 0.01}
@@ -22,6 +24,7 @@ class Decision(msgspec.Struct):
     player: str
     move: Move
     best: Move  # the move itself where nothing better was found
+    plan: list[Move]  # after a fault, how the turn could have gone on from `best`
     value: float
     best_value: float
     loss: float
@@ -42,7 +45,9 @@ class Performance(msgspec.Struct):
     inaccuracies: int
 
 
-class Review(msgspec.Struct):
+@dataclass(repr=False)
+class Review:
+    record: Record
     winner: str | None
     players: list[Performance]  # in turn order, without the neutral ones
     ranking: list[str]  # by loss per turn, the best player first
@@ -53,8 +58,23 @@ class Review(msgspec.Struct):
     nodes: int  # of the first search of each decision
 
     def to_dict(self) -> dict[str, Any]:
-        data: dict[str, Any] = msgspec.to_builtins(self)
-        return data
+        """Everything but the record, as JSON values."""
+        found = {name: value for name, value in vars(self).items() if name != "record"}
+        return dict(msgspec.to_builtins(found))
+
+    def to_html(self) -> str:
+        """One page that holds its own pictures."""
+        from searchrisk.reviews.page import review_page
+
+        return review_page(self)
+
+    def to_svg(self) -> str:
+        """The players' chances over the game, with the worst decisions numbered."""
+        from searchrisk.reviews.page import review_chart
+
+        return review_chart(self)
+
+    _repr_svg_ = to_svg
 
     def __repr__(self) -> str:
         return f"<Review of {len(self.decisions):,} moves, best play first: {self.ranking}>"

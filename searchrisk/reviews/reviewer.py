@@ -109,6 +109,7 @@ class _Reviewer:
             player=position.to_move,
             move=self.record.steps[index].move,
             best=verdict.best,
+            plan=verdict.plan if grade in FAULTS else [],
             value=verdict.value,
             best_value=verdict.best_value,
             loss=verdict.loss,
@@ -127,6 +128,7 @@ class _Reviewer:
         ]
         ranked = sorted(players, key=lambda each: (not each.decisions, each.loss_per_turn))
         return Review(
+            record=self.record,
             winner=self.record.ending.winner if self.record.ending else end.winner,
             players=players,
             ranking=[each.player for each in ranked],

@@ -1,0 +1,104 @@
+"""searchrisk review"""
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from searchrisk.cli import searching
+from searchrisk.cli.output import (
+    json_option,
+    make_console,
+    overwrite_option,
+    print_json,
+    progress_bar,
+)
+from searchrisk.errors import InputError
+from searchrisk.files import refuse_existing, write_file
+from searchrisk.names import printable
+from searchrisk.records import Record
+from searchrisk.reviews import Review, review, wording
+
+if TYPE_CHECKING:
+    from rich.console import Console
+
+WIDEST_CHART = 60
+
+
+@click.command("review")
+@click.argument("file", metavar="GAME")
+@click.option("--game", type=int, help="Which game, from 1, where the record holds several.")
+@click.option(
+    "--html", "page", metavar="FILE", help="Also write a page, with the chart and boards."
+)
+@click.option("--nodes", type=int, help="Positions to search a decision.  [default: by length]")
+@searching.evaluator_option
+@overwrite_option
+@json_option
+def command(
+    file: str,
+    game: int | None,
+    page: str | None,
+    nodes: int | None,
+    evaluator: str | None,
+    overwrite: bool,
+    as_json: bool,
+) -> None:
+    """Grade each decision in the record GAME, and tell each player's luck from skill."""
+    record = Record.load(file, game)
+    if page:
+        _check_target(Path(page), Path(file), overwrite)
+    with progress_bar("Reviewing") as progress:
+        result = review(record, nodes=nodes, evaluator=evaluator, progress=progress)
+    if as_json:
+        print_json(result.to_dict())
+    else:
+        _show(result)
+    if page:
+        write_file(page, result.to_html(), overwrite=overwrite)
+
+
+def _check_target(page: Path, record: Path, overwrite: bool) -> None:
+    if not page.parent.is_dir():
+        raise InputError(f"html: there is no folder {page.parent}")
+    if page.exists() and page.samefile(record):
+        raise InputError(f"html: {page} is the record itself")
+    if not overwrite:
+        refuse_existing(page)
+
+
+def _show(result: Review) -> None:
+    from rich.table import Column, Table
+
+    console = make_console()
+    console.print(printable(wording.headline(result)), style="bold")
+    _show_chances(console, result)
+
+    figures = (Column(title.replace(" ", "\n"), justify="right") for title in wording.TITLES)
+    table = Table(Column("Player", overflow="fold"), *figures, box=None, padding=(0, 1, 0, 0))
+    for player, bot, row in wording.rows(result):
+        table.add_row(printable(f"{player} ({bot})" if bot else player), *row)
+    console.print("", table)
+    console.print(wording.KEY, style="dim")
+
+    console.print("\nThe costliest decisions" if result.worst else f"\n{wording.FAULTLESS}")
+    for number, decision in enumerate(result.worst, 1):
+        fault = wording.describe_fault(decision)
+        console.print(f"{number:>2}. {printable(fault.player)}, {fault.summary}", style="bold")
+        console.print(f"    Played: {fault.played}\n    Better: {fault.better}", soft_wrap=True)
+        if fault.sequel:
+            console.print(f"            {fault.sequel}", style="dim", soft_wrap=True)
+
+
+def _show_chances(console: "Console", result: Review) -> None:
+    from rich.table import Column, Table
+
+    levels = " .:-=+*#@" if console.options.ascii_only else " ▁▂▃▄▅▆▇█"
+    width = max(min(WIDEST_CHART, console.width - 20), 2)
+    steps = [len(result.decisions) * column // (width - 1) for column in range(width)]
+    line = Column("Chance of winning, from the first move to the last", no_wrap=True)
+    table = Table(Column(overflow="fold"), line, box=None, padding=(0, 1, 0, 0))
+    for player, chances in result.chances.items():
+        heights = (round(chances[step] * (len(levels) - 1) + 0.45) for step in steps)
+        table.add_row(printable(player), "".join(levels[height] for height in heights))
+    console.print("", table)

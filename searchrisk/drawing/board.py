@@ -1,0 +1,231 @@
+"""A position on any map. Points are x + iy."""
+
+import itertools
+import math
+import textwrap
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any, NamedTuple
+
+from searchrisk._core.rules import MoveKind
+from searchrisk.drawing.palette import LANDS, player_styles
+from searchrisk.drawing.rendering import render, shortened
+from searchrisk.maps import Map
+from searchrisk.maps.layout import layout
+from searchrisk.positions import Position, checked_position
+
+WIDTH, HEIGHT, MARGIN = 1100, 660, 22  # of a map of up to ROOM_FOR territories
+ROOM_FOR = 42
+RADIUS = 19  # clear of every player's shape
+LEGEND_COLUMNS = 4
+MOST_PATCHED = 8  # neighbours
+
+
+class Sign(NamedTuple):
+    """A move on the board: an arrow, or with no `source` a ring."""
+
+    source: complex | None
+    target: complex
+    label: str
+    played: bool
+
+
+def position_svg(
+    position: Position,
+    move: Mapping[str, Any] | None = None,
+    *,
+    played: Mapping[str, Any] | None = None,
+    close_up: bool = False,
+) -> str:
+    """The position, with `move` as a solid arrow or ring and `played` as a dashed one.
+
+    `close_up` shows only the part of a large map around those moves.
+    """
+    board = checked_position(position).map
+    scale = math.sqrt(max(len(board.territories) / ROOM_FOR, 1))
+    size = complex(WIDTH, HEIGHT) * scale
+    corner = complex(MARGIN, MARGIN)
+    points = [complex(*point) + corner for point in layout(board, size.real, size.imag)]
+    size += 2 * corner
+    signs = [
+        sign
+        for each, was_played in ((played, True), (move, False))
+        if each and (sign := _sign(position, each, was_played, points))
+    ]
+    low, high = _window(signs, size) if close_up and signs else (0j, size)
+    near = [_is_within(point, low - 4 * corner, high + 4 * corner) for point in points]
+    return render(
+        "board.svg",
+        low=low,
+        size=high - low,
+        caption=_caption(position),
+        lands=_lands(board, points, size),
+        borders=list(_borders(board, points, size)),
+        territories=[
+            each for each, shown in zip(_territories(position, points), near, strict=True) if shown
+        ],
+        rings=[sign for sign in signs if sign.source is None],
+        arrows=list(_arrows(signs, size)),
+        legend=_legend(position),
+        columns=LEGEND_COLUMNS,
+    )
+
+
+def _sign(
+    position: Position, move: Mapping[str, Any], played: bool, points: Sequence[complex]
+) -> Sign | None:
+    kind, source, target, armies = position.legal_move(move)
+    if kind == MoveKind.OCCUPY:
+        source, target, _ = position.game.occupy
+    if kind in (MoveKind.ATTACK, MoveKind.OCCUPY, MoveKind.FORTIFY):
+        label = "" if kind == MoveKind.ATTACK else f"{armies:,}"
+        return Sign(points[source], points[target], label, played)
+    if kind in (MoveKind.PLACE, MoveKind.CLAIM, MoveKind.CAPITAL):
+        return Sign(None, points[target], f"+{armies:,}" if armies else "", played)
+    return None
+
+
+def _window(signs: Sequence[Sign], size: complex) -> tuple[complex, complex]:
+    """The corners of a part of the picture, of the same shape, that holds the signs."""
+    ends = [end for sign in signs for end in (sign.source, sign.target) if end is not None]
+    xs, ys = [end.real for end in ends], [end.imag for end in ends]
+    needed = max((max(xs) - min(xs) + 240) / size.real, (max(ys) - min(ys) + 200) / size.imag)
+    window = size * min(max(needed, (WIDTH + 2 * MARGIN) / size.real), 1)
+    low = (complex(min(xs) + max(xs), min(ys) + max(ys)) - window) / 2
+    room = size - window
+    low = complex(min(max(low.real, 0), room.real), min(max(low.imag, 0), room.imag))
+    return low, low + window
+
+
+def _is_within(point: complex, low: complex, high: complex) -> bool:
+    return low.real <= point.real <= high.real and low.imag <= point.imag <= high.imag
+
+
+def _routes(start: complex, end: complex, size: complex) -> list[tuple[complex, complex]]:
+    """One line, or two that leave by opposite edges where the way round the world is shorter."""
+    across = (end - start).real
+    if abs(across) < 0.7 * size.real:
+        return [(start, end)]
+    around = math.copysign(size.real, across)
+    return [(start, end - around), (start + around, end)]
+
+
+def _lands(board: Map, points: Sequence[complex], size: complex) -> list[dict[str, Any]]:
+    """Each continent as thick strokes along its inner borders."""
+    return [
+        {
+            "title": f"{continent.name}: {continent.bonus:+}",
+            "fill": LANDS[number % len(LANDS)],
+            "strokes": [
+                route
+                for here in continent.territories
+                for there in (here, *board.borders[here])
+                if here <= there <= continent.territories[-1]
+                for route in _routes(points[here], points[there], size)
+            ],
+            "patches": [
+                corners
+                for here in continent.territories
+                for corners in _triangles(board, here, continent.territories[-1], points)
+            ],
+        }
+        for number, continent in enumerate(board.continents)
+    ]
+
+
+def _triangles(
+    board: Map, here: int, last: int, points: Sequence[complex]
+) -> Iterator[list[complex]]:
+    """The small gaps between three neighbours, which the strokes would leave as specks."""
+    later = [there for there in board.borders[here] if here < there <= last][:MOST_PATCHED]
+    for second, third in itertools.combinations(later, 2):
+        corners = [points[here], points[second], points[third]]
+        if third in board.borders[second] and all(abs(c - corners[0]) < 250 for c in corners):
+            yield corners
+
+
+def _borders(
+    board: Map, points: Sequence[complex], size: complex
+) -> Iterator[tuple[complex, complex, list[complex]]]:
+    """Each border once, with an arrowhead if it is one-way."""
+    for here, neighbours in enumerate(board.borders):
+        for there in neighbours:
+            one_way = here not in board.borders[there]
+            if one_way or here < there:
+                for start, end in _routes(points[here], points[there], size):
+                    yield start, end, _head(start, end, 9) if one_way else []
+
+
+def _head(start: complex, end: complex, length: float) -> list[complex]:
+    """A triangle whose tip touches the territory at `end`."""
+    ahead = (end - start) / abs(end - start)
+    tip = end - RADIUS * ahead
+    return [tip, tip - length * ahead * (1 + 0.55j), tip - length * ahead * (1 - 0.55j)]
+
+
+def _arrows(signs: Sequence[Sign], size: complex) -> Iterator[dict[str, Any]]:
+    for sign in signs:
+        for start, end in [] if sign.source is None else _routes(sign.source, sign.target, size):
+            ahead = (end - start) / abs(end - start)
+            # Two arrows along one border lie side by side.
+            shared = sum({each.source, each.target} == {sign.source, sign.target} for each in signs)
+            aside = (shared - 1) * ahead * (1j if ahead.real >= 0 else -1j) * (2 * sign.played - 1)
+            start, end = start + 8 * aside, end + 8 * aside
+            yield {
+                "sign": sign,
+                "start": start + RADIUS * ahead,
+                "end": end - (RADIUS + 12) * ahead,
+                "head": _head(start, end, 15),
+                "middle": (start + end) / 2 + 14 * (aside or -1j * ahead),
+            }
+
+
+def _territories(position: Position, points: Sequence[complex]) -> Iterator[dict[str, Any]]:
+    styles = player_styles(position.players, position.lineup.neutral)
+    holdings, capitals = position.territories, position.game.capitals
+    for index, (name, point) in enumerate(zip(position.map.territories, points, strict=True)):
+        held = holdings.get(name)
+        state = "blizzard" if index in position.lineup.blizzards else "unclaimed"
+        yield {
+            "at": point,
+            "title": f"{name}: " + (f"{held['owner']}, {held['armies']:,}" if held else state),
+            "lines": _label(name),
+            "style": held and styles[held["owner"]],
+            "armies": str(held["armies"]) if held else "",
+            "blizzard": state == "blizzard",
+            "capital": index in capitals,
+        }
+
+
+def _label(name: str) -> list[str]:
+    first, *rest = textwrap.wrap(name, 13) or [name]
+    return [first, shortened(" ".join(rest), 13)] if rest else [first]
+
+
+def _caption(position: Position) -> str:
+    if position.phase == "over":
+        result = f"{position.winner} has won" if position.winner else "the game is unfinished"
+        return f"Round {position.round}: {result}"
+    doing = {"place": f"place {position.to_place:,}", "setup": f"set up {position.to_place:,}"}
+    task = (doing | {"capital": "pick a capital"}).get(position.phase, position.phase)
+    return f"Round {position.round}: {shortened(position.to_move, 40)} to {task}"
+
+
+def _legend(position: Position) -> list[dict[str, Any]]:
+    game, entries = position.game, []
+    styles = player_styles(position.players, position.lineup.neutral)
+    for seat, player in enumerate(position.players):
+        held = [n for n, owner in zip(game.armies, game.owners, strict=True) if owner == seat]
+        counts = (
+            (len(held), "territory", "territories"),
+            (sum(held), "army", "armies"),
+            (len(game.hand(seat)), "card", "cards"),
+        )
+        facts = ", ".join(f"{n:,} {one if n == 1 else many}" for n, one, many in counts if n)
+        entries.append(
+            {
+                "name": shortened(player, 24),
+                "style": styles[player],
+                "facts": facts or ("" if position.phase == "claim" else "out"),
+            }
+        )
+    return entries

@@ -1,0 +1,92 @@
+"""Charts: how a battle may end, and the players' chances over a game."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from searchrisk.battles.exact import Odds
+from searchrisk.battles.histogram import histogram
+from searchrisk.drawing.palette import COLOURS, Style
+from searchrisk.drawing.rendering import render, shortened
+from searchrisk.errors import InputError
+from searchrisk.names import quote
+
+LEFT, TOP, PLOT_WIDTH, PLOT_HEIGHT = 48, 40, 836, 280
+MOST_DETAILED_TURNS = 20
+MOST_TICKS = 20
+
+
+class Mark(NamedTuple):
+    """A numbered spot on a player's line. It links to the element with the id `fault-NUMBER`."""
+
+    player: str
+    step: int
+    title: str
+
+
+def odds_svg(odds: Odds) -> str:
+    """A bar for each ending or group of endings, the attacker's best on top."""
+    if not isinstance(odds, Odds):
+        raise InputError(f"odds: expected the result of odds(), got {quote(odds)}")
+    bars = histogram(odds)
+    return render(
+        "odds.svg",
+        odds=odds,
+        against=shortened(", ".join(f"{armies:,}" for armies in odds.defenders), 30),
+        sides=[(won, side) for won in (True, False) if (side := [b for b in bars if b.won == won])],
+        tallest=max(bar.chance for bar in bars),
+        colours={True: COLOURS["blue"].fill, False: COLOURS["orange"].fill},
+    )
+
+
+def chances_svg(
+    chances: Mapping[str, Sequence[float]],
+    rounds: Sequence[int],
+    turns: Sequence[int],
+    styles: Mapping[str, Style],
+    marks: Sequence[Mark] = (),
+) -> str:
+    """`chances` has a value, and `rounds` the round, for each position.
+
+    Rounds are equally wide. A long game is drawn only at `turns`, the positions that start one.
+    """
+    numbers, starts = np.unique(rounds, return_index=True)
+    edges = np.linspace(LEFT, LEFT + PLOT_WIDTH, len(starts) + 1)
+    xs = np.interp(range(len(rounds)), [*starts, max(len(rounds) - 1, starts[-1] + 1)], edges)
+    ys = {player: TOP + PLOT_HEIGHT * (1 - np.array(line)) for player, line in chances.items()}
+    drawn = range(len(rounds)) if len(turns) <= MOST_DETAILED_TURNS else turns
+    steps = sorted({*drawn, len(rounds) - 1, *(mark.step for mark in marks)})
+    lines = [
+        {
+            "name": shortened(player, 11),
+            "style": styles[player],
+            "points": " ".join(f"{xs[step]:.1f},{ys[player][step]:.1f}" for step in steps),
+        }
+        for player in chances
+    ]
+    every = next(
+        n * 10**k for k in range(7) for n in (1, 2, 5) if n * 10**k * MOST_TICKS >= len(starts)
+    )
+    spots = [complex(xs[mark.step], ys[mark.player][mark.step]) for mark in marks]
+    return render(
+        "chances.svg",
+        box={"left": LEFT, "top": TOP, "width": PLOT_WIDTH, "height": PLOT_HEIGHT},
+        lines=lines,
+        ticks=[(edge, n) for edge, n in zip(edges, numbers, strict=False) if n % every == 0],
+        marks=_flags(marks, spots, styles),
+    )
+
+
+def _flags(
+    marks: Sequence[Mark], spots: Sequence[complex], styles: Mapping[str, Style]
+) -> list[dict[str, Any]]:
+    """Each mark's number, moved off its spot until it covers no other."""
+    flags: list[dict[str, Any]] = []
+    for mark, spot in zip(marks, spots, strict=True):
+        away = -1j if spot.imag > TOP + PLOT_HEIGHT / 3 else 1j
+        at = spot + 24 * away
+        while any(abs(at - flag["at"]) < 23 for flag in flags):
+            at += 6 * away
+        flags.append({"spot": spot, "at": at, "style": styles[mark.player], "title": mark.title})
+    return flags

@@ -1,0 +1,67 @@
+"""A review in words and figures, for the terminal and the page alike."""
+
+from typing import NamedTuple
+
+from searchrisk.battles.histogram import percent
+from searchrisk.positions.moves import Move, describe_move
+from searchrisk.reviews.results import Decision, Review
+
+TITLES = ("Start", "Luck", "Given away", "Per turn", "Blunders", "Mistakes", "Inaccuracies")
+KEY = (
+    "The best play comes first. Figures are percentage points of the chance of winning. "
+    "Luck is what everybody's dice and cards brought, compared with average ones."
+)
+LISTED_TARGETS = 6
+FAULTLESS = "No decision gave away as much as a point."
+
+
+class Fault(NamedTuple):
+    player: str
+    summary: str
+    played: str
+    better: str
+    sequel: str
+
+
+def headline(review: Review) -> str:
+    moves = f"{len(review.decisions):,} move{'s' * (len(review.decisions) != 1)}"
+    if not review.decisions:
+        return "The record holds no moves."
+    when = f"in round {review.decisions[-1].round:,}, after {moves}."
+    return f"{review.winner} won {when}" if review.winner else f"The record ends {when}"
+
+
+def rows(review: Review) -> list[tuple[str, str | None, list[str]]]:
+    """Each player, their bot, and their figures under TITLES."""
+    return [
+        (
+            each.player,
+            each.bot,
+            [
+                percent(each.start),
+                f"{100 * each.luck:+z.1f}",
+                f"{100 * each.loss:.1f}",
+                f"{100 * each.loss_per_turn:.1f}",
+                *map(str, (each.blunders, each.mistakes, each.inaccuracies)),
+            ],
+        )
+        for each in sorted(review.players, key=lambda each: review.ranking.index(each.player))
+    ]
+
+
+def describe_fault(decision: Decision) -> Fault:
+    return Fault(
+        decision.player,
+        f"round {decision.round:,}, move {decision.step + 1:,}: "
+        f"{decision.grade}, {100 * decision.loss:.1f} points",
+        f"{describe_move(decision.move)} ({percent(decision.value)})",
+        f"{describe_move(decision.best)} ({percent(decision.best_value)})",
+        _sequel(decision.plan),
+    )
+
+
+def _sequel(plan: list[Move]) -> str:
+    """The point of a better move often lies in the conquests that follow it."""
+    targets = [move["to"] for move in plan if move["type"] == "attack"]
+    more = f" and {len(targets) - LISTED_TARGETS} more" * (len(targets) > LISTED_TARGETS)
+    return f"then attack {', '.join(targets[:LISTED_TARGETS])}{more}" if targets else ""

@@ -2,7 +2,7 @@
 
 import operator
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -47,6 +47,11 @@ class Personality:
         seed = operator.index(seed)
         decisions, words, noise = vary(self.decisions, dict(self.words), self.noise, seed)
         return Personality(f"{self.name}~{seed}", decisions, tuple(words.items()), noise)
+
+    def with_decision(self, new: Decision) -> "Personality":
+        """With other rules for one decision, which use only the words that it has."""
+        decisions = (new if old.name == new.name else old for old in self.decisions)
+        return replace(self, decisions=tuple(decisions))
 
     def to_text(self) -> str:
         """A file that plays the same, and relies on no standard word or rule."""

@@ -58,11 +58,15 @@ def _read_npy(data: bytes) -> Table:
 
 def _write_prolog(table: Table) -> bytes:
     facts = (
-        f"victory({attackers}, {defenders}, {_prolog_float(chance)}).\n"
+        f"{victory_fact(attackers, defenders, chance)}.\n"
         for attackers, row in enumerate(table.tolist())
         for defenders, chance in enumerate(row)
     )
     return (PROLOG_HEADER + "".join(facts)).encode()
+
+
+def victory_fact(attackers: int, defenders: int, chance: float) -> str:
+    return f"victory({attackers}, {defenders}, {_prolog_float(chance)})"
 
 
 def _prolog_float(number: float) -> str:

@@ -32,6 +32,18 @@ class Kind:
     runs_user_code: bool = False
 
 
+def _prolog_bot(argument: str, limits: Limits) -> Bot:
+    from searchrisk.prolog import prolog_bot
+
+    return prolog_bot(argument, limits)
+
+
+def _is_prolog_level(argument: str) -> bool:
+    from searchrisk.prolog import LEVELS
+
+    return argument.lower() in LEVELS
+
+
 KINDS = {
     "random": Kind(builtin.random_bot, lambda argument: True),
     "threshold": Kind(builtin.threshold_bot, lambda argument: True),
@@ -40,6 +52,7 @@ KINDS = {
         for level in LEVELS
     },
     "fuzzy": Kind(builtin.fuzzy_bot, builtin.is_shipped_personality),
+    "prolog": Kind(_prolog_bot, _is_prolog_level),  # it keeps to a process of its own anyway
     "python": Kind(python_bot, runs_user_code=True),
     "cmd": Kind(command_bot),
 }

@@ -9,7 +9,9 @@ from searchrisk.errors import InputError
 
 COMMANDS = (
     "bench",
+    "clone",
     "engine",
+    "facts",
     "map",
     "match",
     "move",

@@ -18,6 +18,7 @@ COMMANDS = (
     "new",
     "odds",
     "review",
+    "serve",
     "tables",
 )
 

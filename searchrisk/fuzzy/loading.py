@@ -35,6 +35,12 @@ def parse_personality(text: str, name: str = "custom") -> Personality:
     return Personality(name, decisions, tuple(words.items()), script.noise)
 
 
+def describe_personality(name: str) -> str:
+    """The comment with which a shipped personality's file opens."""
+    text = (_SHIPPED / f"{_NAMES.match(name)}.fuzzy").read_text(encoding="utf-8")
+    return text.partition("\n")[0].removeprefix("# ")
+
+
 def _is_name(text: str) -> bool:
     return text in PERSONALITIES or (text.isalnum() and not os.path.lexists(text))
 

@@ -32,7 +32,7 @@ def load_fields(path: str | os.PathLike[str], added: Mapping[str, Any]) -> Field
 
 def parse_fields(text: str, added: Mapping[str, Any], *, is_json: bool = False) -> Fields:
     text, added = convert(text, str, "text").lstrip("\ufeff"), given_fields(added)
-    if is_json or text.lstrip().startswith("{") or '"territories":' in text:
+    if is_json or looks_like_json(text):
         own = _without_stale(given_fields(decode_edited_json(text)), added)
     else:
         own = _sheet_fields(text, added)
@@ -44,6 +44,10 @@ def parse_fields(text: str, added: Mapping[str, Any], *, is_json: bool = False) 
                 added[field], fields, field
             )
     return fields
+
+
+def looks_like_json(text: str) -> bool:
+    return text.lstrip().startswith("{") or '"territories":' in text
 
 
 def _sheet_fields(text: str, added: Fields) -> Fields:

@@ -1,0 +1,51 @@
+"""Serves the page, and each function of ENDPOINTS as POST /api/NAME."""
+
+from pathlib import Path
+
+from starlette.applications import Starlette
+from starlette.middleware import Middleware
+from starlette.routing import Mount, Route
+from starlette.staticfiles import StaticFiles
+
+from searchrisk.web import battles, games, positions, puzzles, reviews, setups, thinking
+from searchrisk.web.endpoint import Endpoint
+from searchrisk.web.guard import Guard
+
+LARGEST_REQUEST = 8 * 2**20
+
+ENDPOINTS = (
+    battles.battle,
+    battles.calculate,
+    games.bot_turn,
+    games.play,
+    games.write_record,
+    positions.advance,
+    positions.deal,
+    positions.open_position,
+    positions.show,
+    puzzles.grade,
+    puzzles.new_puzzle,
+    puzzles.open_puzzle,
+    reviews.moment,
+    reviews.review_game,
+    setups.catalog,
+    setups.open_map,
+    setups.table,
+    thinking.analyse,
+    thinking.glance,
+)
+
+
+def create_app(host: str = "127.0.0.1") -> Starlette:
+    """The ASGI application. `host` is a name that requests may call the server by."""
+    calls = [
+        Route(
+            f"/api/{function.__name__}",
+            Endpoint(function).respond,
+            methods=["POST"],
+            max_body_size=LARGEST_REQUEST,
+        )
+        for function in ENDPOINTS
+    ]
+    page = StaticFiles(directory=Path(__file__).with_name("static"), html=True)
+    return Starlette(routes=[*calls, Mount("/", page)], middleware=[Middleware(Guard, host)])

@@ -1,0 +1,24 @@
+"""Puzzles: composed, opened from a file, and graded."""
+
+import msgspec
+
+from searchrisk.decoding import decode_edited_json, decode_text
+from searchrisk.generate import Puzzle, generate_puzzle
+from searchrisk.web.scenes import Json, scene, sent_map, worded
+
+
+def new_puzzle(map: str | Json) -> Json:
+    return _posed(generate_puzzle(sent_map(map)))
+
+
+def open_puzzle(content: bytes) -> Json:
+    return _posed(Puzzle.from_dict(decode_edited_json(decode_text(content)), folder=None))
+
+
+def grade(puzzle: Json, move: Json) -> Json:
+    return Puzzle.from_dict(puzzle, folder=None).grade(move)._asdict()
+
+
+def _posed(puzzle: Puzzle) -> Json:
+    moves = [msgspec.structs.asdict(each) | worded(each.move) for each in puzzle.first_moves]
+    return {"puzzle": puzzle.to_dict(), "scene": scene(puzzle.position), "moves": moves}

@@ -1,0 +1,53 @@
+"""The review of a record, and the record's positions one at a time."""
+
+from functools import lru_cache
+
+from searchrisk.battles.arguments import whole_number
+from searchrisk.decoding import decode_text
+from searchrisk.errors import InputError
+from searchrisk.positions import Position
+from searchrisk.positions.moves import describe_move
+from searchrisk.records import Record
+from searchrisk.reviews import review, wording
+from searchrisk.reviews.reviewer import Progress
+from searchrisk.web.scenes import Json, scene
+
+MOST_STEPS = 30_000
+
+
+def review_game(content: bytes, game: int | None = None, *, progress: Progress) -> Json:
+    found = review(_replayed(content, game)[0], progress=progress)
+    return {
+        "headline": wording.headline(found),
+        "chart": found.to_svg(),
+        "titles": wording.TITLES,
+        "rows": wording.rows(found),
+        "key": wording.KEY,
+        "faultless": wording.FAULTLESS,
+        "worst": [each.step for each in found.worst],
+        "turns": found.turns,
+        "chances": [found.chances.get(player) for player in found.record.start.players],
+        "decisions": [
+            {
+                "decision": each,
+                "played": describe_move(each.move),
+                "better": describe_move(each.best),
+            }
+            for each in found.decisions
+        ],
+    }
+
+
+def moment(content: bytes, step: int, game: int | None = None) -> Json:
+    """The position before a step, as its mover saw it."""
+    positions = _replayed(content, game)[1]
+    position = positions[whole_number(step, "step", 0, len(positions) - 1)]
+    return scene(position.seen_by(position.to_move))
+
+
+@lru_cache(maxsize=2)
+def _replayed(content: bytes, game: int | None) -> tuple[Record, list[Position]]:
+    record = Record.from_text(decode_text(content), game)
+    if len(record.steps) > MOST_STEPS:
+        raise InputError(f"record: the page takes {MOST_STEPS:,} moves; use `searchrisk review`")
+    return record, list(record.positions())

@@ -1,0 +1,42 @@
+"""What a game is set up from: maps, rules, bots and colours."""
+
+from searchrisk.drawing.palette import LANDS, player_styles
+from searchrisk.fuzzy import PERSONALITIES
+from searchrisk.fuzzy.loading import describe_personality
+from searchrisk.maps import BUILT_IN, parse_map
+from searchrisk.maps.layout import HEIGHT, WIDTH, layout, spacing
+from searchrisk.positions.dealing import COLOURS
+from searchrisk.positions.reading import Players
+from searchrisk.rules import PRESETS
+from searchrisk.search import LEVELS
+from searchrisk.web.scenes import Json, sent_map
+
+
+def catalog() -> Json:
+    return {
+        "maps": BUILT_IN,
+        "presets": PRESETS,
+        "names": COLOURS,
+        "levels": list(LEVELS),
+        "personalities": {name: describe_personality(name) for name in PERSONALITIES},
+    }
+
+
+def open_map(content: bytes) -> Json:
+    return parse_map(content).to_dict()
+
+
+def table(map: str | Json, players: Players, neutral: Players = ()) -> Json:
+    """How to draw a map, and the players on it."""
+    board, styles = sent_map(map), player_styles(players, neutral)
+    return {
+        "name": board.name,
+        "size": (WIDTH, HEIGHT),
+        "territories": board.territories,
+        "continents": board.continents,
+        "borders": board.borders,
+        "centres": layout(board),
+        "spacing": spacing(board),
+        "styles": [styles[player]._asdict() for player in players],
+        "tints": [LANDS[number % len(LANDS)] for number in range(len(board.continents))],
+    }

@@ -1,0 +1,211 @@
+// The map with its armies. It reports clicks and hovering by territory name, and knows no rules.
+import { fill, html, setStyle, svg } from "../dom.js";
+import { own } from "../lookup.js";
+import { armies } from "../words.js";
+import { drawMark } from "./arrows.js";
+import { drawAtlas } from "./atlas.js";
+import { distance } from "./geometry.js";
+import { drawNetwork } from "./network.js";
+import { playerTag, TOKEN_RADIUS, UNOWNED_SHAPE } from "./tokens.js";
+import { Viewport } from "./viewport.js";
+import { WORLDS } from "./world.js";
+
+// A token's radius on the screen.
+const USUAL_PIXELS = 13;
+const LEGIBLE_PIXELS = 7;
+const MARGIN = 14;
+
+export class Board {
+  onPick = () => {};
+  /** May return a promise of more to say about the territory under the pointer. */
+  onHover = () => {};
+
+  #picture = svg("svg.map", { role: "group", "aria-label": "The board" });
+  #viewport = new Viewport(this.#picture);
+  #tip = html("div.tip", { hidden: true });
+  #overlay = svg("g.marks");
+  #marks = new Map();
+  #spots = [];
+  #radius = USUAL_PIXELS;
+  #ground;
+  #hovered;
+  #zoomChosen;
+
+  constructor() {
+    this.element = html("div.board", this.#viewport.element, this.#tip);
+    new ResizeObserver(() => this.#rescale()).observe(this.#picture);
+  }
+
+  show(table, position) {
+    const isNewMap = table.mapKey !== this.table?.mapKey;
+    this.table = table;
+    this.position = position;
+    if (isNewMap) this.#drawGround();
+    table.territories.forEach((name, index) => this.#drawHolding(name, this.#spots[index]));
+    if (this.#hovered !== undefined) this.#describe(this.#hovered);
+  }
+
+  /** Replaces one layer of marks; see drawMark. */
+  mark(layer, marks) {
+    this.#marks.set(layer, marks);
+    this.#drawMarks();
+  }
+
+  /** Gives the named territories a class, and takes it from the others. */
+  highlight(kind, names) {
+    const chosen = new Set(names);
+    for (const { name, land, token } of this.#spots) {
+      for (const element of [land, token]) element.classList.toggle(kind, chosen.has(name));
+    }
+  }
+
+  /** The territories' names, continent by continent, each close to the one before. */
+  tour() {
+    const { centres } = this.#ground;
+    const visited = [];
+    for (const continent of this.table.continents) {
+      const left = [...continent.territories];
+      let here = [0, 0];
+      while (left.length) {
+        left.sort((a, b) => distance(here, centres[b]) - distance(here, centres[a]));
+        visited.push(left.pop());
+        here = centres[visited.at(-1)];
+      }
+    }
+    return visited.map((index) => this.table.territories[index]);
+  }
+
+  /** Pans to a territory, or to where a move happens. */
+  reveal({ territory, to }) {
+    const spot = this.#spots[this.table.numbers.get(territory ?? to)];
+    if (spot) this.#viewport.reveal(spot.token);
+  }
+
+  #drawGround() {
+    const { table } = this;
+    const ground = (this.#ground = own(WORLDS, table.name) ? drawAtlas(table) : drawNetwork(table));
+    this.#spots = table.territories.map((name, index) => this.#makeSpot(name, index));
+    this.#marks.clear();
+    this.#hover(undefined);
+    const [width, height] = table.size.map((side) => side + 2 * MARGIN);
+    this.#picture.setAttribute("viewBox", `${-MARGIN} ${-MARGIN} ${width} ${height}`);
+    const parts = (part) =>
+      svg(
+        `g.${part}s`,
+        this.#spots.map((spot) => spot[part]),
+      );
+    const layers = [ground.below, parts("land"), ground.above, parts("tag")];
+    fill(this.#picture, layers, parts("token"), this.#overlay);
+    this.#zoomChosen = false;
+    this.#viewport.zoomTo(1);
+    this.#rescale();
+  }
+
+  #makeSpot(name, index) {
+    const { centres, lands, names } = this.#ground;
+    const style = { "--x": `${centres[index][0]}px`, "--y": `${centres[index][1]}px` };
+    const [land, shape, digits] = [lands[index], svg("path"), svg("text.digits")];
+    const attributes = { style, role: "button", tabindex: 0, "data-territory": name };
+    const token = svg(
+      "g.token",
+      attributes,
+      shape,
+      digits,
+      svg("text.star", { x: -14, y: -10 }, "★"),
+    );
+    land.style.setProperty("--tint", this.table.tints[this.table.homes[index]]);
+    for (const element of [land, token]) {
+      element.addEventListener("click", (event) => this.onPick(name, event));
+      element.addEventListener("pointerenter", (event) => {
+        if (event.pointerType === "mouse") this.#hover(name);
+      });
+      element.addEventListener("pointerleave", () => this.#hover(undefined));
+    }
+    token.addEventListener("keydown", (event) => {
+      if (event.key !== "Enter" && event.key !== " ") return;
+      event.preventDefault();
+      this.onPick(name, event);
+    });
+    const tag = svg("text.name", { style }, names[index]);
+    return { name, land, token, shape, digits, tag };
+  }
+
+  #drawHolding(name, { land, token, shape, digits }) {
+    const holding = own(this.position.territories, name);
+    const seat = this.table.players.indexOf(holding?.owner);
+    const frozen = this.position.blizzards?.includes(name) ?? false;
+    const text = frozen ? "❄" : String(holding?.armies ?? "");
+    const style = this.table.styles[seat];
+    for (const element of [land, token]) {
+      setStyle(element, { "--owner": style?.fill ?? "", "--ink": style?.text ?? "" });
+      element.classList.toggle("held", Boolean(holding));
+      element.classList.toggle("frozen", frozen);
+    }
+    token.classList.toggle("capital", Object.values(this.position.capitals ?? {}).includes(name));
+    token.ariaLabel = holding ? `${name}: ${holding.owner}, ${armies(holding.armies)}` : name;
+    shape.setAttribute("d", style?.shape ?? UNOWNED_SHAPE);
+    digits.textContent = text;
+    digits.style.fontSize = `${Math.min(18, 40 / Math.max(text.length, 1))}px`;
+  }
+
+  /** Tokens and names keep their size on the screen, as far as the map has room. */
+  #rescale() {
+    const { width, height } = this.#picture.getBoundingClientRect();
+    if (!this.#ground || !width) return;
+    const box = this.#picture.viewBox.baseVal;
+    const scale = Math.min(width / box.width, height / box.height);
+    const largest = this.#ground.spacing * 0.44;
+    if (!this.#zoomChosen) {
+      this.#zoomChosen = true;
+      if (largest * scale < LEGIBLE_PIXELS) {
+        this.#viewport.zoomTo((1.25 * LEGIBLE_PIXELS) / (largest * scale));
+        return this.#rescale();
+      }
+    }
+    const pixel = Math.max(1 / scale, Math.min(0.9, largest / 24));
+    this.#radius = Math.min(USUAL_PIXELS * pixel, largest);
+    setStyle(this.#picture, { "--token": this.#radius / TOKEN_RADIUS, "--pixel": pixel });
+    this.#picture.classList.toggle("crowded", scale < this.#ground.roomForNames);
+    this.#drawMarks();
+  }
+
+  #drawMarks() {
+    if (!this.#ground) return;
+    const centreOf = (name) => this.#ground.centres[this.table.numbers.get(name)];
+    const draw = (mark) => drawMark(mark, centreOf, this.#radius, this.table.size[0]);
+    fill(this.#overlay, [...this.#marks.values()].flat().map(draw));
+  }
+
+  #hover(name) {
+    this.#hovered = name;
+    this.#tip.hidden = name === undefined;
+    const neighbours = this.table.borders[this.table.numbers.get(name)] ?? [];
+    this.highlight(
+      "near",
+      neighbours.map((index) => this.table.territories[index]),
+    );
+    if (name === undefined) this.onHover(name);
+    else this.#describe(name);
+  }
+
+  async #describe(name) {
+    const index = this.table.numbers.get(name);
+    const continent = this.table.continents[this.table.homes[index]];
+    const holding = own(this.position.territories, name);
+    const more = html("div");
+    fill(
+      this.#tip,
+      html("strong", name),
+      html("div.muted", `${continent.name}, bonus ${continent.bonus}`),
+      holding && html("div", playerTag(this.table, holding.owner), `, ${armies(holding.armies)}`),
+      more,
+    );
+    // The tip stands above or below the token, whichever has more room.
+    const token = this.#spots[index].token.getBoundingClientRect();
+    const frame = this.element.getBoundingClientRect();
+    const x = Math.min(Math.max(token.x + token.width / 2 - frame.x, 130), frame.width - 130);
+    setStyle(this.#tip, { left: `${x}px`, top: `${token.y + token.height / 2 - frame.y}px` });
+    this.#tip.classList.toggle("above", token.y - frame.y > frame.height / 2);
+    fill(more, await this.onHover(name));
+  }
+}

@@ -1,0 +1,20 @@
+// Points are [x, y].
+
+export const distance = ([ax, ay], [bx, by]) => Math.hypot(bx - ax, by - ay);
+
+/** The point `along` units from `from` towards `to`, and `aside` units to the right of that. */
+export function towards(from, to, along, aside = 0) {
+  const length = distance(from, to) || 1;
+  const [dx, dy] = [(to[0] - from[0]) / length, (to[1] - from[1]) / length];
+  return [from[0] + dx * along - dy * aside, from[1] + dy * along + dx * aside];
+}
+
+/** The ways to draw a border: one, or two that leave by the sides if it goes round the world. */
+export function crossings(from, to, width) {
+  if (Math.abs(to[0] - from[0]) < 0.7 * width) return [[from, to]];
+  const shift = Math.sign(to[0] - from[0]) * width;
+  return [
+    [from, [to[0] - shift, to[1]]],
+    [[from[0] + shift, from[1]], to],
+  ];
+}

@@ -1,0 +1,59 @@
+// The ground of any other map: a patch of colour for each continent, and a line for each border.
+import { svg } from "../dom.js";
+import { crossings, distance, towards } from "./geometry.js";
+
+const LONGEST_LABEL = 16;
+
+const shortened = (name) =>
+  name.length > LONGEST_LABEL ? `${[...name].slice(0, LONGEST_LABEL - 1).join("")}…` : name;
+
+function patch(table, home, reach) {
+  const { centres, borders, homes } = table;
+  const strokes = table.continents[home].territories.flatMap((a) => {
+    const near = (b) => homes[b] === home && distance(centres[a], centres[b]) < 3.5 * reach;
+    const others = borders[a].filter(near);
+    // The triangles between neighbours fill the holes that lines alone would leave.
+    const triangles = others.flatMap((b) =>
+      others.filter((c) => b < c && borders[b].includes(c)).map((c) => [a, b, c]),
+    );
+    return [[a, a], ...others.map((b) => [a, b]), ...triangles.filter(([, b]) => a < b)];
+  });
+  const paths = strokes.map((stroke) =>
+    svg("path", { d: `M${stroke.map((t) => centres[t]).join("L")}Z` }),
+  );
+  return svg("g.patch", { "stroke-width": reach, style: { "--tint": table.tints[home] } }, paths);
+}
+
+function borderLines(table) {
+  const { centres, borders, homes } = table;
+  const lines = { inland: "", between: "", "one-way": "" };
+  borders.forEach((targets, a) => {
+    for (const b of targets) {
+      const twoWay = borders[b].includes(a);
+      if (twoWay && b < a) continue;
+      for (const [from, to] of crossings(centres[a], centres[b], table.size[0])) {
+        lines[homes[a] === homes[b] ? "inland" : "between"] += `M${from}L${to}`;
+        if (!twoWay) lines["one-way"] += chevron(from, to, table.spacing / 10);
+      }
+    }
+  });
+  return Object.entries(lines).map(([kind, d]) => svg(`path.link.${kind}`, { d }));
+}
+
+function chevron(from, to, size) {
+  const at = (along, aside) => towards(from, to, distance(from, to) / 2 + along, aside);
+  return `M${at(-size, size)}L${at(size, 0)}L${at(-size, -size)}`;
+}
+
+export function drawNetwork(table) {
+  const reach = table.spacing * 1.45;
+  return {
+    centres: table.centres,
+    spacing: table.spacing,
+    roomForNames: 46 / table.spacing,
+    names: table.territories.map(shortened),
+    lands: table.centres.map(([cx, cy]) => svg("circle.plot", { cx, cy, r: table.spacing * 0.6 })),
+    below: [table.continents.map((_, home) => patch(table, home, reach)), borderLines(table)],
+    above: [],
+  };
+}

@@ -1,0 +1,16 @@
+// Each seat has a shape as well as a colour, so that nobody has to go by colour alone.
+import { html, svg } from "../dom.js";
+
+export const TOKEN_RADIUS = 15;
+export const UNOWNED_SHAPE = "M-11,0a11,11 0 1 0 22,0a11,11 0 1 0 -22,0";
+
+/** A player's token in small, for use beside text. */
+export const swatch = (table, seat) =>
+  svg(
+    "svg.swatch",
+    { viewBox: "-19 -19 38 38", "aria-hidden": "true" },
+    svg("path", { d: table.styles[seat].shape, fill: table.styles[seat].fill }),
+  );
+
+export const playerTag = (table, name) =>
+  html("span.player", swatch(table, table.players.indexOf(name)), html("span", name));

@@ -1,0 +1,65 @@
+// A window on the map that zooms, and pans by scrolling or dragging.
+import { button } from "../controls.js";
+import { html } from "../dom.js";
+
+const STEP = 1.5;
+const MOST_ZOOM = 24;
+const DRAG_PIXELS = 5;
+
+export class Viewport {
+  #zoom = 1;
+  #window;
+
+  constructor(picture) {
+    this.picture = picture;
+    this.#window = html("div.window", picture);
+    const zoomButton = (text, label, factor) =>
+      button(text, () => this.zoomTo(this.#zoom * factor), { "aria-label": label, title: label });
+    const buttons = [zoomButton("+", "Zoom in", STEP), zoomButton("−", "Zoom out", 1 / STEP)];
+    this.element = html("div.viewport", this.#window, html("div.zoom", buttons));
+    this.#window.addEventListener("wheel", (event) => this.#onWheel(event), { passive: false });
+    this.#window.addEventListener("pointerdown", (event) => this.#drag(event));
+  }
+
+  /** Keeps the point at (x, y) of the window where it is. */
+  zoomTo(zoom, x = this.#window.clientWidth / 2, y = this.#window.clientHeight / 2) {
+    const { scrollLeft, scrollTop } = this.#window;
+    const factor = Math.min(Math.max(zoom, 1), MOST_ZOOM) / this.#zoom;
+    this.#zoom *= factor;
+    this.picture.style.width = this.picture.style.height = `${this.#zoom * 100}%`;
+    this.#window.scrollTo((scrollLeft + x) * factor - x, (scrollTop + y) * factor - y);
+  }
+
+  /** Pans, if need be, to show an element of the picture. The page itself stays put. */
+  reveal(element) {
+    const [box, frame] = [element, this.#window].map((each) => each.getBoundingClientRect());
+    const dx = box.x + box.width / 2 - frame.x - frame.width / 2;
+    const dy = box.y + box.height / 2 - frame.y - frame.height / 2;
+    if (Math.abs(dx) > frame.width * 0.42 || Math.abs(dy) > frame.height * 0.42) {
+      this.#window.scrollBy(dx, dy);
+    }
+  }
+
+  #onWheel(event) {
+    if (!event.ctrlKey) return;
+    event.preventDefault();
+    const frame = this.#window.getBoundingClientRect();
+    const factor = Math.min(Math.max(Math.exp(-event.deltaY / 100), 1 / STEP), STEP);
+    this.zoomTo(this.#zoom * factor, event.clientX - frame.x, event.clientY - frame.y);
+  }
+
+  #drag(start) {
+    if (start.pointerType !== "mouse" || this.#zoom === 1) return;
+    const { scrollLeft, scrollTop } = this.#window;
+    const done = new AbortController();
+    const follow = (event) => {
+      const [dx, dy] = [start.clientX - event.clientX, start.clientY - event.clientY];
+      if (Math.hypot(dx, dy) < DRAG_PIXELS) return;
+      // The capture also keeps the drag from ending in a click on a territory.
+      this.#window.setPointerCapture(event.pointerId);
+      this.#window.scrollTo(scrollLeft + dx, scrollTop + dy);
+    };
+    addEventListener("pointermove", follow, { signal: done.signal });
+    addEventListener("pointerup", () => done.abort(), { signal: done.signal });
+  }
+}

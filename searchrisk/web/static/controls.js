@@ -1,0 +1,50 @@
+// Buttons, fields and cards.
+import { html } from "./dom.js";
+
+export const button = (text, onclick, attributes = {}) =>
+  html("button", { type: "button", onclick, ...attributes }, text);
+
+export const primary = (text, onclick, attributes = {}) =>
+  button(text, onclick, { class: "primary", ...attributes });
+
+export const field = (text, control) => html("label.field", html("span", text), control);
+
+export const card = (title, ...children) =>
+  html("section.card", title ? html("h2", title) : null, children);
+
+export const row = (...children) => html("div.row", children);
+
+export const note = (...children) => html("p.note", children);
+
+/** `choices` are [value, text] pairs. A value may be anything that JSON can hold. */
+export function select(choices, value, onChange, attributes = {}) {
+  const chosen = JSON.stringify(value);
+  const options = choices.map(([each, text]) =>
+    html("option", { selected: JSON.stringify(each) === chosen }, text),
+  );
+  const onchange = (event) => onChange(choices[event.target.selectedIndex][0]);
+  return html("select", { onchange, ...attributes }, options);
+}
+
+/** Reports a valid whole number, or undefined for an empty field that is not required. */
+export function number(value, onChange, attributes = {}) {
+  const onchange = ({ target }) => {
+    if (target.reportValidity()) onChange(target.value === "" ? undefined : target.valueAsNumber);
+  };
+  return html("input", { type: "number", min: 0, value, onchange, ...attributes });
+}
+
+export function checkbox(text, checked, onChange) {
+  const onchange = (event) => onChange(event.target.checked);
+  return html("label.check", html("input", { type: "checkbox", checked, onchange }), text);
+}
+
+/** Redraws a form, leaving the keyboard on the same control. */
+export function keepingFocus(container, redraw) {
+  const controls = () => [...container.querySelectorAll("input, select, button, summary")];
+  const place = controls().indexOf(document.activeElement);
+  redraw();
+  const control = controls()[place];
+  control?.focus({ preventScroll: true });
+  if (control?.matches("input")) control.select();
+}

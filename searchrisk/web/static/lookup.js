@@ -1,0 +1,16 @@
+// Objects keyed by users' names, where a territory may be called "constructor".
+
+export const own = (object, name) =>
+  object && Object.hasOwn(object, name) ? object[name] : undefined;
+
+/** A copy with each [name, value] passed through `change`, which returns null to drop it. */
+export const remap = (object, change) =>
+  Object.fromEntries(
+    Object.entries(object ?? {})
+      .map(change)
+      .filter(Boolean),
+  );
+
+/** A copy with one member set, or removed if the value is undefined. */
+export const withMember = (object, name, value) =>
+  remap({ ...object, [name]: value }, (entry) => (entry[1] === undefined ? null : entry));

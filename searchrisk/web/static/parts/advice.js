@@ -1,0 +1,122 @@
+// The engine's answer for a position: at once, and then deeper while the user waits.
+import { call, pause } from "../api.js";
+import { button, card, note, primary } from "../controls.js";
+import { fill, html } from "../dom.js";
+import { count, percent, points } from "../words.js";
+
+const BUDGETS = [100_000, 600_000, 3_000_000];
+const LAST_BUDGET = 15_000_000;
+const PATIENCE = 150; // milliseconds, so that someone who is typing starts no long search
+const SHOWN_ALTERNATIVES = 5;
+
+function planMarks(plan) {
+  let marches = 0;
+  const marks = plan.map(({ move }, index) => ({
+    move,
+    kind: index ? "later" : "best",
+    label: move.from === undefined ? undefined : String(++marches),
+  }));
+  return marks.reverse();
+}
+
+export class Advice {
+  element = html("div.advice");
+  onAnswer = () => {};
+  #position;
+  #signal;
+
+  /** `onMove` gets the move that the user takes. */
+  constructor(board, onMove) {
+    Object.assign(this, { board, onMove });
+  }
+
+  clear() {
+    fill(this.element);
+    this.board.mark("plan", []);
+    this.board.mark("pointed", []);
+  }
+
+  async think(position, signal) {
+    [this.#position, this.#signal] = [position, signal];
+    // The old answer stays for a moment, which stops the panel from jumping, but takes no clicks.
+    this.element.inert = true;
+    this.board.mark("plan", []);
+    const first = await call("glance", { position }, signal);
+    this.#show(first, true);
+    this.board.reveal(first.plan[0].move);
+    await pause(PATIENCE, signal);
+    for (const nodes of BUDGETS) {
+      const answer = await call("analyse", { position, nodes }, signal);
+      const isSolved = answer.nodes < nodes / 2;
+      this.#show(answer, !isSolved && nodes !== BUDGETS.at(-1));
+      if (isSolved) return;
+    }
+  }
+
+  async #thinkLonger(answer) {
+    this.#show(answer, true);
+    const request = { position: this.#position, nodes: LAST_BUDGET };
+    this.#show(await call("analyse", request, this.#signal), false);
+  }
+
+  #show(answer, isThinking) {
+    const [best] = answer.plan;
+    const effort = `Depth ${answer.depth}, ${count(answer.nodes, "position")}`;
+    const longer = !isThinking && answer.budget === BUDGETS.at(-1);
+    this.element.inert = false;
+    this.element.dataset.budget = answer.budget;
+    fill(
+      this.element,
+      card(
+        "Best move",
+        html(
+          "div.best",
+          html("p", best.text),
+          primary("Play it", () => this.onMove(best.move)),
+        ),
+        html(
+          isThinking ? "p.note.thinking" : "p.note",
+          effort,
+          longer && button("Think longer", () => this.#thinkLonger(answer), { class: "link" }),
+        ),
+      ),
+      this.#alternatives(answer),
+      answer.plan.length > 1 && this.#plan(answer.plan),
+    );
+    this.board.mark("pointed", []);
+    this.board.mark("plan", planMarks(answer.plan));
+    this.onAnswer(answer);
+  }
+
+  #pointingAt(move) {
+    const show = () => this.board.mark("pointed", [{ move, kind: "own" }]);
+    const hide = () => this.board.mark("pointed", []);
+    return { onpointerenter: show, onfocus: show, onpointerleave: hide, onblur: hide };
+  }
+
+  #plan(plan) {
+    const labels = planMarks(plan).reverse();
+    const steps = plan.map(({ move, text }, index) =>
+      html("li", this.#pointingAt(move), html("span.step", labels[index].label), text),
+    );
+    return card(
+      "Plan for the turn",
+      html("ol.plan", steps),
+      note("If each battle ends in its likeliest way."),
+    );
+  }
+
+  #alternatives({ plan, alternatives }) {
+    const others = alternatives.filter(({ text }) => text !== plan[0].text);
+    const lines = others.slice(0, SHOWN_ALTERNATIVES).map(({ move, text, value }) => {
+      const cost = html(
+        "b",
+        { title: "Points of winning chance" },
+        points(value - alternatives[0].value),
+      );
+      const content = [html("span", text), html("span.muted", percent(value)), cost];
+      return button(content, () => this.onMove(move), { class: "line", ...this.#pointingAt(move) });
+    });
+    return lines.length > 0 && card("Alternatives, and their cost", lines);
+  }
+}

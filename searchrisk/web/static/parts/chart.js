@@ -1,0 +1,9 @@
+// A chart that the server drew, with every name in it already escaped.
+import { html } from "../dom.js";
+
+export function chart(source) {
+  // The page's security policy forbids style attributes, and its own sheet sizes the chart.
+  const unstyled = source.replace(/^(\s*<svg[^>]*?) style="[^"]*"/, "$1").trim();
+  const picture = new DOMParser().parseFromString(unstyled, "image/svg+xml").documentElement;
+  return html("div.chart.wide", picture);
+}

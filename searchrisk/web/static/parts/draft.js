@@ -1,0 +1,69 @@
+// Changes to a position's JSON, which may be unfinished. The server says whether it is legal.
+import { remap, withMember } from "../lookup.js";
+
+const BY_PLAYER = ["cards", "capitals", "missions"];
+
+export function emptied({ map, rules, players, neutral }) {
+  const to_move = players.find((player) => !neutral?.includes(player));
+  return { map, rules, players, neutral, to_move, phase: "place", territories: {} };
+}
+
+/** `holding` is {owner, armies}, "blizzard", or undefined to clear the territory. */
+export function withHolding(position, name, holding) {
+  const frozen = holding === "blizzard";
+  const blizzards = (position.blizzards ?? []).filter((each) => each !== name);
+  return {
+    ...position,
+    territories: withMember(position.territories, name, frozen ? undefined : holding),
+    blizzards: frozen ? [...blizzards, name] : blizzards,
+  };
+}
+
+/** Sets `to_move` or `phase`, and forgets what belonged to the old one. */
+export function withTurn(position, change) {
+  const { to_place, occupy, winner, moved, card_bonus_taken, ...rest } = position;
+  const phase = occupy || position.phase === "over" ? "attack" : position.phase;
+  return { ...rest, phase, conquered: !change.to_move && position.conquered, ...change };
+}
+
+/** Renames a player everywhere, or removes one if `name` is undefined. */
+export function withPlayerRenamed(position, old, name) {
+  const swap = (player) => (player === old ? name : player);
+  const swapAll = (players = []) => players.map(swap).filter((player) => player !== undefined);
+  const players = swapAll(position.players);
+  const next = {
+    ...position,
+    players,
+    neutral: swapAll(position.neutral),
+    to_move: swap(position.to_move) ?? players[0],
+    winner: swap(position.winner),
+    territories: remap(position.territories, ([territory, { owner, armies }]) =>
+      swap(owner) === undefined ? null : [territory, { owner: swap(owner), armies }],
+    ),
+  };
+  for (const field of BY_PLAYER) {
+    next[field] = remap(position[field], ([player, value]) =>
+      swap(player) === undefined ? null : [swap(player), value],
+    );
+  }
+  next.missions = remap(next.missions, ([player, mission]) => {
+    if (mission.destroy !== old) return [player, mission];
+    return name === undefined ? null : [player, { destroy: name }];
+  });
+  return next;
+}
+
+export function withPlayerEarlier(position, seat) {
+  const players = position.players.toSpliced(
+    seat - 1,
+    2,
+    position.players[seat],
+    position.players[seat - 1],
+  );
+  return { ...position, players };
+}
+
+export const withPlayerEntry = (position, field, player, value) => ({
+  ...position,
+  [field]: withMember(position[field], player, value),
+});

@@ -1,0 +1,116 @@
+// The form that starts a game.
+import { catalog } from "../api.js";
+import { Board } from "../board/board.js";
+import { tableFor } from "../board/table.js";
+import { swatch } from "../board/tokens.js";
+import { button, card, field, keepingFocus, note, primary, row, select } from "../controls.js";
+import { fill, html } from "../dom.js";
+import { recall, remember } from "../storage.js";
+import { capitalised } from "../words.js";
+import { mapPicker, rulesPicker, spelledOut } from "./options.js";
+
+export const HUMAN = "human";
+
+const STARTS = [
+  ["place", "Dealt and set up at random"],
+  ["setup", "Dealt, and we place our armies"],
+  ["claim", "We claim the territories"],
+];
+const SEATS = [
+  [HUMAN, "A person"],
+  ...catalog.levels.map((level) => [level, `Engine: ${level}`]),
+  ...Object.keys(catalog.personalities).map((name) => [`fuzzy:${name}`, capitalised(name)]),
+  ["random", "Random moves"],
+];
+const USUAL = {
+  map: "classic",
+  rules: "classic",
+  start: "place",
+  seats: [HUMAN, "medium", "fuzzy:builder", "fuzzy:hunter"],
+};
+
+export class Lobby {
+  #board = new Board();
+  #form = html("aside");
+  #choices = recall("lobby") ?? USUAL;
+  #onBack;
+
+  /** `onStart` gets the map, rules, start, players and seats. */
+  constructor(onStart) {
+    this.onStart = onStart;
+    const top = html("div.top", html("h1.headline", "A new game"));
+    this.element = html("div.stage.lobby", html("div.table", top, this.#board.element), this.#form);
+  }
+
+  /** `onBack` returns to the game in progress, if there is one. */
+  async show(onBack) {
+    this.#onBack = onBack;
+    const choices = this.#choices;
+    const players = catalog.names.slice(0, choices.seats.length);
+    const table = await tableFor({ map: choices.map, players });
+    if (choices !== this.#choices) return;
+    this.#board.show(table, { territories: {} });
+    keepingFocus(this.#form, () => fill(this.#form, this.#cards(table, players)));
+  }
+
+  #choose(change) {
+    this.#choices = { ...this.#choices, ...change };
+    remember("lobby", this.#choices);
+    return this.show(this.#onBack);
+  }
+
+  #chooseRules(rules) {
+    const { seats, map } = this.#choices;
+    const boardOfPreset = catalog.maps.includes(rules) && typeof map === "string" ? rules : map;
+    const isDuel = typeof rules === "string" && spelledOut(rules).neutrals;
+    return this.#choose({ rules, map: boardOfPreset, seats: isDuel ? seats.slice(0, 2) : seats });
+  }
+
+  #cards(table, players) {
+    const { map, rules, start, seats } = this.#choices;
+    const add = () => this.#choose({ seats: [...seats, "medium"] });
+    return [
+      card(
+        "Players",
+        seats.map((_, seat) => this.#seat(table, seat)),
+        button("Add a player", add, { disabled: seats.length >= catalog.names.length }),
+      ),
+      card(
+        "Game",
+        mapPicker(map, (chosen) => this.#choose({ map: chosen })),
+        field(
+          "Start",
+          select(STARTS, start, (chosen) => this.#choose({ start: chosen })),
+        ),
+        rulesPicker(rules, (chosen) => this.#chooseRules(chosen), { forDeal: true }),
+      ),
+      row(
+        primary("Start the game", () => this.onStart({ ...this.#choices, players })),
+        this.#onBack && button("Back to my game", this.#onBack),
+      ),
+    ];
+  }
+
+  #seat(table, seat) {
+    const { seats } = this.#choices;
+    const name = table.players[seat];
+    const choose = (bot) => this.#choose({ seats: seats.with(seat, bot) });
+    const remove = () => this.#choose({ seats: seats.toSpliced(seat, 1) });
+    const habits = catalog.personalities[seats[seat].replace("fuzzy:", "")];
+    return html(
+      "div.seat",
+      html(
+        "div.seat-line",
+        swatch(table, seat),
+        html("span.seat-name", name),
+        select(SEATS, seats[seat], choose, { "aria-label": `Who plays ${name}` }),
+        button("×", remove, {
+          class: "icon",
+          "aria-label": `Remove ${name}`,
+          disabled: seats.length <= 2,
+        }),
+      ),
+      habits && note(habits),
+    );
+  }
+}

@@ -1,0 +1,163 @@
+// The form for all of a position but its territories.
+import { call, catalog } from "../api.js";
+import { swatch } from "../board/tokens.js";
+import { button, card, checkbox, field, note, number, row, select } from "../controls.js";
+import { html } from "../dom.js";
+import { own, withMember } from "../lookup.js";
+import { capitalised, missionText } from "../words.js";
+import {
+  emptied,
+  withPlayerEarlier,
+  withPlayerEntry,
+  withPlayerRenamed,
+  withTurn,
+} from "./draft.js";
+import { cardChips, cardList } from "./hand.js";
+import { mapPicker, rulesPicker, spelledOut } from "./options.js";
+
+const PHASES = ["place", "attack", "fortify", "claim", "setup", "capital"];
+const CARDS = ["infantry", "cavalry", "artillery", "wild", "unknown"];
+
+const same = (values) => values.map((value) => [value, value]);
+
+/** `restart` is like `change`, for a position that starts afresh. */
+export function setupForm(table, position, change, restart) {
+  return [
+    boardCard(position, change, restart),
+    turnCard(position, change),
+    card(
+      "Players, in turn order",
+      position.players.map((_, seat) => playerRows(table, position, seat, change)),
+      addPlayerButton(position, change),
+    ),
+  ];
+}
+
+function boardCard(position, change, restart) {
+  const { map, rules, neutral } = position;
+  const players = position.players.filter((player) => !neutral?.includes(player));
+  const deal = async () => restart((await call("deal", { players, map, rules })).position);
+  return card(
+    "Board",
+    note(
+      "Type an owner's key and the armies, then Enter or Space. Click a territory to jump to it.",
+    ),
+    row(
+      button("Clear the board", () => restart(emptied(position))),
+      button("Deal at random", deal),
+    ),
+    mapPicker(map, (chosen) => restart(emptied({ ...position, map: chosen }))),
+    rulesPicker(rules, (chosen) => change({ ...position, rules: chosen })),
+  );
+}
+
+function turnCard(position, change) {
+  const set = (name) => (value) => change(withMember(position, name, value));
+  const turn = (name) => (value) => change(withTurn(position, { [name]: value }));
+  const phases = [...new Set([...PHASES, position.phase])].map((each) => [each, capitalised(each)]);
+  const placing = ["place", "setup"].includes(position.phase);
+  return card(
+    "Turn",
+    html(
+      "div.fields",
+      field("To move", select(same(position.players), position.to_move, turn("to_move"))),
+      field("Phase", select(phases, position.phase, turn("phase"))),
+      field(
+        "Armies to place",
+        number(position.to_place, set("to_place"), { placeholder: "income", disabled: !placing }),
+      ),
+      field("Sets traded so far", number(position.sets_traded ?? 0, set("sets_traded"))),
+      field("Round", number(position.round ?? 1, set("round"), { min: 1 })),
+    ),
+    checkbox("Has conquered this turn", position.conquered ?? false, set("conquered")),
+  );
+}
+
+function addPlayerButton(position, change) {
+  const name = catalog.names.find((each) => !position.players.includes(each));
+  const add = () => change({ ...position, players: [...position.players, name] });
+  return button("Add a player", add, { disabled: position.players.length >= catalog.names.length });
+}
+
+function playerRows(table, position, seat, change) {
+  const { players, neutral = [] } = position;
+  const player = players[seat];
+  const rename = ({ target }) => {
+    const name = target.value.trim();
+    if (!name || players.includes(name)) target.value = player;
+    else change(withPlayerRenamed(position, player, name));
+  };
+  const setNeutral = (is) =>
+    change({
+      ...position,
+      neutral: is ? [...neutral, player] : neutral.filter((each) => each !== player),
+    });
+  const icon = (text, label, disabled, edit) =>
+    button(text, () => change(edit()), {
+      class: "icon",
+      "aria-label": label,
+      title: label,
+      disabled,
+    });
+  const set = (name) => (value) => change(withPlayerEntry(position, name, player, value));
+  const { goal } = spelledOut(position.rules);
+  return html(
+    "div.seat",
+    html(
+      "div.seat-line",
+      swatch(table, seat),
+      html("input", {
+        value: player,
+        maxlength: 40,
+        "aria-label": `Name of player ${seat + 1}`,
+        onchange: rename,
+      }),
+      checkbox("Neutral", neutral.includes(player), setNeutral),
+      icon("↑", `Move ${player} earlier`, !seat, () => withPlayerEarlier(position, seat)),
+      icon("×", `Remove ${player}`, players.length <= 2, () => withPlayerRenamed(position, player)),
+    ),
+    handEditor(table, player, cardList(own(position.cards, player)), set("cards")),
+    goal === "capitals" && capitalPicker(table, own(position.capitals, player), set("capitals")),
+    goal === "missions" && missionPicker(table, own(position.missions, player), set("missions")),
+  );
+}
+
+function handEditor(table, player, cards, onChange) {
+  const chips = cards.map((text, index) =>
+    button([cardChips([text]), "×"], () => onChange(cards.toSpliced(index, 1)), {
+      class: "card-button",
+      title: "Remove",
+    }),
+  );
+  const add = (kind) => onChange([...cards, kind]);
+  const picker = select([[null, "Add a card"], ...same(CARDS)], null, add, {
+    "aria-label": `Add a card for ${player}`,
+  });
+  const picture = (territory) => onChange(cards.with(-1, `${cards.at(-1)}:${territory}`));
+  const isPlain = CARDS.slice(0, 3).includes(cards.at(-1));
+  const territories = [[null, "It shows…"], ...same(table.territories)];
+  return row(
+    chips,
+    isPlain && select(territories, null, picture, { "aria-label": "The last card's territory" }),
+    picker,
+  );
+}
+
+const capitalPicker = (table, capital, onChange) =>
+  field("Capital", select([[undefined, "None"], ...same(table.territories)], capital, onChange));
+
+function missionPicker(table, mission, onChange) {
+  const names = table.continents.map(({ name }) => name);
+  const share = (part) => Math.ceil((table.territories.length * part) / 42);
+  const missions = [
+    ...(mission ? [mission] : []),
+    ...names.flatMap((one, index) =>
+      names.slice(index + 1).map((other) => ({ continents: [one, other] })),
+    ),
+    { territories: share(24) },
+    { territories: share(18), armies: 2 },
+    ...table.players.map((destroy) => ({ destroy })),
+  ];
+  const choices = [[undefined, "Unknown"], ...missions.map((each) => [each, missionText(each)])];
+  return field("Mission", select(choices, mission, onChange));
+}

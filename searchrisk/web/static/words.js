@@ -1,0 +1,28 @@
+// Numbers and game terms in words.
+
+/** Never rounds to a certainty that is not one. */
+export function percent(chance) {
+  if (chance > 0 && chance < 0.001) return "<0.1%";
+  if (chance > 0.999 && chance < 1) return ">99.9%";
+  return `${(chance * 100).toFixed(1)}%`;
+}
+
+/** A change of chance, in percentage points. */
+export function points(change) {
+  const size = Math.abs(change * 100).toFixed(1);
+  return size === "0.0" ? size : `${change < 0 ? "−" : "+"}${size}`;
+}
+
+export const count = (amount, one, many = `${one}s`) =>
+  `${amount.toLocaleString("en")} ${amount === 1 ? one : many}`;
+
+export const armies = (amount) => count(amount, "army", "armies");
+
+export const capitalised = (text) => text[0].toUpperCase() + text.slice(1);
+
+export function missionText(mission) {
+  if (mission.continents) return `Hold ${mission.continents.join(" and ")}`;
+  if (mission.destroy) return `Destroy ${mission.destroy}`;
+  const garrison = mission.armies ? ` with ${mission.armies} armies each` : "";
+  return `Hold ${mission.territories} territories${garrison}`;
+}

@@ -50,7 +50,8 @@ class GameBatch:
             named = [stack.enter_context(make_bot(name, limits)) for name in self.opponents]
             learner, rivals = Engine(), self._rivals(network)
             for _ in range(self.games):
-                learner.configure(network, nodes=self.nodes, noise=chance.choice(NOISE))
+                noise = chance.choice(NOISE)
+                learner.configure(network, nodes=self.nodes, noise=noise, keeps_plans=True)
                 start, others = self._draw_table(chance, named, rivals)
                 seat = chance.randrange(len(others) + 1)
                 others.insert(seat, CoreBot(learner))
@@ -66,7 +67,7 @@ class GameBatch:
         """The present network, as often as all the past ones together."""
         past = [weights.network() for weights in self.past]
         present, *others = (
-            CoreBot(Engine().configure(each, nodes=self.nodes // 2, noise=0.02))
+            CoreBot(Engine().configure(each, nodes=self.nodes // 2, noise=0.02, keeps_plans=True))
             for each in (network, *past)
         )
         return [*others, *[present] * max(len(others), 1)]

@@ -11,11 +11,13 @@ from searchrisk._core.cards cimport hide_secrets
 from searchrisk._core.deepening cimport deepen
 from searchrisk._core.evaluator cimport Evaluator
 from searchrisk._core.game cimport Game
+from searchrisk._core.legal cimport objection
 from searchrisk._core.logarithm cimport log_odds
 from searchrisk._core.report cimport report, with_retreat
 from searchrisk._core.rng cimport random_fraction
-from searchrisk._core.state cimport OVER
-from searchrisk._core.transpositions cimport begin_generation
+from searchrisk._core.state cimport OVER, PLACING, copy_state
+from searchrisk._core.transpositions cimport Entry, begin_generation, probe
+from searchrisk._core.tuning cimport TUNE
 
 import threading
 
@@ -49,14 +51,19 @@ cdef class Engine(Policy):
 
     def configure(
         self, Evaluator evaluator not None, *, time=None, depth=None, nodes=None, int threads=1,
-        bint exact=False, float noise=0, bint prunes=True, bint transposes=True,
+        bint exact=False, float noise=0, bint keeps_plans=False, bint prunes=True,
+        bint transposes=True,
     ):
-        """`noise` blurs the choice among moves by that much in log odds."""
+        """`noise` blurs the choice among moves by that much in log odds.
+
+        With `keeps_plans`, a position that an earlier search of the same turn has looked into gets
+        the move found then. Training plays several times as fast that way, one game at a time.
+        """
         cdef Tree tree
         self.seconds = INFINITY if time is None else time
         self.node_limit = INT64_MAX if nodes is None else nodes
         self.request.depth = DEEPEST if depth is None else within("depth", depth, 1, DEEPEST)
-        self.noise = noise
+        self.noise, self.keeps_plans, self.planned_turn = noise, keeps_plans, -1
         if len(self.helpers) != within("threads", threads, 1, MOST_THREADS) - 1:
             self.helpers = [Tree() for _ in range(threads - 1)]
         for tree in [self.tree, *self.helpers]:
@@ -79,6 +86,18 @@ cdef class Engine(Policy):
             return False
         hide_secrets(self.tree.state, state.turn.mover)
         return begin_generation(&self.table, nodes)
+
+    cdef bint follow_plan(self, const State* state, Move* move) noexcept nogil:
+        cdef Entry entry
+        if not self.keeps_plans or state.turn.serial != self.planned_turn:
+            return False
+        if self.tree.state.board != state.board or state.turn.mover != self.tree.hero:
+            return False
+        copy_state(self.tree.state, state)
+        hide_secrets(self.tree.state, state.turn.mover)
+        probe(&self.table, self.tree.node_key(0), &entry)
+        move[0] = entry.move
+        return entry.has_move and entry.depth >= TUNE[36] and objection(state, entry.move) == NULL
 
     def _help(self, Tree tree):
         with nogil:
@@ -118,8 +137,13 @@ cdef class Engine(Policy):
         cdef int index
         self.tree.watches_signals = False
         self.request.only_move, self.request.extra_count = True, 0
+        if self.follow_plan(state, &move):
+            return with_retreat(state, move)
         if not self.begin(state):
             return Policy.choose(self, state, rng)
+        if self.keeps_plans and state.turn.phase != PLACING:
+            self.budget.node_limit //= <int>TUNE[37]
+        self.planned_turn = state.turn.serial
         self.think()
         if self.tree.candidates.count == 0:
             return Policy.choose(self, state, rng)

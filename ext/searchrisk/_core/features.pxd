@@ -61,6 +61,9 @@ cpdef enum PlayerFeature:
     FINISHES_NOW  # how surely the next to move reaches it
     CAPITAL_SAFETY
     CAPITAL_GARRISON
+    GUARDED_BONUS  # times the thinnest defense in depth, against the best rival stack anywhere
+    BONUS_IN_REACH  # of continents not held, times the chance of taking them next turn
+    PREY  # the best hand of a neighbour, times how far it is outnumbered
     IS_ENGINE  # this seat is known to play as well as the engine
     PLAYER_FEATURES
 

@@ -61,6 +61,7 @@ cdef struct Player:
     float set_chance
     float hand_worth
     float power
+    float defense  # what a kill would cost
 
 
 cdef struct Table:
@@ -111,6 +112,7 @@ cdef inline void seat_player(
         player.fresh = state.turn.to_place
     player.set_chance = set_chance(state, seat, earned) if player.cards >= 3 else 0
     player.hand_worth = player.cards * table.set_worth * <float>(1.0 / 3)
+    player.defense = kill_cost(state, seat) + 1
     player.power = state.army_count[seat] + player.fresh + player.hand_worth
 
 
@@ -208,17 +210,23 @@ cdef inline void describe_borders(
     cdef const int* tally = survey.tally[seat]
     cdef float front = tally[<int>FRONT_ARMIES]
     cdef float spare = state.army_count[seat] - state.territory_count[seat]
-    cdef float defense = kill_cost(state, seat) + 1
+    cdef float defense = table.players[row].defense
     cdef float per_chance = table.per_territory * <float>(1.0 / CERTAIN)
-    cdef float pressure = 0, worst = 0, facing
+    cdef float pressure = 0, worst = 0, prey = 0, facing, lead
+    cdef float fresh = reinforcement(table, &table.players[row])
+    cdef const Player* rival
     cdef int neighbours = 0
     cdef int other
     for other in range(table.count):
-        facing = survey.tally[table.players[other].seat][<int>FACING + seat]
+        rival = &table.players[other]
+        facing = survey.tally[rival.seat][<int>FACING + seat]
         pressure += facing
         neighbours += facing > 0
         if other != row:
-            worst = max(worst, facing + reinforcement(table, &table.players[other]))
+            worst = max(worst, facing + reinforcement(table, rival))
+            lead = tally[<int>FACING + rival.seat] + fresh
+            lead /= lead + rival.defense
+            prey = max(prey, lead * lead * rival.hand_worth)
     out[<int>FRONT] = front * table.per_power
     out[<int>INLAND] = 2 * (spare - front) * table.per_power
     out[<int>TYPICAL_STACK] = 2 * <float>survey.front_squares[seat] * table.per_power / (front + 1)
@@ -231,6 +239,7 @@ cdef inline void describe_borders(
     out[<int>FREE] = tally[<int>FREE_ARMIES] * table.per_power
     out[<int>PRESSURE] = 2 * pressure / (pressure + defense)
     out[<int>WORST_PRESSURE] = 2 * worst / (worst + defense)
+    out[<int>PREY] = 6 * prey * table.per_power
     out[<int>NEIGHBOURS] = neighbours * <float>0.25
 
 
@@ -241,6 +250,15 @@ cdef inline void describe_held_continent(
     cdef float secure = claims.hold_chance
     cdef const Site* gate
     cdef int rival, attackers
+    cdef float wall = 2 * claims.thinnest_wall * table.per_power, strike = 0
+    for rival in range(table.count):
+        if rival != table.rows[claims.holder]:
+            strike = max(
+                strike,
+                features.players[rival][<int>TYPICAL_STACK] / 2
+                + features.players[rival][<int>REINFORCEMENT],
+            )
+    out[<int>GUARDED_BONUS] += bonus * wall / (wall + strike + <float>1e-9)
     if claims.weakest_gate >= 0:
         gate = &survey.sites[claims.weakest_gate]
         rival = table.rows[gate.menace]
@@ -255,36 +273,36 @@ cdef inline void describe_held_continent(
 cdef inline void describe_continents(
     Features* features, const Table* table, const Observer* observer, const State* state
 ) noexcept nogil:
-    cdef float[<int>MAX_PLAYERS] by_land, by_force, best
+    cdef float[<int>MAX_PLAYERS] by_land, by_force, best, in_reach, fresh
+    cdef float bonus, margin
     cdef float growth = 3 * table.per_power / table.per_income
     cdef const Claims* claims
     cdef float* out
     cdef int continent, seat, row
     for seat in range(<int>MAX_PLAYERS):
-        by_land[seat] = by_force[seat] = best[seat] = 0
+        by_land[seat] = by_force[seat] = best[seat] = in_reach[seat] = fresh[seat] = 0
     for row in range(table.count):
         out = features.players[row]
         out[<int>BONUS] = out[<int>SAFE_BONUS] = out[<int>SECURE_BONUS] = 0
-        out[<int>BREAKABLE_BONUS] = 0
+        out[<int>BREAKABLE_BONUS] = out[<int>GUARDED_BONUS] = 0
+        fresh[table.players[row].seat] = reinforcement(table, &table.players[row])
     for continent in range(state.board.continents):
         claims = &observer.prospects.claims[continent]
+        bonus = max(state.board.bonus[continent], 0) * table.per_income
         for seat in range(<int>MAX_PLAYERS):
+            margin = (fresh[seat] - claims.shortfall[seat] + 2) * claims.per_spread[seat]
+            in_reach[seat] += bonus * min(max(margin, <float>0), <float>1)
             by_land[seat] += claims.by_land[seat]
             by_force[seat] += claims.by_force[seat]
             best[seat] = max(best[seat], claims.by_force[seat] * claims.quality)
         if claims.holder != NOBODY and table.rows[claims.holder] >= 0:
-            describe_held_continent(
-                features,
-                table,
-                &observer.survey,
-                claims,
-                max(state.board.bonus[continent], 0) * table.per_income,
-            )
+            describe_held_continent(features, table, &observer.survey, claims, bonus)
     for row in range(table.count):
         out, seat = features.players[row], table.players[row].seat
         out[<int>CLAIMS_BY_LAND] = min(by_land[seat] * table.per_income, <float>8)
         out[<int>CLAIMS_BY_FORCE] = min(by_force[seat] * table.per_income, <float>8)
         out[<int>BEST_CLAIM] = min(3 * best[seat] * table.per_income, <float>8)
+        out[<int>BONUS_IN_REACH] = min(in_reach[seat], <float>8)
         out[<int>CLAIMS_IN_ARMIES] = out[<int>CLAIMS_BY_FORCE] * growth
         out[<int>SECURE_BONUS_IN_ARMIES] = out[<int>SECURE_BONUS] * growth
 

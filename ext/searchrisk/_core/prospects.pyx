@@ -6,6 +6,7 @@ from libc.string cimport memcpy, memset
 
 from searchrisk._core.board cimport (
     CAPITALS,
+    MAX_ARMIES,
     MAX_WORDS,
     NOBODY,
     OWNERS,
@@ -50,15 +51,26 @@ cdef inline void judge_gates(
     Claims* claims, const Survey* survey, const Board* board, int continent
 ) noexcept nogil:
     cdef int worst = -1
-    cdef int member, loss
+    cdef int member, loss, index, edge, outside, outpost
     cdef const Site* site
-    claims.hold_chance, claims.weakest_gate = 1, -1
+    claims.hold_chance, claims.weakest_gate, claims.thinnest_wall = 1, -1, MAX_ARMIES
     for member in range(board.members.start[continent], board.members.start[continent + 1]):
-        site = &survey.sites[board.members.items[member]]
+        index = board.members.items[member]
+        if board.overlooks.start[index] == board.overlooks.start[index + 1] and (
+            survey.sites[index].threat < 0
+        ):
+            continue
+        site = &survey.sites[index]
+        outpost = MAX_ARMIES if site.threat < 0 else 0
+        for edge in range(board.entries.start[index], board.entries.start[index + (site.threat < 0)]):
+            outside = board.entries.items[edge]
+            if board.continent_of[outside] != continent:
+                outpost = min(outpost, survey.sites[outside].armies + 1)
+        claims.thinnest_wall = min(claims.thinnest_wall, site.armies + outpost)
         loss = site.tally[<int>LOSS_CHANCE]
         claims.hold_chance *= 1 - loss * <float>(1.0 / CERTAIN)
         if site.threat >= 0 and loss > worst:
-            worst, claims.weakest_gate = loss, board.members.items[member]
+            worst, claims.weakest_gate = loss, index
 
 
 cdef inline void judge_claims(
@@ -73,7 +85,7 @@ cdef inline void judge_claims(
     cdef float per_army = conquest_cost(state, 1, 0), per_conquest = conquest_cost(state, 0, 1)
     cdef float all_armies = 0
     cdef float held, land, force, cost, lead
-    cdef float[<int>MAX_PLAYERS] by_land, by_force, shortfall
+    cdef float[<int>MAX_PLAYERS] by_land, by_force, shortfall, per_spread
     cdef int player
     claims.holder = NOBODY
     for player in range(board.players):
@@ -86,7 +98,8 @@ cdef inline void judge_claims(
         land = held * per_territory
         force = region.armies[player] - held + <float>0.7 * region.outside[player]
         cost = per_army * (all_armies - region.armies[player]) + per_conquest * (size - held)
-        shortfall[player] = cost - force
+        shortfall[player] = cost - force + DETOUR * (held + region.outside[player] == 0)
+        per_spread[player] = (held < size) / (6 + <float>0.8 * cost)
         force += USUAL_PUSH * min(held, <float>1)
         lead = force / (force + cost + <float>1e-3)
         by_land[player] = bonus * land * land * land
@@ -94,6 +107,7 @@ cdef inline void judge_claims(
     memcpy(claims.by_land, by_land, sizeof(by_land))
     memcpy(claims.by_force, by_force, sizeof(by_force))
     memcpy(claims.shortfall, shortfall, sizeof(shortfall))
+    memcpy(claims.per_spread, per_spread, sizeof(per_spread))
     claims.quality = <float>4 / ((1 + board.gates[continent]) * (2 + <float>0.25 * size))
     if claims.holder != NOBODY:
         judge_gates(claims, survey, board, continent)

@@ -1,5 +1,6 @@
 from libc.stdint cimport uint32_t
 
+from searchrisk._core.plans cimport Plan, Plans
 from searchrisk._core.rules cimport Move
 from searchrisk._core.state cimport State
 
@@ -12,6 +13,7 @@ cdef struct Candidate:
     Move move
     uint32_t signature  # the move with its surroundings; 0 if it is not worth remembering
     double value
+    const Plan* plan  # that starts with this move, or NULL
     float promise  # for the move filter: how it fared elsewhere in the tree
     float bonus  # in armies: a gain that the evaluator cannot see
     short cost  # in depth, before any charge for being worse than the best
@@ -31,6 +33,7 @@ cdef struct Candidates:
     int capacity
     bint overflowed
     Recollection memory[MEMORY_SLOTS]
+    Plans plans
 
 
 cdef Candidate* push(Candidates* candidates, Move move) noexcept nogil

@@ -34,6 +34,7 @@ from searchrisk._core.legal cimport (
     trade_is_forced,
     visit_moves,
 )
+from searchrisk._core.plans cimport add_plans, planned_move
 from searchrisk._core.prospects cimport kill_cost
 from searchrisk._core.rng cimport scramble
 from searchrisk._core.rules cimport (
@@ -46,6 +47,7 @@ from searchrisk._core.rules cimport (
     TRADE,
 )
 from searchrisk._core.state cimport (
+    ATTACKING,
     FORTIFYING,
     OCCUPYING,
     PLACING,
@@ -79,7 +81,7 @@ cdef Candidate* push(Candidates* candidates, Move move) noexcept nogil:
             candidates.overflowed = True
             return &DISCARDED
         candidates.items, candidates.capacity = <Candidate*>larger, capacity
-    candidates.items[candidates.count] = Candidate(move, 0, 0, UNSEEN, 0, 0, False, False)
+    candidates.items[candidates.count] = Candidate(move, 0, 0, NULL, UNSEEN, 0, 0, False, False)
     candidates.count += 1
     return &candidates.items[candidates.count - 1]
 
@@ -386,6 +388,23 @@ cdef void propose_fortifies(
         keep_promising(candidates, first, 1 + depth // UNIT, 6 + depth // 2)
 
 
+cdef void propose_plans(
+    Candidates* candidates, const State* state, int depth, bint wide
+) noexcept nogil:
+    cdef int first = candidates.plans.count
+    cdef int index
+    cdef Candidate* candidate
+    cdef Move move
+    cdef bint turn_begins = state.turn.phase == PLACING and not state.turn.conquered
+    if wide or depth >= (TUNE[48] if state.turn.phase == PLACING else TUNE[45]):
+        add_plans(&candidates.plans, state, not (wide or turn_begins or depth >= TUNE[46]))
+    for index in range(first, candidates.plans.count):
+        if planned_move(&candidates.plans.items[index], 0, state, &move):
+            candidate = push(candidates, move)
+            candidate.plan = &candidates.plans.items[index]
+            candidate.cost, candidate.purposeful = <short>TUNE[47], True
+
+
 cdef void propose(Candidates* candidates, const State* state, int depth, bint wide) noexcept nogil:
     """At least one move. Where the turn can end, the move that ends it comes first."""
     cdef int phase = state.turn.phase
@@ -403,3 +422,5 @@ cdef void propose(Candidates* candidates, const State* state, int depth, bint wi
         propose_fortifies(candidates, state, depth, wide)
     else:
         list_every_move(candidates, state)
+    if phase == PLACING or phase == ATTACKING or (phase == OCCUPYING and wide):
+        propose_plans(candidates, state, depth, wide)

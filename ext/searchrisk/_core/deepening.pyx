@@ -4,6 +4,7 @@ from libc.stdint cimport int64_t, uint64_t
 from libc.string cimport memmove
 
 from searchrisk._core.candidates cimport UNIT, Candidate, list_every_move, propose, push
+from searchrisk._core.plans cimport NO_AIM
 from searchrisk._core.rules cimport same_move
 from searchrisk._core.transpositions cimport Entry, probe
 from searchrisk._core.tree cimport NO_ALPHA, NO_BETA
@@ -49,7 +50,7 @@ cdef int deepen(Tree tree, const Request* request) noexcept nogil:
     cdef int unit = 1 if tree.exact else UNIT
     cdef int step = 1 if tree.exact else <int>TUNE[29]
     cdef int limit = request.depth * unit
-    cdef int base = tree.candidates.count
+    cdef int base = tree.candidates.count, first_plan = tree.candidates.plans.count
     cdef int depth = 0, completed = 0, idle = 0
     cdef int first, best
     cdef int64_t evaluations
@@ -58,6 +59,7 @@ cdef int deepen(Tree tree, const Request* request) noexcept nogil:
     while depth < limit:
         depth = min(depth + step, limit)
         first, evaluations, key = tree.candidates.count, tree.evaluations, tree.node_key(depth)
+        tree.candidates.plans.count = first_plan  # the same plans are made again, in place
         list_root_moves(tree, request, depth)
         if tree.candidates.overflowed:
             tree.budget.spent = tree.budget.out_of_memory = True
@@ -82,7 +84,7 @@ cdef int deepen(Tree tree, const Request* request) noexcept nogil:
         completed = depth
         if tree.exact:
             probe(tree.table, key, &entry)
-            entry.move, entry.has_move = tree.candidates.items[base].move, True
+            entry.move, entry.aim = tree.candidates.items[base].move, NO_AIM
             tree.record(key, &entry, depth, tree.candidates.items[base].value, 0)
         idle = idle + 1 if tree.evaluations == evaluations else 0
         if idle >= TUNE[35] and not (tree.exact or tree.shared):

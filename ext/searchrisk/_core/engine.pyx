@@ -12,9 +12,11 @@ from searchrisk._core.deepening cimport deepen
 from searchrisk._core.evaluator cimport Evaluator
 from searchrisk._core.game cimport Game
 from searchrisk._core.legal cimport objection
+from searchrisk._core.lines cimport Walk, best_known_move
 from searchrisk._core.logarithm cimport log_odds
 from searchrisk._core.report cimport report, with_retreat
 from searchrisk._core.rng cimport random_fraction
+from searchrisk._core.rules cimport ATTACK, attack_chance
 from searchrisk._core.state cimport OVER, PLACING, copy_state
 from searchrisk._core.transpositions cimport Entry, begin_generation, probe
 from searchrisk._core.tuning cimport TUNE
@@ -89,15 +91,21 @@ cdef class Engine(Policy):
 
     cdef bint follow_plan(self, const State* state, Move* move) noexcept nogil:
         cdef Entry entry
+        cdef Walk walk
         if not self.keeps_plans or state.turn.serial != self.planned_turn:
             return False
         if self.tree.state.board != state.board or state.turn.mover != self.tree.hero:
             return False
         copy_state(self.tree.state, state)
         hide_secrets(self.tree.state, state.turn.mover)
-        probe(&self.table, self.tree.node_key(0), &entry)
-        move[0] = entry.move
-        return entry.has_move and entry.depth >= TUNE[36] and objection(state, entry.move) == NULL
+        if self.tree.plan == NULL:
+            probe(&self.table, self.tree.node_key(0), &entry)
+            if entry.depth < TUNE[36]:
+                return False
+        walk.length = walk.depth = 0
+        return best_known_move(self.tree, &walk, move) and objection(state, move[0]) == NULL and (
+            move.kind != ATTACK or attack_chance(state, move[0]) > 0.6
+        )
 
     def _help(self, Tree tree):
         with nogil:
@@ -132,6 +140,7 @@ cdef class Engine(Policy):
 
     cdef Move choose(self, const State* state, Rng* rng) noexcept nogil:
         cdef const Candidate* candidate
+        cdef const Candidate* chosen
         cdef double best = -INFINITY, blurred
         cdef Move move
         cdef int index
@@ -147,13 +156,15 @@ cdef class Engine(Policy):
         self.think()
         if self.tree.candidates.count == 0:
             return Policy.choose(self, state, rng)
-        move = self.tree.candidates.items[0].move
+        chosen = &self.tree.candidates.items[0]
         for index in range(self.tree.candidates.count if self.noise else 0):
             candidate = &self.tree.candidates.items[index]
             blurred = log_odds(candidate.value) - self.noise * log(-log(random_fraction(rng)))
             if blurred > best:
-                best, move = blurred, candidate.move
-        return move if self.tree.exact else with_retreat(state, move)
+                best = blurred
+                chosen = candidate
+        self.tree.plan, self.tree.plan_step = chosen.plan, 1
+        return chosen.move if self.tree.exact else with_retreat(state, chosen.move)
 
     def analyse(self, Game game not None, extra_moves=()):
         """Returns (chances by seat, plan, alternatives, depth, nodes).

@@ -2,20 +2,31 @@
 
 from searchrisk._core.board cimport MAX_PLAYERS
 from searchrisk._core.legal cimport objection
+from searchrisk._core.plans cimport NO_AIM, Plans, add_plan
 from searchrisk._core.rules cimport ATTACK, TRADE, do_move, undo_move
 from searchrisk._core.state cimport OVER
-from searchrisk._core.transpositions cimport Entry, probe
+from searchrisk._core.transpositions cimport NO_MOVE, Entry, probe
 from searchrisk._core.tree cimport move_key
 
 
+cdef void begin_walk(Tree tree, Walk* walk, const Candidate* first, int depth) noexcept nogil:
+    walk.length, walk.depth, walk.plans = 0, depth, tree.candidates.plans.count
+    tree.plan, tree.plan_step = first.plan, 1
+
+
 cdef bint best_known_move(Tree tree, const Walk* walk, Move* move) noexcept nogil:
+    cdef Plans* plans = &tree.candidates.plans
     cdef Entry entry
     if tree.state.turn.phase == OVER or walk.length == LONGEST_WALK:
         return False
+    if tree.next_planned(move):
+        return True
     probe(tree.table, tree.node_key(walk.depth), &entry)
     move[0] = entry.move
+    if entry.aim > NO_AIM and add_plan(plans, tree.state, entry.aim):
+        tree.plan, tree.plan_step = &plans.items[plans.count - 1], 1
     # The same hand may lie in other slots on another path, so a stored trade may not fit.
-    return entry.has_move and (
+    return entry.aim != NO_MOVE and (
         objection(tree.state, entry.move) == NULL if entry.move.kind != TRADE
         else holds_trade(tree, entry.move)
     )
@@ -63,28 +74,34 @@ cdef void walk_to_leaf(Tree tree, Walk* walk, Move move, double quantile) noexce
 
 
 cdef void walk_back(Tree tree, Walk* walk) noexcept nogil:
+    tree.plan, tree.candidates.plans.count = NULL, walk.plans
     while walk.length:
         walk.length -= 1
-        walk.depth += 1
         undo_move(tree.state, &walk.undos[walk.length])
 
 
 cdef void mean_chances(
-    Tree tree, Move move, int depth, int walks, int engine_seat, double* chances, double* utility
+    Tree tree,
+    const Candidate* first,
+    int depth,
+    int walks,
+    int engine_seat,
+    double* chances,
+    double* utility,
 ) noexcept nogil:
-    """Every player's chance after `move`, over evenly spread leaves.
+    """Every player's chance after the root move `first`, over evenly spread leaves.
 
     `utility` is the mean of what the search made of those same leaves.
     """
     cdef double[<int>MAX_PLAYERS] leaf
     cdef Walk walk
     cdef int index, player
-    walk.length, walk.depth = 0, depth
     utility[0] = 0
     for player in range(<int>MAX_PLAYERS):
         chances[player] = 0
     for index in range(walks):
-        walk_to_leaf(tree, &walk, move, (index + 0.5) / walks)
+        begin_walk(tree, &walk, first, depth)
+        walk_to_leaf(tree, &walk, first.move, (index + 0.5) / walks)
         tree.evaluator.win_chances(&tree.observer, tree.state, engine_seat, leaf)
         for player in range(<int>MAX_PLAYERS):
             chances[player] += leaf[player] / walks

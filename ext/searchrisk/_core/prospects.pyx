@@ -19,8 +19,8 @@ from searchrisk._core.board cimport (
     lowest_bit,
     next_bit,
 )
-from searchrisk._core.forecast cimport expected_losses
 from searchrisk._core.goals cimport count_garrisons, mission_in_force
+from searchrisk._core.routes cimport cost_to_take
 from searchrisk._core.state cimport (
     DESTROY,
     HOLD_CONTINENTS,
@@ -134,9 +134,7 @@ cdef inline float walk_group(
         around[word] = 0
     while here >= 0:
         flip_bit(unvisited, here)
-        cost += 1 + expected_losses(
-            state.territories[here].defense_dice, state.territories[here].armies
-        )
+        cost += cost_to_take(state, here)
         start, here = here, -1
         for word in range(words):
             around[word] |= state.board.link_sets[start * words + word]
@@ -239,7 +237,7 @@ cdef inline GoalDistance capitals_distance(
         if territory.owner == player:
             held += 1
             continue
-        price = 1 + expected_losses(territory.defense_dice, territory.armies)
+        price = cost_to_take(state, capital)
         stack = 0
         for edge in range(board.entries.start[capital], board.entries.start[capital + 1]):
             territory = &state.territories[board.entries.items[edge]]

@@ -11,6 +11,7 @@ from searchrisk._core.legal cimport movable_armies, objection
 from searchrisk._core.lines cimport (
     LONGEST_WALK,
     Walk,
+    begin_walk,
     best_known_move,
     fit_chances,
     list_searched_outcomes,
@@ -18,7 +19,16 @@ from searchrisk._core.lines cimport (
     walk_back,
     walk_into,
 )
-from searchrisk._core.rules cimport ATTACK, END_ATTACK, END_TURN, FORTIFY, OCCUPY, TRADE, Luck
+from searchrisk._core.rules cimport (
+    ATTACK,
+    END_ATTACK,
+    END_TURN,
+    FORTIFY,
+    OCCUPY,
+    TRADE,
+    Luck,
+    attack_chance,
+)
 from searchrisk._core.state cimport ATTACKING, FORTIFYING, OVER, Territory
 from searchrisk._core.tree cimport Outcome
 from searchrisk._core.tuning cimport TUNE
@@ -33,7 +43,7 @@ cdef Move with_retreat(const State* state, Move move) noexcept nogil:
         return move
     cdef const Territory* target = &state.territories[move.target]
     cdef int stack = state.territories[move.source].armies
-    cdef float chance = win_chance(target.defense_dice, stack - 1, target.armies)
+    cdef float chance = attack_chance(state, move)
     cdef float spoilt = min(chance - TUNE[33], 0.6)
     cdef int low = 1, high = stack - 2, middle, defenders
     if chance > 0.99:
@@ -108,15 +118,15 @@ cdef int nearest_outcome(Tree tree, int outcomes, Luck luck) noexcept:
     return best
 
 
-cdef list likeliest_plan(Tree tree, Game game, Move first, Move searched, int depth):
+cdef list likeliest_plan(Tree tree, Game game, Move first, const Candidate* best, int depth):
     """Moves to the end of the turn, each legal after the likeliest ending of those before it."""
     cdef int mover = game.state.turn.mover
-    cdef Move move = first
+    cdef Move move = first, searched = best.move
     cdef bint on_line = True
     cdef int outcomes = 0
     cdef Walk walk
     cdef Luck luck
-    walk.length, walk.depth = 0, depth
+    begin_walk(tree, &walk, best, depth)
     plan = []
     while objection(game.state, move) == NULL and len(plan) < LONGEST_WALK:
         plan.append((game, write_move(move)))
@@ -150,7 +160,7 @@ cdef tuple report(Tree tree, Game game, int depth, extra_moves):
     cdef Candidate candidate
     cdef int index, seat
     cdef int walks = min(4 + tree.nodes // 1000, 256)
-    mean_chances(tree, best.move, depth, walks, NOBODY, chances, &utility)
+    mean_chances(tree, &best, depth, walks, NOBODY, chances, &utility)
     # The search counts on outplaying its opponents. A reported chance takes the players as equals,
     # so all the odds are tilted by as much as that changes the best move's leaves.
     if not tree.exact:
@@ -184,5 +194,5 @@ cdef tuple report(Tree tree, Game game, int depth, extra_moves):
     cdef Move chosen = best.move if tree.exact else with_retreat(game.state, best.move)
     if write_move(best.move) not in extra_moves:
         alternatives[0] = write_move(chosen), value
-    plan = likeliest_plan(tree, game, chosen, best.move, depth)
+    plan = likeliest_plan(tree, game, chosen, &best, depth)
     return [chance for chance in chances[:game.state.board.players]], plan, alternatives

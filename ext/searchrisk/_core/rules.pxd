@@ -1,4 +1,5 @@
 from searchrisk._core.board cimport ADJACENT, CONNECTED, NO_CARDS
+from searchrisk._core.forecast cimport win_chance
 from searchrisk._core.rng cimport Rng
 from searchrisk._core.state cimport Card, State, Territory, Turn
 
@@ -45,6 +46,14 @@ cdef int armies_to_place(const State* state, int player) noexcept nogil
 cdef inline bint same_move(Move a, Move b) noexcept nogil:
     return (
         a.kind == b.kind and a.source == b.source and a.target == b.target and a.armies == b.armies
+    )
+
+
+cdef inline float attack_chance(const State* state, Move attack) noexcept nogil:
+    """That the attack succeeds if it is fought to the end."""
+    cdef const Territory* target = &state.territories[attack.target]
+    return win_chance(
+        target.defense_dice, state.territories[attack.source].armies - 1, target.armies
     )
 
 

@@ -7,15 +7,16 @@ from searchrisk._core.rules cimport Move
 
 cdef enum:
     BUSY_SLOTS = 1024
+    NO_MOVE = -1
 
 
 cdef struct Entry:
     double lower  # bounds on the searched value
     double upper
     double estimate  # the evaluator's value, or -1 if it has not been asked
-    Move move  # the best one, if has_move
+    Move move  # the best one, if there is one
     short depth  # -1 if only the estimate is known
-    short has_move
+    short aim  # of the plan that the move starts; NO_MOVE if there is no move
 
 
 cdef struct Slot:  # one cache line
@@ -70,7 +71,7 @@ cdef inline bint probe(const Table* table, uint64_t key, Entry* entry) noexcept 
         return True
     if read_slot(table, &table.slots[index ^ 1], key, entry):
         return True
-    entry[0] = Entry(0, 1, -1, Move(0, 0, 0, 0), -1, False)
+    entry[0] = Entry(0, 1, -1, Move(0, 0, 0, 0), -1, NO_MOVE)
     return False
 
 

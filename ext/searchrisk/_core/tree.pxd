@@ -3,9 +3,10 @@ from libc.stdint cimport int64_t, uint64_t
 
 from searchrisk._core.battle cimport Ending
 from searchrisk._core.budget cimport Budget
-from searchrisk._core.candidates cimport Candidates
+from searchrisk._core.candidates cimport Candidate, Candidates
 from searchrisk._core.evaluator cimport Evaluator
 from searchrisk._core.features cimport Observer
+from searchrisk._core.plans cimport Plan
 from searchrisk._core.rules cimport TRADE, Luck, Move
 from searchrisk._core.state cimport State
 from searchrisk._core.transpositions cimport Entry, Table
@@ -38,6 +39,8 @@ cdef class Tree:
     cdef double progress_weight
     cdef float army_worth  # in log odds
     cdef int ply
+    cdef const Plan* plan  # being played through, or NULL
+    cdef int plan_step
     cdef int64_t nodes
     cdef int64_t counted_nodes  # those that the budget knows of
     cdef int64_t evaluations
@@ -62,6 +65,13 @@ cdef class Tree:
     cdef double search(self, int depth, double alpha, double beta) noexcept nogil
     cdef double search_move(
         self, uint64_t key, Move move, int depth, double alpha, double beta
+    ) noexcept nogil
+    cdef double search_candidate(
+        self, uint64_t key, const Candidate* candidate, int depth, double alpha, double beta
+    ) noexcept nogil
+    cdef bint next_planned(self, Move* move) noexcept nogil
+    cdef double decide(
+        self, uint64_t key, Entry* entry, int depth, double alpha, double beta
     ) noexcept nogil
     cdef void order_moves(self, uint64_t key, int first, int depth) noexcept nogil
     cdef int search_moves(

@@ -15,15 +15,17 @@ from searchrisk._core.board cimport MAX_PLAYERS, MISSIONS
 from searchrisk._core.budget cimport add_atomically, now
 from searchrisk._core.candidates cimport UNIT, Candidate, list_every_move, propose, remember
 from searchrisk._core.cards cimport is_set, set_chance
-from searchrisk._core.forecast cimport Bucket, battle_buckets, win_chance
+from searchrisk._core.forecast cimport Bucket, battle_buckets
 from searchrisk._core.goals cimport leader
 from searchrisk._core.logarithm cimport log_odds, quick_log
+from searchrisk._core.plans cimport NO_AIM, planned_move
 from searchrisk._core.rules cimport (
     ATTACK,
     END_ATTACK,
     END_TURN,
     TRADE,
     Undo,
+    attack_chance,
     do_move,
     income,
     same_move,
@@ -40,7 +42,7 @@ from searchrisk._core.state cimport (
     state_key,
 )
 from searchrisk._core.survey cimport start_survey
-from searchrisk._core.transpositions cimport BUSY_SLOTS, expect_probe, probe, store
+from searchrisk._core.transpositions cimport BUSY_SLOTS, NO_MOVE, expect_probe, probe, store
 from searchrisk._core.tuning cimport TUNE
 
 cdef enum:
@@ -81,9 +83,19 @@ cdef inline Outcome battle_outcome(double chance, int stack, int defenders) noex
     return Outcome(chance, Luck(stack, defenders, Card(UNKNOWN, -1), False), 0, 0)
 
 
+cdef inline void dither(Bucket* bucket, int most, int conquests) noexcept nogil:
+    """Rounds up and down by turns. A run of like battles would else drift away from its mean."""
+    cdef float offset = ((conquests * 40503) & 0xFFFF) * <float>(1.0 / 65536)  # golden-ratio steps
+    cdef int stack = max(2, min(<int>(bucket.stack + <double>bucket.surplus + offset), most))
+    bucket.surplus += bucket.stack - stack
+    bucket.stack = stack
+
+
 cdef inline int merged_endings(
-    const Territory* source, const Territory* target, int depth, Outcome* outcomes
+    const State* state, Move move, int depth, Outcome* outcomes
 ) noexcept nogil:
+    cdef const Territory* source = &state.territories[move.source]
+    cdef const Territory* target = &state.territories[move.target]
     cdef Bucket[12] buckets
     cdef int detail = <int>(max(depth - TUNE[27] + TUNE[28], 0) / TUNE[28])
     cdef int count = battle_buckets(
@@ -97,6 +109,8 @@ cdef inline int merged_endings(
     cdef double[2] sides = [0, 0]
     cdef double side, kept = 0
     cdef int index, listed = 0
+    if detail == 0 and state.turn.conquered and buckets[0].defenders == 0:
+        dither(&buckets[0], source.armies, state.territory_count[state.turn.mover])
     for index in range(count):
         sides[buckets[index].defenders > 0] += buckets[index].chance
     for index in range(count):
@@ -149,6 +163,7 @@ cdef class Tree:
         start_survey(&self.observer.survey, self.state)
         memset(self.candidates.memory, 0, sizeof(self.candidates.memory))
         self.candidates.count = self.outcome_count = self.ply = 0
+        self.candidates.plans.count, self.plan = 0, NULL
         self.candidates.overflowed = False
         self.nodes = self.counted_nodes = self.evaluations = self.cutoffs = 0
         self.engine_seat = engine_seat
@@ -182,7 +197,7 @@ cdef class Tree:
         """An exact search must not use a deeper result, so there each depth has its own key."""
         return state_key(self.state) + (
             (self.hero + MAX_PLAYERS * depth * self.exact) * 0xD1B54A32D192ED03ULL
-        )
+        ) + (self.plan.key if self.plan != NULL else 0)
 
     cdef double utility(self, const double* chances) noexcept nogil:
         """A little of it is for holding more, which keeps play sensible in won and lost games."""
@@ -283,7 +298,7 @@ cdef class Tree:
                 self.must_stop()  # so large a battle takes as long as many nodes
             return count
         if move.kind == ATTACK:
-            return merged_endings(source, target, depth, outcomes)
+            return merged_endings(state, move, depth, outcomes)
         outcomes[0] = battle_outcome(1, 0, 0)
         if move.kind == TRADE and not is_set(state, move.source, move.target, move.armies):
             outcomes[1] = outcomes[0]
@@ -347,11 +362,22 @@ cdef class Tree:
             )
         return known
 
+    cdef double search_candidate(
+        self, uint64_t key, const Candidate* candidate, int depth, double alpha, double beta
+    ) noexcept nogil:
+        if candidate.plan == NULL:
+            return self.search_move(key, candidate.move, depth, alpha, beta)
+        self.plan, self.plan_step = candidate.plan, 1
+        cdef double value = self.search_move(
+            key + self.plan.key, candidate.move, depth, alpha, beta
+        )
+        self.plan = NULL
+        return value
+
     cdef void order_moves(self, uint64_t key, int first, int depth) noexcept nogil:
         """Gives each candidate a first value, and sorts them by it."""
         cdef Candidate* candidate
-        cdef const Territory* territories = self.state.territories
-        cdef Entry shallower = Entry(0, 1, -1, Move(0, 0, 0, 0), -1, False)
+        cdef Entry shallower = Entry(0, 1, -1, Move(0, 0, 0, 0), -1, NO_MOVE)
         cdef Move move
         cdef double value
         cdef int index
@@ -363,18 +389,16 @@ cdef class Tree:
         for index in range(first, self.candidates.count):
             move = self.candidates.items[index].move
             if not self.exact:
-                value = self.search_move(key, move, 0, NO_ALPHA, NO_BETA)
+                value = self.search_candidate(
+                    key, &self.candidates.items[index], 0, NO_ALPHA, NO_BETA
+                )
                 if self.budget.spent:
                     self.candidates.count = max(index, first + 1)
                     break
-            elif shallower.has_move and same_move(move, shallower.move):
+            elif shallower.aim != NO_MOVE and same_move(move, shallower.move):
                 value = 2
             elif move.kind == ATTACK:
-                value = win_chance(
-                    territories[move.target].defense_dice,
-                    territories[move.source].armies - 1,
-                    territories[move.target].armies,
-                )
+                value = attack_chance(self.state, move)
             else:
                 value = 0.5 - 0.1 / (1 + move.armies)
             candidate = &self.candidates.items[index]
@@ -415,9 +439,9 @@ cdef class Tree:
                         if sweep == 0 and busy[0] == move_key(key, candidate.move):
                             continue
                         busy[0] = move_key(key, candidate.move)
-                    value = self.search_move(
+                    value = self.search_candidate(
                         key,
-                        candidate.move,
+                        &candidate,
                         child_depth,
                         self.rival_value(first, index) if is_root else alpha,
                         beta,
@@ -462,51 +486,78 @@ cdef class Tree:
                     best = max(best, other.value)
         return best
 
+    cdef bint next_planned(self, Move* move) noexcept nogil:
+        """Takes the plan's next move. When it has none, the plan is over."""
+        if self.plan != NULL and self.ply < LONGEST_LINE and planned_move(
+            self.plan, self.plan_step, self.state, move
+        ):
+            self.plan_step += 1
+        else:
+            self.plan = NULL
+        return self.plan != NULL
+
     cdef double search(self, int depth, double alpha, double beta) noexcept nogil:
         """A decision node. A result outside (alpha, beta) may be only a bound."""
-        cdef const State* state = self.state
-        cdef int first = self.candidates.count
+        cdef const Plan* plan = self.plan
+        cdef int plan_step = self.plan_step
         cdef int64_t cutoffs = self.cutoffs
         cdef Entry entry
+        cdef Move move
         cdef uint64_t key
         cdef double value
-        cdef int best, bound = EXACT_VALUE
+        cdef int bound = EXACT_VALUE
 
         self.nodes += 1
         if self.nodes - self.counted_nodes >= NODES_BETWEEN_CHECKS and self.must_stop():
             return 0
-        if state.turn.phase == OVER:
-            return leader(state) == self.hero
+        if self.state.turn.phase == OVER:
+            return leader(self.state) == self.hero
+        if self.next_planned(&move):
+            key = self.node_key(depth) if move.kind == ATTACK else 0
+            value = self.search_move(key, move, depth, alpha, beta)
+            self.plan_step = plan_step
+            return value
+
         key = self.node_key(depth)
         probe(self.table, key, &entry)
         if self.recall(&entry, depth, alpha, beta):
-            return recalled(&entry, beta)
-        if self.is_leaf(depth):
-            return self.estimate(key, &entry)
-
-        if self.exact:
-            list_every_move(&self.candidates, state)
+            value = recalled(&entry, beta)
+        elif self.is_leaf(depth):
+            value = self.estimate(key, &entry)
         else:
-            propose(&self.candidates, state, depth, False)
+            value = self.decide(key, &entry, depth, alpha, beta)
+            if self.cutoffs != cutoffs:
+                bound = AT_MOST if value <= alpha else AT_LEAST if value >= beta else EXACT_VALUE
+            self.record(key, &entry, depth, value, bound)
+        self.plan, self.plan_step = plan, plan_step
+        return value
+
+    cdef double decide(
+        self, uint64_t key, Entry* entry, int depth, double alpha, double beta
+    ) noexcept nogil:
+        """Searches a node's moves, and notes the best one in its entry."""
+        cdef int first = self.candidates.count, first_plan = self.candidates.plans.count
+        cdef int best = first
+        cdef const Candidate* chosen
+        cdef double value = 0
+        if self.exact:
+            list_every_move(&self.candidates, self.state)
+        else:
+            propose(&self.candidates, self.state, depth, False)
         if self.candidates.overflowed:
             self.budget.spent = self.budget.out_of_memory = True
-            self.candidates.count = first
             return 0
         if self.candidates.count == first + 1 and not self.exact:
-            entry.move = self.candidates.items[first].move
-            value = self.search_move(key, entry.move, depth, alpha, beta)
+            value = self.search_move(key, self.candidates.items[first].move, depth, alpha, beta)
         else:
             self.order_moves(key, first, depth)
             best = max(self.search_moves(key, first, depth, alpha, beta, False), first)
-            entry.move, value = self.candidates.items[best].move, self.candidates.items[best].value
+            value = self.candidates.items[best].value
             if not self.exact and depth > 0:
                 entry.estimate = self.learn_from(key, first, value)
-        self.candidates.count = first
-
-        if self.cutoffs != cutoffs:
-            bound = AT_MOST if value <= alpha else AT_LEAST if value >= beta else EXACT_VALUE
-        entry.has_move = True
-        self.record(key, &entry, depth, value, bound)
+        chosen = &self.candidates.items[best]
+        entry.move, entry.aim = chosen.move, NO_AIM if chosen.plan == NULL else chosen.plan.aim
+        self.candidates.count, self.candidates.plans.count = first, first_plan
         return value
 
     cdef bint is_leaf(self, int depth) noexcept nogil:

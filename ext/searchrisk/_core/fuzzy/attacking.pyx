@@ -2,9 +2,9 @@
 
 from searchrisk._core.board cimport CAPITALS, Board
 from searchrisk._core.forecast cimport win_chance
-from searchrisk._core.fuzzy.bounds cimport greater, lesser
+from searchrisk._core.bounds cimport greater, lesser
 from searchrisk._core.fuzzy.campaigns cimport choose_campaign
-from searchrisk._core.fuzzy.routes cimport Route, Stop
+from searchrisk._core.routes cimport Route, Stop
 from searchrisk._core.fuzzy.survey cimport (
     CAPITAL_STAKE,
     Readings,

@@ -1,4 +1,4 @@
-from searchrisk._core.fuzzy.routes cimport Route
+from searchrisk._core.routes cimport Route
 from searchrisk._core.fuzzy.survey cimport Survey
 
 

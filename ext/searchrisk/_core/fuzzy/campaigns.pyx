@@ -5,12 +5,19 @@ A route is planned only if the rules would want the campaign at its best: certai
 
 from searchrisk._core.board cimport CAPITALS, Board
 from searchrisk._core.cards cimport hand_size
-from searchrisk._core.fuzzy.bounds cimport greater, lesser
+from searchrisk._core.bounds cimport greater, lesser
 from searchrisk._core.fuzzy.inference cimport Controller
-from searchrisk._core.fuzzy.routes cimport clear_route, plan_route
+from searchrisk._core.routes cimport (
+    Stop,
+    clear_route,
+    plan_route,
+    want_continent,
+    want_goal,
+    want_realm,
+)
 from searchrisk._core.fuzzy.survey cimport (
     card_worth,
-    is_mine,
+    garrison_against,
     judge,
     read_continent,
     strength_of,
@@ -47,35 +54,34 @@ cdef void weigh_draft(
         campaign.all_in = decision == &survey.mind.hunt
 
 
-cdef void want_continent(Route* route, const Survey* survey, int continent) noexcept nogil:
-    cdef const Board* board = survey.board
-    cdef int member, index
-    for member in range(board.members.start[continent], board.members.start[continent + 1]):
-        index = board.members.items[member]
-        route.stops[index].wanted = not is_mine(survey, index)
+cdef void clear_guarded_route(Route* route, Survey* survey) noexcept nogil:
+    """Starts a plan that leaves each territory its garrison."""
+    cdef int index = next_held(survey.state, survey.me, -1)
+    cdef Stop* stop
+    clear_route(route, survey.state)
+    while index >= 0:
+        stop = &route.stops[index]
+        if stop.budget > 0:
+            # The worst neighbour is often the one to be attacked.
+            stop.budget -= garrison_against(survey, index, survey.threats[index].second) - 1
+            stop.budget = greater(stop.budget, 0)
+        index = next_held(survey.state, survey.me, index)
 
 
 cdef void consider_goal(Campaign* campaign, Survey* survey) noexcept nogil:
     """The capitals, or the continents of a mission, are hunted like a last rival."""
-    cdef int player, capital
     if survey.board.rules.goal != CAPITALS and survey.mission.kind != HOLD_CONTINENTS:
         return
-    clear_route(campaign.draft, survey, False)
-    if survey.mission.kind == HOLD_CONTINENTS:
-        want_continent(campaign.draft, survey, survey.mission.first)
-        want_continent(campaign.draft, survey, survey.mission.second)
-    for player in range(survey.board.players):
-        capital = survey.state.turn.capitals[player]
-        if capital >= 0 and survey.board.rules.goal == CAPITALS:
-            campaign.draft.stops[capital].wanted = not is_mine(survey, capital)
-    if plan_route(campaign.draft, survey, campaign.in_hand, False):
+    clear_route(campaign.draft, survey.state)
+    want_goal(campaign.draft)
+    if plan_route(campaign.draft, campaign.in_hand, False):
         survey.readings.strength, survey.readings.chain = 1, 0
         weigh_draft(campaign, survey, &survey.mind.hunt, VICTORY)
 
 
 cdef void consider_kill(Campaign* campaign, Survey* survey, int victim) noexcept nogil:
     cdef const State* state = survey.state
-    cdef int cards = hand_size(state, victim), index
+    cdef int cards = hand_size(state, victim)
     cdef float gain = cards * card_worth(state), cost = survey.conquest_cost[victim]
     if cost > <float>1.1 * (survey.spare + campaign.in_hand):
         return
@@ -90,12 +96,9 @@ cdef void consider_kill(Campaign* campaign, Survey* survey, int victim) noexcept
     read_plan(campaign, survey, gain, cost, 1)
     if not is_willing(campaign, survey, &survey.mind.hunt):
         return
-    clear_route(campaign.draft, survey, False)
-    index = next_held(state, victim, -1)
-    while index >= 0:
-        campaign.draft.stops[index].wanted = True
-        index = next_held(state, victim, index)
-    if plan_route(campaign.draft, survey, campaign.in_hand, False):
+    clear_route(campaign.draft, survey.state)
+    want_realm(campaign.draft, victim)
+    if plan_route(campaign.draft, campaign.in_hand, False):
         weigh_draft(campaign, survey, &survey.mind.hunt, gain)
 
 
@@ -128,9 +131,9 @@ cdef void consider_continent(Campaign* campaign, Survey* survey, int continent) 
     read_plan(campaign, survey, gain, cost, 1)
     if not is_willing(campaign, survey, &survey.mind.conquer):
         return
-    clear_route(campaign.draft, survey, True)
-    want_continent(campaign.draft, survey, continent)
-    if plan_route(campaign.draft, survey, campaign.in_hand, False):
+    clear_guarded_route(campaign.draft, survey)
+    want_continent(campaign.draft, continent)
+    if plan_route(campaign.draft, campaign.in_hand, False):
         left = greater(campaign.draft.leftover, 0) + 1
         survey.readings.reserve = left / (left + threat_to_continent(survey, continent))
         weigh_draft(campaign, survey, &survey.mind.conquer, gain)
@@ -150,9 +153,9 @@ cdef void consider_raid(Campaign* campaign, Survey* survey, int continent) noexc
     read_plan(campaign, survey, gain, 2, 1)
     if not is_willing(campaign, survey, &survey.mind.raid):
         return
-    clear_route(campaign.draft, survey, True)
-    want_continent(campaign.draft, survey, continent)
-    if plan_route(campaign.draft, survey, campaign.in_hand, True):
+    clear_guarded_route(campaign.draft, survey)
+    want_continent(campaign.draft, continent)
+    if plan_route(campaign.draft, campaign.in_hand, True):
         weigh_draft(campaign, survey, &survey.mind.raid, gain)
 
 

@@ -3,7 +3,7 @@
 from libc.math cimport fabsf, powf
 from libc.stdlib cimport calloc, free
 
-from searchrisk._core.fuzzy.bounds cimport greater, lesser
+from searchrisk._core.bounds cimport greater, lesser
 
 from searchrisk._core.board import within
 

@@ -10,7 +10,7 @@ from searchrisk._core.board cimport (
     Board,
 )
 from searchrisk._core.cards cimport hand_size
-from searchrisk._core.fuzzy.bounds cimport greater, lesser
+from searchrisk._core.bounds cimport greater, lesser
 from searchrisk._core.fuzzy.campaigns cimport choose_campaign
 from searchrisk._core.fuzzy.placing cimport INLAND, appeal_of
 from searchrisk._core.fuzzy.survey cimport armies_on, garrison_of, is_mine

@@ -5,9 +5,9 @@ from libc.math cimport ceilf
 from searchrisk._core.board cimport NOBODY, Board, continent_size
 from searchrisk._core.cards cimport set_worth
 from searchrisk._core.forecast cimport win_chance
-from searchrisk._core.fuzzy.bounds cimport greater, lesser
+from searchrisk._core.bounds cimport greater, lesser
 from searchrisk._core.fuzzy.campaigns cimport choose_campaign, choose_kill
-from searchrisk._core.fuzzy.routes cimport Route
+from searchrisk._core.routes cimport Route
 from searchrisk._core.fuzzy.survey cimport (
     armies_on,
     card_worth,

@@ -10,7 +10,7 @@ from searchrisk._core.fuzzy.placing cimport (
     choose_placement,
     choose_trade,
 )
-from searchrisk._core.fuzzy.routes cimport Route
+from searchrisk._core.routes cimport Route
 from searchrisk._core.fuzzy.survey cimport Mind, Readings, Survey, take_survey
 from searchrisk._core.game cimport Game, write_move
 from searchrisk._core.legal cimport may_attack

@@ -3,9 +3,9 @@
 from libc.stdint cimport int16_t
 
 from searchrisk._core.board cimport MAX_CONTINENTS, MAX_TERRITORIES, OWNERS, Board
-from searchrisk._core.forecast cimport expected_losses
 from searchrisk._core.fuzzy.inference cimport Controller, infer
 from searchrisk._core.rng cimport Rng, random_fraction
+from searchrisk._core.routes cimport cost_to_take
 from searchrisk._core.state cimport Mission, State
 
 cdef enum:
@@ -120,10 +120,7 @@ cdef inline int armies_on(const Survey* survey, int index) noexcept nogil:
 
 
 cdef inline float cost_of(const Survey* survey, int index) noexcept nogil:
-    """The armies that taking a territory uses up, with the one that stays there."""
-    return 1 + expected_losses(
-        survey.state.territories[index].defense_dice, survey.state.territories[index].armies
-    )
+    return cost_to_take(survey.state, index)
 
 
 cdef inline float strength_of(const Survey* survey, int player) noexcept nogil:

@@ -10,7 +10,7 @@ from searchrisk._core.board cimport (
     continent_size,
 )
 from searchrisk._core.cards cimport hand_size, usual_set_worth
-from searchrisk._core.fuzzy.bounds cimport greater, lesser
+from searchrisk._core.bounds cimport greater, lesser
 from searchrisk._core.goals cimport is_playing, mission_in_force
 from searchrisk._core.rules cimport income
 from searchrisk._core.state cimport (

@@ -3,7 +3,8 @@
 from libc.stdint cimport int16_t, uint8_t
 
 from searchrisk._core.board cimport MAX_TERRITORIES
-from searchrisk._core.fuzzy.survey cimport Survey
+from searchrisk._core.forecast cimport expected_losses
+from searchrisk._core.state cimport State
 
 
 cdef struct Stop:
@@ -21,6 +22,8 @@ cdef struct Stop:
 
 
 cdef struct Route:
+    const State* state
+    int largest  # of the stacks that can attack
     float chance
     float cost
     float leftover  # on the stacks that it uses, and in hand
@@ -31,5 +34,15 @@ cdef struct Route:
     Stop stops[<int>MAX_TERRITORIES]
 
 
-cdef void clear_route(Route* route, Survey* survey, bint keep_garrisons) noexcept nogil
-cdef bint plan_route(Route* route, Survey* survey, float in_hand, bint any_one) noexcept nogil
+cdef void clear_route(Route* route, const State* state) noexcept nogil
+cdef void want_continent(Route* route, int continent) noexcept nogil
+cdef void want_realm(Route* route, int player) noexcept nogil
+cdef void want_goal(Route* route) noexcept nogil
+cdef bint plan_route(Route* route, float in_hand, bint any_one) noexcept nogil
+
+
+cdef inline float cost_to_take(const State* state, int index) noexcept nogil:
+    """The armies that taking a territory uses up, with the one that stays there."""
+    return 1 + expected_losses(
+        state.territories[index].defense_dice, state.territories[index].armies
+    )

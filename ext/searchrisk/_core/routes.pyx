@@ -2,10 +2,9 @@
 
 from libc.math cimport expf, sqrtf
 
-from searchrisk._core.board cimport Board
-from searchrisk._core.fuzzy.bounds cimport greater
-from searchrisk._core.fuzzy.survey cimport armies_on, cost_of, garrison_against, is_mine
-from searchrisk._core.state cimport OCCUPYING
+from searchrisk._core.board cimport CAPITALS, Board
+from searchrisk._core.bounds cimport greater
+from searchrisk._core.state cimport HOLD_CONTINENTS, OCCUPYING, Mission, can_attack, next_held
 
 cdef float FAR = 1e30
 cdef float FORK_COST = 1.5  # armies stranded when a stack splits
@@ -24,25 +23,55 @@ cdef struct Search:
     float farthest  # no stack could pay for a longer march
 
 
-cdef void clear_route(Route* route, Survey* survey, bint keep_garrisons) noexcept nogil:
-    """Starts a plan in which nothing is wanted yet."""
+cdef void clear_route(Route* route, const State* state) noexcept nogil:
+    """Starts a plan for the player to move, in which nothing is wanted yet."""
     cdef int index
     cdef Stop* stop
+    route.state = state
     route.length = route.root_count = 0
-    for index in range(survey.board.territories):
+    route.largest = 1
+    for index in range(state.board.territories):
         stop = &route.stops[index]
         stop[0] = Stop(0, 0, 0, 0, FAR, -1, -1, -1, False, 0, False)
-        if is_mine(survey, index):
+        if state.territories[index].owner == state.turn.mover:
             stop.root = index
-            stop.budget = armies_on(survey, index) - 1
-            if keep_garrisons and stop.budget > 0:
-                # The worst neighbour is often the one to be attacked.
-                stop.budget -= garrison_against(survey, index, survey.threats[index].second) - 1
-                stop.budget = greater(stop.budget, 0)
-    if survey.state.turn.phase == OCCUPYING:
-        index = survey.state.turn.occupy_from
-        route.stops[index].budget -= 1
-        join(route, survey.state.turn.occupy_to, index)
+            stop.budget = state.territories[index].armies - 1
+            if stop.budget >= route.largest and can_attack(state, index):
+                route.largest = state.territories[index].armies
+    if state.turn.phase == OCCUPYING:
+        route.stops[state.turn.occupy_from].budget -= 1
+        join(route, state.turn.occupy_to, state.turn.occupy_from)
+
+
+cdef void want_continent(Route* route, int continent) noexcept nogil:
+    cdef const Board* board = route.state.board
+    cdef int member
+    for member in range(board.members.start[continent], board.members.start[continent + 1]):
+        want(route, board.members.items[member])
+
+
+cdef void want_realm(Route* route, int player) noexcept nogil:
+    cdef int index = next_held(route.state, player, -1)
+    while index >= 0:
+        want(route, index)
+        index = next_held(route.state, player, index)
+
+
+cdef void want_goal(Route* route) noexcept nogil:
+    """The capitals, or the continents of the mover's mission."""
+    cdef const State* state = route.state
+    cdef Mission mission = state.missions[state.turn.mover]
+    cdef int player
+    if mission.kind == HOLD_CONTINENTS:
+        want_continent(route, mission.first)
+        want_continent(route, mission.second)
+    for player in range(state.board.players):
+        if state.turn.capitals[player] >= 0 and state.board.rules.goal == CAPITALS:
+            want(route, state.turn.capitals[player])
+
+
+cdef inline void want(Route* route, int index) noexcept nogil:
+    route.stops[index].wanted = route.stops[index].root < 0
 
 
 cdef inline void join(Route* route, int index, int parent) noexcept nogil:
@@ -54,16 +83,16 @@ cdef inline void join(Route* route, int index, int parent) noexcept nogil:
     route.length += 1
 
 
-cdef void conquer(Route* route, const Survey* survey, int index, int parent) noexcept nogil:
+cdef void conquer(Route* route, int index, int parent) noexcept nogil:
     cdef Stop* root = &route.stops[route.stops[parent].root]
-    cdef float cost = cost_of(survey, index)
+    cdef float cost = cost_to_take(route.state, index)
     if root.variance == 0:
         route.roots[route.root_count] = root.root
         route.root_count += 1
         cost += LAST_BATTLE
     elif route.stops[parent].branches:
         cost += FORK_COST
-    root.variance += VARIANCE_PER_ARMY * armies_on(survey, index) - 1
+    root.variance += VARIANCE_PER_ARMY * route.state.territories[index].armies - 1
     root.budget -= cost
     route.stops[index].load = cost
     join(route, index, parent)
@@ -84,16 +113,16 @@ cdef inline void reach(
 
 
 cdef float gather_group(
-    Route* route, const Survey* survey, Search* search, int seed
+    Route* route, Search* search, int seed
 ) noexcept nogil:
     """Queues the wanted territories that lead to `seed`, and returns what they cost."""
-    cdef const Board* board = survey.board
+    cdef const Board* board = route.state.board
     cdef int done = 0, edge, here, there
     cdef float cost = 0
     reach(route, search, seed, 0, -1)
     while done < search.seen_count:
         here = search.seen[done]
-        cost += cost_of(survey, here)
+        cost += cost_to_take(route.state, here)
         done += 1
         for edge in range(board.entries.start[here], board.entries.start[here + 1]):
             there = board.entries.items[edge]
@@ -114,12 +143,12 @@ cdef inline float price(const Route* route, int start, float cost) noexcept nogi
     return burden(cost, budget) + 1 / (2 + budget)
 
 
-cdef int approach(Route* route, const Survey* survey, Search* search, float beyond) noexcept nogil:
+cdef int approach(Route* route, Search* search, float beyond) noexcept nogil:
     """Searches back from the queue for the best stack, and marches it to the nearest target.
 
     Returns that target, or -1. `beyond` is what the stack will have to pay once there.
     """
-    cdef const Board* board = survey.board
+    cdef const Board* board = route.state.board
     cdef float best = FAR, distance, offer
     cdef int start = -1, first = -1, edge, here, there
     while search.head < search.tail:
@@ -127,7 +156,7 @@ cdef int approach(Route* route, const Survey* survey, Search* search, float beyo
         search.head += 1
         route.stops[here].queued = False
         distance = route.stops[here].distance
-        if burden(distance + beyond, survey.largest) >= best or distance > search.farthest:
+        if burden(distance + beyond, route.largest) >= best or distance > search.farthest:
             continue
         for edge in range(board.entries.start[here], board.entries.start[here + 1]):
             there = board.entries.items[edge]
@@ -135,12 +164,12 @@ cdef int approach(Route* route, const Survey* survey, Search* search, float beyo
                 offer = price(route, there, distance + beyond)
                 if offer < best:
                     best, start, first = offer, there, here
-            elif distance + cost_of(survey, there) < route.stops[there].distance:
-                reach(route, search, there, distance + cost_of(survey, there), here)
+            elif distance + cost_to_take(route.state, there) < route.stops[there].distance:
+                reach(route, search, there, distance + cost_to_take(route.state, there), here)
     for here in range(search.seen_count):
         route.stops[search.seen[here]].distance = FAR
     while first >= 0:
-        conquer(route, survey, first, start)
+        conquer(route, first, start)
         start, first = first, route.stops[first].onward
     return start
 
@@ -152,9 +181,9 @@ cdef inline int wanted_exits(const Route* route, const Board* board, int index) 
     return count
 
 
-cdef void sweep(Route* route, const Survey* survey, int here) noexcept nogil:
+cdef void sweep(Route* route, int here) noexcept nogil:
     """Walks on through wanted territories, corners first, while the stack lasts."""
-    cdef const Board* board = survey.board
+    cdef const Board* board = route.state.board
     cdef int edge, there, exits, fewest, best
     while route.stops[route.stops[here].root].budget > 0:
         best, fewest = -1, MAX_TERRITORIES
@@ -166,7 +195,7 @@ cdef void sweep(Route* route, const Survey* survey, int here) noexcept nogil:
                     best, fewest = there, exits
         if best < 0:
             return
-        conquer(route, survey, best, here)
+        conquer(route, best, here)
         here = best
 
 
@@ -206,28 +235,28 @@ cdef void share_out(Route* route, float in_hand) noexcept nogil:
         route.chance /= 1 + expf(<float>-1.7 * (root.budget + root.grant + 1) / spread)
 
 
-cdef bint plan_route(Route* route, Survey* survey, float in_hand, bint any_one) noexcept nogil:
+cdef bint plan_route(Route* route, float in_hand, bint any_one) noexcept nogil:
     """Plans to take all the wanted territories, or `any_one` of them. False if it is hopeless."""
     cdef Search search
     cdef int index, arrival
     cdef float beyond
     cdef const Stop* stop
     search.head = search.tail = search.seen_count = 0
-    search.farthest = LUCK * (survey.largest + in_hand) + 1
-    for index in range(survey.board.territories):
+    search.farthest = LUCK * (route.largest + in_hand) + 1
+    for index in range(route.state.board.territories):
         if any_one and route.stops[index].wanted:
-            reach(route, &search, index, cost_of(survey, index), -1)
+            reach(route, &search, index, cost_to_take(route.state, index), -1)
         while route.stops[index].wanted and not any_one:
             search.head = search.tail = search.seen_count = 0
-            beyond = gather_group(route, survey, &search, index)
-            arrival = approach(route, survey, &search, beyond)
+            beyond = gather_group(route, &search, index)
+            arrival = approach(route, &search, beyond)
             if arrival < 0:
                 return False
-            sweep(route, survey, arrival)
+            sweep(route, arrival)
             if is_hopeless(route, in_hand):
                 return False
     if any_one:
-        approach(route, survey, &search, 0)
+        approach(route, &search, 0)
     route.cost = 0
     for index in range(route.length):
         route.cost += route.stops[route.steps[index]].load

@@ -1,0 +1,166 @@
+"""Lines that seed the search: a kill, a continent, a raid or the goal, as one string of moves.
+
+Each step of such a line may look worse than stopping, so a search that follows the evaluator
+seldom finds its end. The search plays a plan through, dice and all, and judges it by the result.
+"""
+
+from libc.math cimport sqrtf
+
+from searchrisk._core.board cimport CAPITALS, continent_size
+from searchrisk._core.goals cimport is_playing
+from searchrisk._core.prospects cimport kill_cost
+from searchrisk._core.rng cimport scramble
+from searchrisk._core.routes cimport (
+    Stop,
+    clear_route,
+    cost_to_take,
+    plan_route,
+    want_continent,
+    want_goal,
+    want_realm,
+)
+from searchrisk._core.rules cimport ATTACK, OCCUPY, PLACE, attack_chance
+from searchrisk._core.state cimport (
+    HOLD_CONTINENTS,
+    OCCUPYING,
+    PLACING,
+    held_in,
+    holds_continent,
+    on_front,
+    state_key,
+)
+from searchrisk._core.tuning cimport TUNE
+
+
+cdef inline void add_step(Plan* plan, PlanStep step) noexcept nogil:
+    if plan.length < LONGEST_PLAN:
+        plan.steps[plan.length] = step
+        plan.length += 1
+
+
+cdef void write_placements(Plan* plan, Route* route, int in_hand) noexcept nogil:
+    """The stack that is granted most also gets what rounding leaves over."""
+    cdef int main = route.roots[0], root, armies
+    for root in route.roots[:route.root_count]:
+        if route.stops[root].grant > route.stops[main].grant:
+            main = root
+    add_step(plan, PlanStep(PLACE, 0, main, 0, 0))
+    for root in route.roots[:route.root_count]:
+        armies = min(<int>(route.stops[root].grant + <float>0.5), in_hand - 1)
+        if root != main and armies > 0 and plan.length < LONGEST_PLAN:
+            add_step(plan, PlanStep(PLACE, 0, root, armies, 0))
+            in_hand -= armies
+    plan.steps[0].ahead = in_hand
+
+
+cdef void write_conquests(Plan* plan, Route* route) noexcept nogil:
+    """Uses up the route's loads. The last occupation is left to the search."""
+    cdef const State* state = route.state
+    cdef Stop* stop
+    cdef int index, target, child
+    cdef float ahead, behind
+    for index in range(min(route.length, LONGEST_PLAN)):
+        target = route.steps[index]
+        stop = &route.stops[target]
+        if state.territories[target].owner != state.turn.mover:
+            add_step(plan, PlanStep(ATTACK, stop.parent, target, 0, 0))
+        route.stops[stop.parent].load -= stop.load
+        ahead = 0
+        for child in route.steps[index + 1:route.length]:
+            ahead += route.stops[child].load if route.stops[child].parent == target else 0
+        stop.load, behind = ahead, route.stops[stop.parent].load
+        if index + 1 < route.length:
+            add_step(plan, PlanStep(OCCUPY, stop.parent, target, ahead, behind))
+
+
+cdef bint add_plan(Plans* plans, const State* state, int aim) noexcept nogil:
+    """False if the aim is out of reach, or so near that any search would find it."""
+    cdef Route* route = &plans.route
+    cdef Plan* plan = &plans.items[plans.count]
+    cdef int in_hand = state.turn.to_place
+    if plans.count == MOST_PLANS:
+        return False
+    clear_route(route, state)
+    if aim == REACH_GOAL:
+        want_goal(route)
+    elif aim < TAKE_CONTINENT:
+        want_realm(route, aim - KILL)
+    else:
+        want_continent(route, aim - (TAKE_CONTINENT if aim < BREAK_CONTINENT else BREAK_CONTINENT))
+    if not plan_route(route, in_hand, aim >= BREAK_CONTINENT):
+        return False
+    if route.chance < (TUNE[40] if aim < TAKE_CONTINENT else TUNE[41]) or (
+        route.length == 1 and in_hand == 0
+    ):
+        return False
+    plan.aim, plan.length, plan.key = aim, 0, scramble(state_key(state) + aim)
+    if in_hand:
+        write_placements(plan, route, in_hand)
+    write_conquests(plan, route)
+    plans.count += 1
+    return True
+
+
+cdef inline float cost_of_rest(const State* state, int continent) noexcept nogil:
+    cdef float cost = 0
+    cdef int member, index
+    for member in range(
+        state.board.members.start[continent], state.board.members.start[continent + 1]
+    ):
+        index = state.board.members.items[member]
+        if state.territories[index].owner != state.turn.mover:
+            cost += cost_to_take(state, index)
+    return cost
+
+
+cdef void add_plans(Plans* plans, const State* state, bint only_decisive) noexcept nogil:
+    """A plan for each aim within reach; with `only_decisive`, just kills and the goal."""
+    cdef int mover = state.turn.mover
+    cdef float force = state.army_count[mover] - state.territory_count[mover] + state.turn.to_place
+    cdef int player, continent, held, owner
+    if state.board.rules.goal == CAPITALS or state.missions[mover].kind == HOLD_CONTINENTS:
+        add_plan(plans, state, REACH_GOAL)
+    for player in range(state.board.players):
+        if player != mover and is_playing(state, player) and kill_cost(state, player) < force + 1:
+            add_plan(plans, state, KILL + player)
+    for continent in range(0 if only_decisive else state.board.continents):
+        held = held_in(state, continent, mover)
+        if state.board.bonus[continent] <= 0 or held == continent_size(state.board, continent):
+            continue
+        owner = state.territories[
+            state.board.members.items[state.board.members.start[continent]]
+        ].owner
+        if holds_continent(state, continent, owner) and is_playing(state, owner):
+            add_plan(plans, state, BREAK_CONTINENT + continent)
+        if cost_of_rest(state, continent) < (TUNE[42] if held else TUNE[43]) * force:
+            add_plan(plans, state, TAKE_CONTINENT + continent)
+
+
+cdef inline int armies_to_occupy(const PlanStep* step, const State* state) noexcept nogil:
+    """Each side gets what it needs, and the margin is shared as the spread of their battles is."""
+    cdef int most = state.territories[step.source].armies - 1
+    cdef float ahead = step.ahead + 1, share
+    if step.behind < 0.5:
+        return most if step.ahead > 0 or on_front(state, step.target) else state.turn.occupy_min
+    if step.ahead == 0:
+        return state.turn.occupy_min
+    share = sqrtf(step.ahead) / (sqrtf(step.ahead) + sqrtf(step.behind))
+    ahead += share * (most - ahead - step.behind)
+    return max(state.turn.occupy_min, min(<int>(ahead + <float>0.5), most))
+
+
+cdef bint planned_move(const Plan* plan, int step, const State* state, Move* move) noexcept nogil:
+    """False once the plan is complete, or the dice have spoilt it."""
+    if step >= plan.length:
+        return False
+    cdef const PlanStep* next = &plan.steps[step]
+    if next.kind == PLACE:
+        move[0] = Move(PLACE, 0, next.target, <int>next.ahead)
+        return True
+    if next.kind == OCCUPY:
+        if state.turn.phase != OCCUPYING:
+            return False
+        move[0] = Move(OCCUPY, 0, 0, armies_to_occupy(next, state))
+        return True
+    move[0] = Move(ATTACK, next.source, next.target, 1)
+    return state.turn.phase != PLACING and attack_chance(state, move[0]) >= TUNE[44]

@@ -11,6 +11,7 @@ from .bots import make_bot as make_bot
 from .errors import IllegalMoveError as IllegalMoveError
 from .errors import InputError as InputError
 from .evaluation import evaluate as evaluate
+from .learning import train as train
 from .maps import Map as Map
 from .maps import load_map as load_map
 from .positions import Move as Move

@@ -20,6 +20,7 @@ COMMANDS = (
     "review",
     "serve",
     "tables",
+    "train",
 )
 
 

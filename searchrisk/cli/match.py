@@ -9,14 +9,12 @@ import click
 from searchrisk.arena import MatchResult, match
 from searchrisk.arena.matches import USUAL_GAMES, USUAL_TIME
 from searchrisk.bots.program import USUAL_TIMEOUT
-from searchrisk.cli.output import json_option, make_console, print_json
+from searchrisk.cli.output import INTERRUPTED, json_option, make_console, print_json, progress_bar
 from searchrisk.names import printable
 from searchrisk.positions.dealing import STARTS
 
 if TYPE_CHECKING:
     from rich.table import Table
-
-INTERRUPTED = 130
 
 
 @click.command("match")
@@ -77,11 +75,7 @@ def command(bots: tuple[str, ...], habits: bool, as_json: bool, **options: Any) 
 @contextlib.contextmanager
 def _progress() -> Iterator[Callable[[MatchResult], None]]:
     """Reports forfeits as they happen, above a bar if there is a terminal."""
-    from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn
-    from rich.progress import TimeRemainingColumn as Remaining
-
     console = make_console(stderr=True)
-    columns = BarColumn(), MofNCompleteColumn(), Remaining(), TextColumn("{task.description}")
     reported = 0
 
     def update(result: MatchResult) -> None:
@@ -92,12 +86,9 @@ def _progress() -> Iterator[Callable[[MatchResult], None]]:
         reported = len(result.faults)
         score = "wins " + " : ".join(map(str, result.wins))
         llr = f", LLR {result.sprt.llr:+.2f}" if result.sprt else ""
-        bar.update(task, completed=result.games, total=result.planned, description=score + llr)
+        advance(result.games, result.planned, score + llr)
 
-    with Progress(
-        *columns, console=console, transient=True, disable=not console.is_terminal
-    ) as bar:
-        task = bar.add_task("", total=None)
+    with progress_bar(console=console) as advance:
         yield update
 
 

@@ -9,6 +9,8 @@ import click
 if TYPE_CHECKING:
     from rich.console import Console
 
+INTERRUPTED = 130  # the exit status after Ctrl-C
+
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON, for programs.")
 overwrite_option = click.option("--overwrite", is_flag=True, help="Replace files that exist.")
 
@@ -28,11 +30,18 @@ def make_console(*, stderr: bool = False) -> "Console":
 
 
 @contextlib.contextmanager
-def progress_bar(task: str) -> Iterator[Callable[[int, int], None]]:
-    """Gives a function of (done, total). The bar shows on standard error, if that is a terminal."""
-    from rich.progress import Progress
+def progress_bar(task: str = "", console: "Console | None" = None) -> Iterator[Callable[..., None]]:
+    """Gives a function of (done, total, note=""). The bar shows only on a terminal."""
+    from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn
+    from rich.progress import TimeRemainingColumn as Remaining
 
-    console = make_console(stderr=True)
-    with Progress(console=console, transient=True, disable=not console.is_terminal) as bar:
+    console = console or make_console(stderr=True)
+    text = TextColumn("{task.description}", markup=False)
+    columns = BarColumn(), MofNCompleteColumn(), Remaining(), text
+    with Progress(
+        *columns, console=console, transient=True, disable=not console.is_terminal
+    ) as bar:
         row = bar.add_task(task, total=None)
-        yield lambda done, total: bar.update(row, completed=done, total=total)
+        yield lambda done, total, note="": bar.update(
+            row, completed=done, total=total, description=note or task
+        )

@@ -12,7 +12,7 @@ from searchrisk.evaluation.weights import Weights
 from searchrisk.names import quote
 from searchrisk.positions import Position, checked_position
 
-__all__ = ["HANDSET", "EvaluatorSpec", "Weights", "evaluate", "load_evaluator"]
+__all__ = ["HANDSET", "SHIPPED_WEIGHTS", "EvaluatorSpec", "Weights", "evaluate", "load_evaluator"]
 
 SHIPPED_WEIGHTS = Path(__file__).with_name("default.weights")
 HANDSET = "handset"

@@ -39,7 +39,8 @@ class GameBatch:
     like: Position | None = None  # the table, map and rules at which those opponents are met
     records: tuple[Record, ...] = ()
 
-    def play(self) -> Samples:
+    def play(self) -> tuple[int, Samples]:
+        """Also returns the number of games, with those replayed."""
         chance = random.Random(self.seed)
         network = self.weights.network()
         games = [
@@ -56,7 +57,7 @@ class GameBatch:
                 seat = chance.randrange(len(others) + 1)
                 others.insert(seat, CoreBot(learner))
                 games.append((start, _play(start, others, chance.getrandbits(64)), seat))
-        return Samples.join(
+        return len(games), Samples.join(
             draw_lessons(
                 start.game, log, seat, network, DECAY, SAMPLES_A_GAME, chance.getrandbits(64)
             )

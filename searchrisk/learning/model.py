@@ -106,7 +106,7 @@ class Adam:
     """Adam with weight decay, and a running mean of the weights, which is what gets to play."""
 
     DECAY = 0.02
-    MEAN_STEPS = 300
+    MEAN_STEPS = 1500
 
     def __init__(self, model: Model) -> None:
         self.model = model

@@ -1,5 +1,6 @@
 """The engine as a player: it sets up a search, runs its threads, and picks the move."""
 
+from cpython.exc cimport PyErr_SetInterrupt
 from libc.math cimport INFINITY, log
 from libc.stdint cimport INT64_MAX
 from libc.stdlib cimport free
@@ -45,6 +46,7 @@ cdef class Engine(Policy):
 
     def __cinit__(self):
         self.tree = Tree()
+        self.tree.watches_signals = True
         self.helpers = []
         self.configure(Evaluator(), depth=1)
 
@@ -144,7 +146,6 @@ cdef class Engine(Policy):
         cdef double best = -INFINITY, blurred
         cdef Move move
         cdef int index
-        self.tree.watches_signals = False
         self.request.only_move, self.request.extra_count = True, 0
         if self.follow_plan(state, &move):
             return with_retreat(state, move)
@@ -154,6 +155,10 @@ cdef class Engine(Policy):
             self.budget.node_limit //= <int>TUNE[37]
         self.planned_turn = state.turn.serial
         self.think()
+        if self.budget.interrupted:
+            with gil:  # nothing can be raised from here, so the caller meets the signal again
+                self.tree.interruption = None
+                PyErr_SetInterrupt()
         if self.tree.candidates.count == 0:
             return Policy.choose(self, state, rng)
         chosen = &self.tree.candidates.items[0]
@@ -182,7 +187,6 @@ cdef class Engine(Policy):
         for index, move in enumerate(extra_moves):
             extras[index] = game.legal(move)
         self.request.only_move, self.request.extra_moves = False, extras
-        tree.watches_signals = True
         with nogil:
             started = self.begin(game.state)
             if started:

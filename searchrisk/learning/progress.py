@@ -1,0 +1,85 @@
+"""Where a training run stands, and its checkpoint file."""
+
+from pathlib import Path
+
+import msgspec
+import numpy as np
+
+from searchrisk.decoding import read_file
+from searchrisk.errors import InputError
+from searchrisk.evaluation import Weights
+from searchrisk.files import write_file
+from searchrisk.learning.model import Adam, Model
+
+FORMAT = "searchrisk-checkpoint"
+VERSION = 1
+
+
+class Recipe(msgspec.Struct, frozen=True):
+    """What makes two runs the same one. The budget and the workers may change on resuming."""
+
+    seed: int
+    nodes: int
+    start: int | None  # a checksum of the first weights
+    opponents: tuple[str, ...]
+    records: str | None
+    table: str  # the players, map and rules at which the opponents are met
+
+
+class CurvePoint(msgspec.Struct, frozen=True):
+    games: int  # of training so far
+    loss: float
+    against_untrained: float  # share of duels won against the network before any training
+    against_strangers: float  # share of six-player games won against held-out personalities
+
+
+class Progress(msgspec.Struct):
+    recipe: Recipe
+    weights: Weights  # the running mean, which is what plays
+    games: int = 0
+    seconds: float = 0
+    done: float = 0  # of the budget, from 0 to 1
+    loss: float = 0
+    curve: list[CurvePoint] = []
+    past: list[Weights] = []  # the network at each point of the curve
+    interrupted: bool = False
+
+
+class _Label(msgspec.Struct):
+    format: str
+    version: int
+
+
+class _Checkpoint(_Label):
+    progress: Progress
+    steps: int
+    arrays: tuple[bytes, bytes, bytes]  # Adam's weights, momentum and variance
+
+
+def save_checkpoint(path: Path, progress: Progress, optimiser: Adam) -> None:
+    values, momentum, variance = (each.astype("<f4").tobytes() for each in _arrays(optimiser))
+    checkpoint = _Checkpoint(
+        FORMAT, VERSION, progress, optimiser.steps, (values, momentum, variance)
+    )
+    write_file(path, msgspec.msgpack.encode(checkpoint), overwrite=True)
+
+
+def load_checkpoint(path: Path) -> tuple[Progress, Adam]:
+    data = read_file(path)
+    try:
+        if msgspec.msgpack.decode(data, type=_Label) != _Label(FORMAT, VERSION):
+            raise ValueError(f"this release reads version {VERSION} of {FORMAT}")
+        checkpoint = msgspec.msgpack.decode(data, type=_Checkpoint)
+        for weights in (checkpoint.progress.weights, *checkpoint.progress.past):
+            Weights.from_bytes(weights.to_bytes())
+        optimiser = Adam(Model.from_weights(checkpoint.progress.weights))
+        for array, stored in zip(_arrays(optimiser), checkpoint.arrays, strict=True):
+            array[:] = np.frombuffer(stored, "<f4")
+    except (msgspec.DecodeError, ValueError, RecursionError) as error:
+        raise InputError(f"{path} is not a usable checkpoint: {error}") from None
+    optimiser.steps = checkpoint.steps
+    return checkpoint.progress, optimiser
+
+
+def _arrays(optimiser: Adam) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    return optimiser.model.values, optimiser.momentum, optimiser.variance

@@ -1,0 +1,242 @@
+"""The training loop: workers play batches of games while this process learns from them."""
+
+import itertools
+import math
+import os
+import random
+import time
+import zlib
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Annotated
+
+import msgspec
+import numpy as np
+from msgspec import Meta
+from threadpoolctl import threadpool_limits
+
+from searchrisk._core.network import BLOCK, WIDEST
+from searchrisk.bots import make_bot
+from searchrisk.decoding import convert
+from searchrisk.errors import InputError
+from searchrisk.evaluation import SHIPPED_WEIGHTS, Weights
+from searchrisk.files import refuse_existing, write_file
+from searchrisk.learning.games import GameBatch
+from searchrisk.learning.model import USUAL_WIDTHS, Adam, Model
+from searchrisk.learning.progress import (
+    CurvePoint,
+    Progress,
+    Recipe,
+    load_checkpoint,
+    save_checkpoint,
+)
+from searchrisk.learning.samples import Samples, Window
+from searchrisk.learning.trials import Trial, choose_network
+from searchrisk.maps import MapSpec
+from searchrisk.positions import Position
+from searchrisk.records import Record, load_records
+from searchrisk.rules import RulesSpec
+from searchrisk.search import Limits
+from searchrisk.workers import Workers
+
+WEIGHTS_FILE, CHECKPOINT_FILE, CURVE_FILE = "network.weights", "checkpoint", "curve.csv"
+
+USUAL_MINUTES = 10
+USUAL_NODES = 600
+GAMES_A_BATCH = 48
+RECORDS_A_BATCH = 16  # beside as many league games, which keep the network from forgetting
+WINDOW = 250_000  # samples
+SAMPLES_A_STEP = 512
+USES_A_SAMPLE = 8
+FIRST_RATE, FIRST_RATE_FROM_WEIGHTS, LAST_RATE = 3e-3, 6e-4, 1e-4
+CURVE_POINTS = 8
+PAST_RIVALS = 3
+SECONDS_BETWEEN_CHECKPOINTS = 5
+
+Width = Annotated[int, Meta(ge=BLOCK, le=WIDEST, multiple_of=BLOCK)]
+
+
+def train(
+    folder: str | os.PathLike[str],
+    *,
+    games: int | None = None,
+    minutes: float | None = None,
+    weights: str | os.PathLike[str] | None = None,
+    opponents: Sequence[str] = (),
+    games_from: str | os.PathLike[str] | None = None,
+    players: int | None = None,
+    map: MapSpec | None = None,
+    rules: RulesSpec | None = None,
+    seed: int = 0,
+    nodes: int = USUAL_NODES,
+    widths: tuple[int, int] = USUAL_WIDTHS,
+    workers: int | None = None,
+    scheduler: str | None = None,
+    progress: Callable[[Progress], object] | None = None,
+) -> Progress:
+    """Trains into `folder`, or resumes the run that is there. docs/training.md has the options.
+
+    Ctrl-C saves a checkpoint and returns, with `interrupted` set.
+    """
+    budget = _Budget(
+        convert(games, Annotated[int, Meta(ge=1, le=10**12)] | None, "games"),  # type: ignore[arg-type]
+        convert(minutes, Annotated[float, Meta(gt=0, le=10**7)] | None, "minutes"),  # type: ignore[arg-type]
+    )
+    opponents = convert(opponents, tuple[str, ...], "opponents")
+    for name in opponents:
+        make_bot(name, Limits(nodes=nodes)).close()
+    like = None
+    if (players, map, rules) != (None, None, None):
+        if not opponents:
+            raise InputError("`players`, `map` and `rules` say where opponents are met; name one")
+        like = Position.new(players, map, rules or "classic", seed=0)
+    if weights is None and (opponents or games_from):
+        weights = SHIPPED_WEIGHTS  # adapting starts from what is already known
+    start = None if weights is None else Weights.load(weights)
+    recipe = Recipe(
+        convert(seed, Annotated[int, Meta(ge=0, le=2**63 - 1)], "seed"),
+        Limits(nodes=nodes).nodes or USUAL_NODES,
+        start and zlib.crc32(start.values),
+        opponents,
+        games_from and Path(games_from).name,
+        "" if like is None else f"{like.game.key} {like.rules.to_json()}",
+    )
+    records = [] if games_from is None else list(load_records(games_from))
+    run = _Run(Path(folder), recipe, start, convert(widths, tuple[Width, Width], "widths"))
+    # The matrices are small, so more threads would only take time from the workers.
+    with threadpool_limits(1), Workers(workers, scheduler) as pool:
+        return run.train(budget, like, records, pool, progress or (lambda progress: None))
+
+
+@dataclass(frozen=True)
+class _Budget:
+    games: int | None
+    minutes: float | None
+
+    def share_used(self, progress: Progress) -> float:
+        minutes = self.minutes or (math.inf if self.games else USUAL_MINUTES)
+        used = max(progress.games / (self.games or math.inf), progress.seconds / 60 / minutes)
+        return min(used, 1)
+
+
+class _Run:
+    def __init__(
+        self, folder: Path, recipe: Recipe, start: Weights | None, widths: tuple[int, int]
+    ) -> None:
+        self.folder = folder
+        self.untrained = Model.untrained(widths, np.random.default_rng(recipe.seed)).to_weights()
+        self.first_rate = FIRST_RATE if start is None else FIRST_RATE_FROM_WEIGHTS
+        if (folder / CHECKPOINT_FILE).exists():
+            self.progress, self.optimiser = load_checkpoint(folder / CHECKPOINT_FILE)
+            self._check_same_run(recipe)
+        else:
+            for name in (WEIGHTS_FILE, CURVE_FILE):
+                refuse_existing(folder / name)
+            folder.mkdir(parents=True, exist_ok=True)
+            self.progress = Progress(recipe, start or self.untrained)
+            self.optimiser = Adam(Model.from_weights(self.progress.weights))
+        self.progress.interrupted = False
+        self.window = Window(WINDOW)
+        self.rng = np.random.default_rng([recipe.seed, self.progress.games])
+
+    def _check_same_run(self, recipe: Recipe) -> None:
+        stored = msgspec.structs.asdict(self.progress.recipe)
+        for field, value in msgspec.structs.asdict(recipe).items():
+            if value != stored[field]:
+                raise InputError(
+                    f"{self.folder} holds a run with another `{field}`; "
+                    "give the same options to resume it, or choose another folder"
+                )
+
+    def train(
+        self,
+        budget: _Budget,
+        like: Position | None,
+        records: list[Record],
+        pool: Workers,
+        report: Callable[[Progress], object],
+    ) -> Progress:
+        progress = self.progress
+        began, saved = time.monotonic() - progress.seconds, time.monotonic()
+        progress.done = budget.share_used(progress)
+        if progress.done == 1:
+            return progress
+        try:
+            batches = self._batches(budget, like, records)
+            for games, samples in pool.map(GameBatch.play, batches, ahead=2):
+                self._learn(samples)
+                before = progress.done
+                progress.games += games
+                progress.seconds = time.monotonic() - began
+                progress.done = budget.share_used(progress)
+                if int(progress.done * CURVE_POINTS) > int(before * CURVE_POINTS):
+                    self._measure(pool)
+                if progress.done == 1:
+                    break
+                if time.monotonic() - saved > SECONDS_BETWEEN_CHECKPOINTS:
+                    self._save()
+                    saved = time.monotonic()
+                report(progress)
+            if progress.games >= 10_000:  # in a shorter run the last network is the best by far
+                nodes = progress.recipe.nodes
+                progress.weights = choose_network(progress.past[-3:], nodes, 600, pool)
+        except KeyboardInterrupt:
+            progress.interrupted = True
+        self._save()
+        report(progress)
+        return progress
+
+    def _batches(
+        self, budget: _Budget, like: Position | None, records: list[Record]
+    ) -> Iterator[GameBatch]:
+        """Each is made only when a worker needs it, so it plays with the latest weights."""
+        progress, recipe = self.progress, self.progress.recipe
+        first = progress.games
+        shuffled = itertools.cycle(random.Random(first).sample(records, len(records)))
+        while (left := min(GAMES_A_BATCH, (budget.games or math.inf) - first)) > 0:
+            replayed = tuple(itertools.islice(shuffled, int(min(RECORDS_A_BATCH, left))))
+            played = int(min(left - len(replayed), len(replayed) or left))
+            yield GameBatch(
+                f"{recipe.seed} {first}",
+                played,
+                recipe.nodes,
+                progress.weights,
+                tuple(progress.past[-PAST_RIVALS:]),
+                recipe.opponents,
+                like,
+                replayed,
+            )
+            first += played + len(replayed)
+
+    def _learn(self, samples: Samples) -> None:
+        progress = self.progress
+        cooling = (1 + math.cos(math.pi * progress.done)) / 2
+        rate = LAST_RATE + (self.first_rate - LAST_RATE) * cooling
+        self.window.add(samples)
+        for _ in range(math.ceil(len(samples.counts) * USES_A_SAMPLE / SAMPLES_A_STEP)):
+            loss = self.optimiser.step(self.window.draw(SAMPLES_A_STEP, self.rng), rate)
+            progress.loss += (loss - progress.loss) / min(self.optimiser.steps, 500)
+        progress.weights = self.optimiser.mean.to_weights()
+
+    def _measure(self, pool: Workers) -> None:
+        progress = self.progress
+        games = min(max(progress.games // 100, 12), 240)
+        weights, nodes = progress.weights, progress.recipe.nodes
+        progress.past = [*progress.past[-PAST_RIVALS:], weights]
+        progress.curve.append(
+            CurvePoint(
+                progress.games,
+                progress.loss,
+                Trial(weights, nodes, self.untrained).win_rate(games, pool),
+                Trial(weights, nodes).win_rate(games, pool),
+            )
+        )
+
+    def _save(self) -> None:
+        """The checkpoint goes first: it marks the other two files as this run's own."""
+        save_checkpoint(self.folder / CHECKPOINT_FILE, self.progress, self.optimiser)
+        self.progress.weights.save(self.folder / WEIGHTS_FILE, overwrite=True)
+        rows = [CurvePoint.__struct_fields__, *map(msgspec.structs.astuple, self.progress.curve)]
+        text = "".join(",".join(map(str, row)) + "\n" for row in rows)
+        write_file(self.folder / CURVE_FILE, text, overwrite=True)

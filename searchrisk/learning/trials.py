@@ -1,0 +1,56 @@
+"""Measures a network during training, in games that it does not learn from."""
+
+import math
+from dataclasses import dataclass
+
+from searchrisk._core.engine import Engine
+from searchrisk.arena.referee import play_game
+from searchrisk.bots import Bot, CoreBot, make_bot
+from searchrisk.evaluation import Weights
+from searchrisk.learning.league import SELECTION
+from searchrisk.positions import Position
+from searchrisk.workers import Workers
+
+GAMES_A_BATCH = 12
+CARD_RULES = ("progressive", "fixed")
+
+
+@dataclass(frozen=True)
+class Trial:
+    """Duels against another network, or else games against five of a held-out personality."""
+
+    weights: Weights
+    nodes: int
+    rival: Weights | None = None
+
+    def win_rate(self, games: int, pool: Workers) -> float:
+        batches = range(math.ceil(games / GAMES_A_BATCH))
+        return sum(pool.map(self.count_wins, batches)) / (len(batches) * GAMES_A_BATCH)
+
+    def count_wins(self, batch: int) -> int:
+        """Every network meets the same deals and dice."""
+        wins = 0
+        rules = {"cards": CARD_RULES[batch % 2], "round_limit": 100}
+        others = (
+            [self._engine(self.rival)]
+            if self.rival
+            else [make_bot(f"fuzzy:{SELECTION[batch // 2 % 2]}")] * 5
+        )
+        for game in range(batch * GAMES_A_BATCH, (batch + 1) * GAMES_A_BATCH):
+            deal, seat = divmod(game, len(others) + 1)
+            start = Position.new(len(others) + 1, rules=rules, seed=deal)
+            bots = [*others[:seat], self._engine(self.weights), *others[seat:]]
+            result = play_game(start, dict(zip(start.players, bots, strict=True)), deal)
+            wins += result.ending.winner == start.players[seat]
+        return wins
+
+    def _engine(self, weights: Weights) -> Bot:
+        return CoreBot(Engine().configure(weights.network(), nodes=self.nodes, keeps_plans=True))
+
+
+def choose_network(candidates: list[Weights], nodes: int, games: int, pool: Workers) -> Weights:
+    """The last one, unless another is better by two standard errors."""
+    rates = [Trial(weights, nodes).win_rate(games, pool) for weights in candidates]
+    best = max(rates)
+    clearly_better = best - rates[-1] > 2 * math.sqrt(0.5 / games)
+    return candidates[rates.index(best) if clearly_better else -1]

@@ -1,0 +1,16 @@
+import pytest
+
+from searchrisk._core.audit import audit_game
+from tests.boards import classic, random_start
+
+
+@pytest.mark.parametrize("seed", range(120))
+def test_undo_keys_and_features_hold_through_a_random_game(seed):
+    played, fault = audit_game(random_start(seed).game, seed, 3000)
+    assert fault is None
+    assert played > 0
+
+
+def test_they_hold_with_the_largest_stacks():
+    position = classic("b1000000", {"Asia": "r1000000", "Peru": "r1"}, sets_traded=10**6)
+    assert audit_game(position.game, 1, 60) == (60, None)

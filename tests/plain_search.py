@@ -7,7 +7,9 @@ def plain_value(position, depth, hero, leaf):
         return float(position.ranking[0] == hero)
     if depth == 0:
         return leaf(position)
-    values = [plain_move_value(position, move, depth, hero, leaf) for move in position.legal_moves()]
+    values = [
+        plain_move_value(position, move, depth, hero, leaf) for move in position.legal_moves()
+    ]
     return max(values) if position.to_move == hero else min(values)
 
 

@@ -72,11 +72,15 @@ def _watch(quiet: bool) -> Iterator[Callable[[Progress], None]]:
     def update(progress: Progress) -> None:
         nonlocal drawn
         if progress.curve and not drawn and not quiet:
-            console.print(f"{'games':>9}  loss  {'duels won, untrained rival':28}won, five strangers")
+            console.print(
+                f"{'games':>9}  loss  {'duels won, untrained rival':28}won, five strangers"
+            )
         for point in [] if quiet else progress.curve[drawn:]:
             console.print(_curve_line(point))
         drawn = len(progress.curve)
-        advance(int(100 * progress.done), 100, f"{progress.games:,} games, loss {progress.loss:.3f}")
+        advance(
+            int(100 * progress.done), 100, f"{progress.games:,} games, loss {progress.loss:.3f}"
+        )
 
     with progress_bar(console=console) as advance:
         yield update

@@ -1,6 +1,8 @@
 """Makes puzzles: clingo proposes, exact search proves, and spare armies are taken off."""
 
 import random
+from collections.abc import Iterable, Iterator
+from itertools import islice
 from typing import Annotated, NamedTuple
 
 from msgspec import Meta
@@ -8,21 +10,21 @@ from msgspec import Meta
 from searchrisk.battles.arguments import whole_number
 from searchrisk.decoding import convert
 from searchrisk.errors import InputError
-from searchrisk.generate import proof
 from searchrisk.generate.explaining import explained
+from searchrisk.generate.proof import Prover
 from searchrisk.generate.puzzle import Puzzle
-from searchrisk.generate.solving import seeded, solve
+from searchrisk.generate.solving import Effort, Solver, seeded
 from searchrisk.maps import Map, MapSpec, load_map
 from searchrisk.positions import Position
 
-USUAL_CONQUESTS, MOST_CONQUESTS = 3, 5
+USUAL_CONQUESTS, MOST_CONQUESTS = 4, 5
 USUAL_MARGIN = 0.1
 Margin = Annotated[float, Meta(ge=0.01, le=0.3)]
 
-PROPOSALS = 400
-CONFLICTS = 2000
-# So many puzzles are cut down in search of one with no dead end, before the first will do.
-FUSSINESS = 4
+PROPOSALS = 100
+CONFLICTS = 50_000
+LARGEST_STACK = 9  # the proof's time grows steeply with it
+SHORTLIST = 6  # the hardest of this many puzzles is chosen
 
 
 class Sketch(NamedTuple):
@@ -72,41 +74,40 @@ def generate_puzzle(
     board = load_map(map)
     rng = seeded(seed)
     margin = convert(margin, Margin, "margin")
-    conquests = _checked_conquests(conquests, board)
-    found = []
+    for needed in _conquests_to_try(conquests, board):
+        if found := list(islice(_puzzles(board, needed, margin, rng), SHORTLIST)):
+            return explained(max(found, key=_difficulty))
+    raise InputError(
+        f"map: no position found on it has an attack that is best by {margin:g} without having "
+        "the best odds; try a smaller margin, another number of conquests or another seed"
+    )
+
+
+def _puzzles(board: Map, conquests: int, margin: float, rng: random.Random) -> Iterator[Position]:
+    effort = Effort(CONFLICTS)
     for _ in range(PROPOSALS):
-        sketch = _propose(board, conquests, rng)
-        if sketch and proof.is_puzzle(sketch.position(), margin):
-            position = _cut_down(sketch, margin).position()
-            if _has_no_dead_end(position):
-                return explained(position)
-            found.append(position)
-            if len(found) == FUSSINESS:
-                break
-    if not found:
-        raise InputError(
-            f"map: none of {PROPOSALS} positions on it made a puzzle of {conquests} conquests "
-            f"with a margin of {margin:g}; try a smaller margin, other conquests or another seed"
-        )
-    return explained(found[0])
+        if not effort.left:
+            return
+        sketch, prover = _propose(board, conquests, rng, effort), Prover()
+        if sketch and prover.is_puzzle(sketch.position(), margin):
+            yield _cut_down(sketch, margin, prover).position()
 
 
 def _goal(board: Map) -> int:
     return (len(board.territories) + 1) // 2
 
 
-def _checked_conquests(conquests: int | None, board: Map) -> int:
+def _conquests_to_try(conquests: int | None, board: Map) -> Iterable[int]:
     most = min(MOST_CONQUESTS, _goal(board) - 1)
     if most < 2:
         raise InputError("map: a puzzle needs at least 5 territories")
     if conquests is None:
-        return min(USUAL_CONQUESTS, most)
-    return whole_number(conquests, "conquests", 2, most)
+        return range(min(USUAL_CONQUESTS, most), 1, -1)
+    return [whole_number(conquests, "conquests", 2, most)]
 
 
-def _propose(board: Map, conquests: int, rng: random.Random) -> Sketch | None:
+def _propose(board: Map, conquests: int, rng: random.Random, effort: Effort) -> Sketch | None:
     count, holds = len(board.territories), _goal(board) - conquests
-    stacks = min(holds, 1 + (rng.random() < 0.5))
     # Each continent leans to one side, as in a real game.
     leaning = {t: lean for c in board.continents for lean in [rng.random()] for t in c.territories}
     redness = sorted(range(count), key=lambda t: leaning[t] + rng.random())
@@ -114,42 +115,41 @@ def _propose(board: Map, conquests: int, rng: random.Random) -> Sketch | None:
     ranks = sorted(range(count), key=lambda _: rng.random())
     centre = ranks[-1]
     nearby = {far for near in board.borders[centre] for far in (near, *board.borders[near])}
-    answer = solve(
+    answer = Solver(
         "puzzle.lp",
         {
             "border": [(a, b) for a, targets in enumerate(board.borders) for b in targets],
             "wish": [(t, t in wished, rank) for rank, t in enumerate(ranks)],
-            "start": [(t, rank) for rank, t in enumerate(ranks) if t == centre or t in nearby],
-            "guard": [(t, 1 + int(5 * rng.random() ** 2), rank) for rank, t in enumerate(ranks)],
+            "start": [(t,) for t in sorted({centre, *nearby})],
             "holds": [(holds,)],
-            "stacks": [(stacks,)],
             "conquests": [(conquests,)],
         },
-        CONFLICTS,
-    )
+        effort,
+    ).solve()
     if answer is None:
         return None
-    armies = {row[0]: row[1] for row in answer["armies"]}
-    for (t,) in answer["stack"]:
-        armies[t] = 2 + int((2 + 2 * rng.random()) * conquests / stacks + rng.random())
+    ranges = {"gate": (2, 3), "wall": (3, 5), "stack": (conquests + 3, LARGEST_STACK)}
+    armies = {t: rng.randint(*span) for role, span in ranges.items() for (t,) in answer[role]}
     red = frozenset(t for (t,) in answer["red"])
     return Sketch(board, red, tuple(armies.get(t, 1) for t in range(count)))
 
 
-def _cut_down(sketch: Sketch, margin: float) -> Sketch:
-    """Takes armies off one at a time, until every single one is needed."""
+def _cut_down(sketch: Sketch, margin: float, prover: Prover) -> Sketch:
+    """Takes armies off one at a time, until every single one is needed.
+
+    Blue's go first: starting with red's would end in nearly the same small puzzle every time.
+    """
     while True:
-        before = sketch
-        for territory in range(len(sketch.armies)):
-            if sketch.armies[territory] > 1:
-                smaller = sketch.without_army(territory)
-                if proof.is_puzzle(smaller.position(), margin):
-                    sketch = smaller
-        if sketch is before:
+        spare = [t for t, armies in enumerate(sketch.armies) if armies > 1]
+        spare.sort(key=lambda t: (t in sketch.red, -sketch.armies[t]))
+        smaller = (sketch.without_army(t) for t in spare)
+        cut = next((each for each in smaller if prover.is_puzzle(each.position(), margin)), None)
+        if cut is None:
             return sketch
+        sketch = cut
 
 
-def _has_no_dead_end(position: Position) -> bool:
-    """Whether the attack with the best odds can reach the goal too, which makes a finer puzzle."""
-    moves = proof.valued_moves(position)
-    return max(moves, key=lambda each: proof.battle_odds(position, each.move) or 0).value > 0
+def _difficulty(position: Position) -> tuple[int, int]:
+    """The first attacks that can still reach the goal, then the armies on the board."""
+    alive = sum(value > 0 for _, value in Prover().valued_moves(position))
+    return alive, sum(position.game.armies)

@@ -3,7 +3,9 @@
 import random
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
 from importlib import resources
+from typing import Any
 
 from searchrisk.battles.arguments import whole_number
 from searchrisk.extras import require
@@ -12,32 +14,59 @@ from searchrisk.extras import require
 Facts = Mapping[str, Iterable[Sequence[int]]]
 Answer = Mapping[str, list[tuple[int, ...]]]
 
+# A fresh layout is a better bet than a longer search on a hard one.
+CONFLICTS_A_SOLVE = 3000
+
 
 def seeded(seed: int | None) -> random.Random:
     return random.Random(None if seed is None else whole_number(seed, "seed", 0, 2**64 - 1))
 
 
-def solve(program: str, facts: Facts, conflicts: int) -> Answer | None:
-    """The shown atoms of the first answer set, or None if `conflicts` dead ends bring none.
+@dataclass
+class Effort:
+    """The conflicts that solvers may still meet. A limit in seconds would vary with the machine."""
 
-    The programs rank every choice with #heuristic, so the first answer set is the first in that
-    ranking, however the solver gets there. Effort is counted in conflicts, never in seconds.
+    left: int
+
+
+class Solver:
+    """A grounded program.
+
+    The programs give every choice its own #heuristic level, so the first answer set is the first
+    in that ranking, however the solver gets there.
     """
-    clingo = require("clingo", "generate")
-    control = clingo.Control(["--heuristic=Domain", f"--solve-limit={conflicts}", "--warn=none"])
-    control.add(resources.files(__package__).joinpath(program).read_text("utf-8"))
-    control.add(
-        "".join(
-            f"{name}({','.join(f'{number:d}' for number in row)})."
-            for name, rows in facts.items()
-            for row in rows
+
+    def __init__(self, program: str, facts: Facts, effort: Effort) -> None:
+        self._effort = effort
+        self._clingo = require("clingo", "generate")
+        self._control = self._clingo.Control(
+            ["--heuristic=Domain", f"--solve-limit={CONFLICTS_A_SOLVE}", "--warn=none"]
         )
-    )
-    control.ground()
-    with control.solve(yield_=True) as models:
-        for model in models:
-            answer = defaultdict(list)
-            for atom in sorted(model.symbols(shown=True)):
-                answer[atom.name].append(tuple(argument.number for argument in atom.arguments))
-            return answer
-    return None
+        self._control.add(resources.files(__package__).joinpath(program).read_text("utf-8"))
+        self._control.add(
+            "".join(
+                f"{name}({','.join(f'{number:d}' for number in row)})."
+                for name, rows in facts.items()
+                for row in rows
+            )
+        )
+        self._control.ground()
+
+    def add(self, part: str, numbers: Iterable[int]) -> None:
+        """Grounds `#program part(n).` for each number."""
+        self._control.ground([(part, [self._clingo.Number(number)]) for number in numbers])
+
+    def solve(self) -> Answer | None:
+        """The shown atoms of the first answer set; None if there is none within the limit."""
+        models: list[Any] = []
+        self._control.solve(on_model=lambda model: models.append(model.symbols(shown=True)))
+        conflicts = int(self._control.statistics["solving"]["solvers"]["conflicts"])
+        self._effort.left = max(0, self._effort.left - conflicts)
+        if not models:
+            return None
+        answer = defaultdict(list)
+        for atom in models[0]:
+            answer[atom.name].append(tuple(term.number for term in atom.arguments))
+        for rows in answer.values():
+            rows.sort()
+        return answer

@@ -29,14 +29,14 @@ def random_map(territories: int, seed: int, continents: int | None = None) -> Ma
         continents = min(most, max(2, round(territories / rng.uniform(5, 10))))
     if not 1 <= continents <= most:
         raise InputError(f"continents: expected 1 to {most}, got {continents}")
-    points, edges = _triangulated_grid(territories, rng)
-    home = _grow_continents(points, edges, continents, rng)
-    ranked = _ranked(edges, points, home, rng)
+    points, edges = triangulated_grid(territories, rng)
+    home = grow_continents(points, edges, continents, rng)
+    ranked = ranked_edges(edges, points, home, rng)
     borders = _connect(ranked, home, round(territories * rng.uniform(3, 5.5) / 2))
     return _assemble(points, borders, home, rng)
 
 
-def _triangulated_grid(count: int, rng: random.Random) -> tuple[list[Point], list[Edge]]:
+def triangulated_grid(count: int, rng: random.Random) -> tuple[list[Point], list[Edge]]:
     """Points moved by under a quarter of a cell, so that cells stay convex and no edges cross."""
     columns = math.ceil(math.sqrt(count * rng.uniform(1, 2)))
     points = [
@@ -56,7 +56,7 @@ def _triangulated_grid(count: int, rng: random.Random) -> tuple[list[Point], lis
     return points, edges
 
 
-def _neighbours(count: int, edges: list[Edge]) -> list[list[int]]:
+def neighbour_lists(count: int, edges: list[Edge]) -> list[list[int]]:
     neighbours: list[list[int]] = [[] for _ in range(count)]
     for a, b in edges:
         neighbours[a].append(b)
@@ -64,7 +64,7 @@ def _neighbours(count: int, edges: list[Edge]) -> list[list[int]]:
     return neighbours
 
 
-def _grow_continents(
+def grow_continents(
     points: list[Point], edges: list[Edge], count: int, rng: random.Random
 ) -> list[int]:
     """Each territory's continent. They spread from scattered seeds, each at its own pace."""
@@ -75,7 +75,7 @@ def _grow_continents(
         gaps = [min((math.dist(points[t], points[s]) for s in seeds), default=0) for t in tried]
         seeds.append(tried[gaps.index(max(gaps))])
         free.remove(seeds[-1])
-    neighbours = _neighbours(len(points), edges)
+    neighbours = neighbour_lists(len(points), edges)
     pace = [rng.uniform(1, 1.6) for _ in seeds]
     home = [-1] * len(points)
     front = [(0.0, seed, continent) for continent, seed in enumerate(sorted(seeds))]
@@ -90,7 +90,7 @@ def _grow_continents(
     return home
 
 
-def _ranked(
+def ranked_edges(
     edges: list[Edge], points: list[Point], home: list[int], rng: random.Random
 ) -> list[Edge]:
     """The edges, likeliest borders first: short, inland, or the first between two continents."""
@@ -124,7 +124,7 @@ def _connect(ranked: list[Edge], home: list[int], wanted: int) -> list[Edge]:
 
 
 def _assemble(points: list[Point], edges: list[Edge], home: list[int], rng: random.Random) -> Map:
-    neighbours = _neighbours(len(points), edges)
+    neighbours = neighbour_lists(len(points), edges)
     order = sorted(range(len(points)), key=home.__getitem__)
     rank = {old: new for new, old in enumerate(order)}
     generosity = rng.uniform(0.8, 1.25)

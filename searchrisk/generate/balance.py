@@ -1,0 +1,94 @@
+"""Measures a map's balance by playing games on it."""
+
+import random
+from collections import Counter
+from typing import NamedTuple
+
+import msgspec
+
+from searchrisk._core.board import MAX_PLAYERS
+from searchrisk._core.playout import Seats
+from searchrisk.arena.statistics import Interval, wilson_interval
+from searchrisk.battles.arguments import whole_number
+from searchrisk.bots import CoreBot, make_bot
+from searchrisk.generate.solving import seeded
+from searchrisk.maps import MapSpec, load_map
+from searchrisk.positions import Position
+from searchrisk.rules import RulesSpec
+
+USUAL_GAMES, MOST_GAMES = 200, 10**6
+USUAL_PLAYERS = 4
+# The strongest personality that plays for continents. It takes every seat, so only the map differs.
+PLAYER = "planner"
+
+
+class Share(msgspec.Struct):
+    """Wins out of some games, with the 95% interval of the rate."""
+
+    wins: int
+    games: int
+    interval: Interval
+
+
+class Balance(msgspec.Struct):
+    games: int
+    unfinished: int
+    mean_rounds: float
+    seats: list[Share]  # in turn order
+    continents: dict[str, Share]  # of the player who first drew the continent's bonus
+
+
+class _Played(NamedTuple):
+    end: Position
+    first_holders: dict[str, int]
+
+
+def measure_balance(
+    map: MapSpec,
+    games: int = USUAL_GAMES,
+    *,
+    players: int = USUAL_PLAYERS,
+    rules: RulesSpec = "classic",
+    seed: int | None = None,
+) -> Balance:
+    """How much the turn order and each continent decide, among equal players on random deals."""
+    board, rng = load_map(map), seeded(seed)
+    games = whole_number(games, "games", 1, MOST_GAMES)
+    players = whole_number(players, "players", 2, MAX_PLAYERS)
+    bot = make_bot(PLAYER)
+    assert isinstance(bot, CoreBot)
+    rounds = 0
+    winners: Counter[int | None] = Counter()
+    held: Counter[str] = Counter()
+    won: Counter[str] = Counter()
+    for _ in range(games):
+        start = Position.new(players, board, rules, rng.getrandbits(63))
+        end, first_holders = _play(start, Seats([bot.policy] * len(start.players)), rng)
+        rounds += end.round
+        winners[end.game.winner] += 1
+        held.update(first_holders.keys())
+        won.update(name for name, seat in first_holders.items() if seat == end.game.winner)
+    return Balance(
+        games,
+        winners[None],
+        rounds / games,
+        [_share(winners[seat], games) for seat in range(players)],
+        {each.name: _share(won[each.name], held[each.name]) for each in board.continents},
+    )
+
+
+def _share(wins: int, games: int) -> Share:
+    return Share(wins, games, wilson_interval(wins, games))
+
+
+def _play(start: Position, seats: Seats, rng: random.Random) -> _Played:
+    game, first_holders = start.game, {}
+    while (position := start.with_game(game)).phase != "over":
+        owners, mover = game.owners, game.mover
+        for continent in start.map.continents:
+            if continent.name not in first_holders and all(
+                owners[t] == mover for t in continent.territories
+            ):
+                first_holders[continent.name] = mover
+        game = seats.after_turn(game, rng.getrandbits(64))
+    return _Played(position, first_holders)

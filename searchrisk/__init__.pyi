@@ -11,6 +11,10 @@ from .bots import make_bot as make_bot
 from .errors import IllegalMoveError as IllegalMoveError
 from .errors import InputError as InputError
 from .evaluation import evaluate as evaluate
+from .generate import Puzzle as Puzzle
+from .generate import generate_map as generate_map
+from .generate import generate_puzzle as generate_puzzle
+from .generate import measure_balance as measure_balance
 from .learning import train as train
 from .maps import Map as Map
 from .maps import load_map as load_map

@@ -11,6 +11,7 @@ COMMANDS = (
     "bench",
     "clone",
     "engine",
+    "generate",
     "facts",
     "map",
     "match",

@@ -29,9 +29,9 @@ def command(file: str, convert: bool, out: Path | None, overwrite: bool, as_json
     """
     opened = open_map(file)
     if out:
-        write_file(out, _readable_json(opened.map), overwrite=overwrite)
+        write_file(out, readable_json(opened.map), overwrite=overwrite)
     if convert:
-        click.echo(_readable_json(opened.map).encode(), nl=False)
+        click.echo(readable_json(opened.map).encode(), nl=False)
     elif as_json:
         print_json(_summary(opened))
     else:
@@ -87,7 +87,7 @@ def _show(summary: dict[str, Any]) -> None:
         console.print(f"  {oddity['kind']} ({len(places)}): {shown}", soft_wrap=True)
 
 
-def _readable_json(board: Map) -> str:
+def readable_json(board: Map) -> str:
     """The inline form, with a line for each continent or territory."""
     parts = []
     for part, members in board.to_dict().items():

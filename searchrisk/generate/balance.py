@@ -19,7 +19,7 @@ from searchrisk.rules import RulesSpec
 USUAL_GAMES, MOST_GAMES = 200, 10**6
 USUAL_PLAYERS = 4
 # The strongest personality that plays for continents. It takes every seat, so only the map differs.
-PLAYER = "planner"
+PLAYER = "fuzzy:planner"
 
 
 class Share(msgspec.Struct):
@@ -45,7 +45,7 @@ class _Played(NamedTuple):
 
 def measure_balance(
     map: MapSpec,
-    games: int = USUAL_GAMES,
+    games: int | None = None,
     *,
     players: int = USUAL_PLAYERS,
     rules: RulesSpec = "classic",
@@ -53,6 +53,8 @@ def measure_balance(
 ) -> Balance:
     """How much the turn order and each continent decide, among equal players on random deals."""
     board, rng = load_map(map), seeded(seed)
+    if games is None:  # a game's time grows about as the square of the map
+        games = max(10, min(USUAL_GAMES, USUAL_GAMES * 100**2 // len(board.territories) ** 2))
     games = whole_number(games, "games", 1, MOST_GAMES)
     players = whole_number(players, "players", 2, MAX_PLAYERS)
     bot = make_bot(PLAYER)

@@ -24,7 +24,8 @@ Margin = Annotated[float, Meta(ge=0.01, le=0.3)]
 PROPOSALS = 100
 CONFLICTS = 50_000
 LARGEST_STACK = 9  # the proof's time grows steeply with it
-SHORTLIST = 6  # the hardest of this many puzzles is chosen
+# By conquests: the hardest of this many puzzles is chosen. Five take far longer to prove.
+SHORTLIST = {2: 6, 3: 6, 4: 6, 5: 2}
 
 
 class Sketch(NamedTuple):
@@ -75,7 +76,7 @@ def generate_puzzle(
     rng = seeded(seed)
     margin = convert(margin, Margin, "margin")
     for needed in _conquests_to_try(conquests, board):
-        if found := list(islice(_puzzles(board, needed, margin, rng), SHORTLIST)):
+        if found := list(islice(_puzzles(board, needed, margin, rng), SHORTLIST[needed])):
             return explained(max(found, key=_difficulty))
     raise InputError(
         f"map: no position found on it has an attack that is best by {margin:g} without having "

@@ -6,7 +6,7 @@ import random
 from searchrisk.errors import InputError
 from searchrisk.generate.naming import continent_names, territory_names
 from searchrisk.generate.order import Limit, Order, checked_order
-from searchrisk.generate.solving import Answer, Effort, Solver, seeded
+from searchrisk.generate.solving import Answer, Effort, Facts, Solver, seeded
 from searchrisk.generate.terrain import Terrain, make_terrain
 from searchrisk.maps import Map, load_map
 from searchrisk.maps.graph import pieces
@@ -58,9 +58,11 @@ def _divide(terrain: Terrain, order: Order, rng: random.Random, effort: Effort) 
         )
     claims = []
     for t, point in enumerate(points):
-        own = [(wished[t] != c, math.dist(point, points[at]), t, c) for c, at in enumerate(capitals)]
+        own = [
+            (wished[t] != c, math.dist(point, points[at]), t, c) for c, at in enumerate(capitals)
+        ]
         claims += sorted(own)[:CLAIMS]
-    facts = {
+    facts: Facts = {
         "edge": terrain.edges,
         "capital": list(enumerate(capitals)),
         "claim": [(t, c, rank) for rank, (*_, t, c) in enumerate(sorted(claims, reverse=True), 1)],
@@ -78,7 +80,7 @@ def _draw_borders(
     wanted = round(len(home) * MEAN_BORDERS / 2)
     # The clearest wishes, for or against, come first.
     by_clarity = sorted(range(len(edges)), key=lambda place: abs(place - wanted + 0.25))
-    facts = {
+    facts: Facts = {
         "edge": [(*edges[place], place < wanted, rank) for rank, place in enumerate(by_clarity)],
         "in": list(enumerate(home)),
         "borders": [order.borders],

@@ -28,4 +28,6 @@ def _names(starts: str, ends: str, count: int, rng: random.Random) -> list[str]:
     """All different; no start is used again until each has been used."""
     firsts = sorted(starts.split(), key=lambda _: rng.random())
     lasts = {first: sorted(ends.split(), key=lambda _: rng.random()) for first in firsts}
-    return [first + lasts[first].pop() for first in itertools.islice(itertools.cycle(firsts), count)]
+    return [
+        first + lasts[first].pop() for first in itertools.islice(itertools.cycle(firsts), count)
+    ]

@@ -50,12 +50,12 @@ def command(
         _check_target(Path(page), Path(file), overwrite)
     with progress_bar("Reviewing") as progress:
         result = review(record, nodes=nodes, evaluator=evaluator, progress=progress)
+    if page:
+        write_file(page, result.to_html(), overwrite=overwrite)
     if as_json:
         print_json(result.to_dict())
     else:
         _show(result)
-    if page:
-        write_file(page, result.to_html(), overwrite=overwrite)
 
 
 def _check_target(page: Path, record: Path, overwrite: bool) -> None:

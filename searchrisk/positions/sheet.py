@@ -81,6 +81,8 @@ def read_sheet(text: str, game_map: Map) -> dict[str, Entry]:
     for row in _rows(text.lstrip("\ufeff"), names):
         if _is_remark(row, names):
             continue
+        if not row.territory:
+            raise InputError(f"line {row.line}: the territory's cell is empty")
         name = names.match(row.territory, f"line {row.line}")
         entry = _entry(row, name)
         if (first := entries.setdefault(name, entry)) is not entry:
@@ -115,8 +117,9 @@ def _whole_number(cell: str, where: str) -> int:
         raise InputError(f"{where} has {quote(cell)} armies; write {either}")
     if re.fullmatch(r"[1-9]\d{0,2}([.,'\u2019\s]\d{3}){1,2}", cell):
         return int(re.sub(r"\D", "", cell))
-    if plain := re.fullmatch(r"\+?(\d{1,9})([.,]0*)?", cell):
-        return int(plain[1])
+    is_number = re.fullmatch(r"\+?\d{1,9}([.,]\d*)?([eE]\+?0?\d)?", cell)
+    if is_number and (number := float(cell.replace(",", "."))).is_integer():
+        return int(number)
     raise InputError(f"{where} needs a whole number of armies, not {quote(cell)}")
 
 

@@ -60,10 +60,11 @@ def _forms(position: Position, move: Move) -> list[Move]:
 
     If the player then fails to go on, it is that decision which gives something away.
     """
-    move = position.write_move(position.read_move(move))
+    _, source, _, stop_at = core_move = position.read_move(move)
+    move = position.write_move(core_move)
     if "stop_at" not in move:
         return [move]
-    risked = position.territories[move["from"]]["armies"] - move["stop_at"]
+    risked = position.game.armies[source] - stop_at
     return [_to_the_end(move)] + [move] * (risked <= LARGEST_STOPPED_BATTLE)
 
 

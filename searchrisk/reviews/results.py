@@ -1,5 +1,6 @@
 """What a review finds. Every figure is a chance of winning, or a change in one, from 0 to 1."""
 
+import math
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -14,6 +15,7 @@ from searchrisk.records import Record
 FAULTS = {"blunder": 0.08, "mistake": 0.03, "inaccuracy": 0.01}
 GOOD, FORCED, FORFEITED = "good", "forced", "forfeited"
 LISTED_FAULTS = 10
+SOFTENING = 0.005  # keeps the odds of a decided game finite
 
 
 class Decision(msgspec.Struct):
@@ -38,7 +40,7 @@ class Performance(msgspec.Struct):
     start: float  # the chance in the first position
     decisions: int  # those with a choice
     loss: float  # given away in all
-    loss_per_turn: float
+    error_rate: float  # the loss a turn, scaled to what it would be in an even game
     luck: float  # from everybody's dice and cards, so the players' figures sum to 0
     blunders: int
     mistakes: int
@@ -50,7 +52,7 @@ class Review:
     record: Record
     winner: str | None
     players: list[Performance]  # in turn order, without the neutral ones
-    ranking: list[str]  # by loss per turn, the best player first
+    ranking: list[str]  # by error rate, the best player first
     worst: list[Decision]  # the largest loss first
     decisions: list[Decision]
     chances: dict[str, list[float]]  # per player: at the start, then after each step
@@ -89,6 +91,15 @@ def worst_of(decisions: Sequence[Decision]) -> list[Decision]:
     return sorted(faults, key=lambda decision: -decision.loss)[:LISTED_FAULTS]
 
 
+def _even_loss(decision: Decision) -> float:
+    """A player with little chance has little to give away, so skill is measured in log odds."""
+    best, played = (
+        math.log((chance + SOFTENING) / (1 - chance + SOFTENING))
+        for chance in (decision.best_value, decision.value)
+    )
+    return (best - played) / 4  # the slope of the chance at even odds
+
+
 def performance(
     player: str, bot: str | None, start: float, luck: float, decisions: Sequence[Decision]
 ) -> Performance:
@@ -101,7 +112,7 @@ def performance(
         start=start,
         decisions=len(own) - grades[FORCED],
         loss=loss,
-        loss_per_turn=loss / max(len({decision.round for decision in own}), 1),
+        error_rate=sum(map(_even_loss, own)) / max(len({each.round for each in own}), 1),
         luck=luck,
         blunders=grades["blunder"],
         mistakes=grades["mistake"],

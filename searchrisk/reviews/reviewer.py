@@ -126,7 +126,7 @@ class _Reviewer:
             for player, luck in zip(start.players, self.luck.sum(0).tolist(), strict=True)
             if player not in start.lineup.neutral
         ]
-        ranked = sorted(players, key=lambda each: (not each.decisions, each.loss_per_turn))
+        ranked = sorted(players, key=lambda each: (not each.decisions, each.error_rate))
         return Review(
             record=self.record,
             winner=self.record.ending.winner if self.record.ending else end.winner,

@@ -6,10 +6,11 @@ from searchrisk.battles.histogram import percent
 from searchrisk.positions.moves import Move, describe_move
 from searchrisk.reviews.results import Decision, Review
 
-TITLES = ("Start", "Luck", "Given away", "Per turn", "Blunders", "Mistakes", "Inaccuracies")
+TITLES = ("Start", "Luck", "Given away", "Error rate", "Blunders", "Mistakes", "Inaccuracies")
 KEY = (
     "The best play comes first. Figures are percentage points of the chance of winning. "
-    "Luck is what everybody's dice and cards brought, compared with average ones."
+    "Luck is what everybody's dice and cards brought, compared with average ones. "
+    "The error rate is what a turn's faults would cost in an even game."
 )
 LISTED_TARGETS = 6
 FAULTLESS = "No decision gave away as much as a point."
@@ -41,7 +42,7 @@ def rows(review: Review) -> list[tuple[str, str | None, list[str]]]:
                 percent(each.start),
                 f"{100 * each.luck:+z.1f}",
                 f"{100 * each.loss:.1f}",
-                f"{100 * each.loss_per_turn:.1f}",
+                f"{100 * each.error_rate:.1f}",
                 *map(str, (each.blunders, each.mistakes, each.inaccuracies)),
             ],
         )

@@ -33,6 +33,6 @@ clean:
 	$(BIN)/python setup.py -q build_ext --inplace --build-lib build/lib
 	touch $@
 
-.venv/test .venv/lint: .venv/installed
+.venv/test .venv/lint .venv/browser: .venv/installed
 	$(BIN)/pip install -q --no-build-isolation -e '.[$(@F)]'
 	touch $@

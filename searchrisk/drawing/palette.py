@@ -7,6 +7,7 @@ shape and a line pattern, so no picture rests on colour alone.
 from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
+from searchrisk.maps import Map
 from searchrisk.names import Names
 
 INK, PAPER = "#1c2430", "#ffffff"
@@ -51,6 +52,19 @@ _SHAPES = (
     "M-11-13h22l6 26h-34z",
 )
 _DASHES = ("none", "none", "9 3", "none", "2 3", "9 3 2 3", "5 3", "14 4")
+
+
+def land_colours(board: Map) -> list[str]:
+    """A tint for each continent, unlike its neighbours' as far as there are enough."""
+    tints: dict[int, str] = {}  # by territory
+    for number, continent in enumerate(board.continents):
+        taken = {
+            tints.get(there) for here in continent.territories for there in board.borders[here]
+        }
+        turn = number % len(LANDS)
+        tint = min(LANDS[turn:] + LANDS[:turn], key=taken.__contains__)
+        tints |= dict.fromkeys(continent.territories, tint)
+    return [tints[continent.territories[0]] for continent in board.continents]
 
 
 def player_styles(players: Sequence[str], neutral: Collection[str] = ()) -> dict[str, Style]:

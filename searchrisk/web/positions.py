@@ -1,9 +1,13 @@
 """The analysis board's positions: dealt, opened from a file, and moved on."""
 
+from pathlib import PurePath
+
 from searchrisk.decoding import decode_text
 from searchrisk.errors import InputError
+from searchrisk.maps import parse_map
+from searchrisk.names import quote
 from searchrisk.positions import Position
-from searchrisk.positions.loading import looks_like_json
+from searchrisk.positions.loading import looks_like_json, parse_fields
 from searchrisk.positions.moves import ATTACK
 from searchrisk.positions.position import Survivors
 from searchrisk.rules import load_rules
@@ -18,11 +22,19 @@ def deal(players: list[str], map: str | Json, rules: str | Json, start: str = "p
     return scene(Position.new(players, sent_map(map), load_rules(rules), start=start))
 
 
-def open_position(content: bytes, map: str | Json, rules: str | Json) -> Json:
-    """A sheet holds only a board, so it takes the page's map and rules."""
+def open_position(
+    content: bytes, map: str | Json, rules: str | Json, map_file: bytes | None = None
+) -> Json:
+    """A sheet takes the page's map and rules. If JSON names a map's file, the page must send it."""
     text = decode_text(content)
-    fields: Json = {} if looks_like_json(text) else {"map": map, "rules": rules}
-    return scene(Position.from_text(text, **fields))
+    if not looks_like_json(text):
+        return scene(Position.from_text(text, map=map, rules=rules))
+    if map_file is not None:
+        return scene(Position.from_text(text, map=parse_map(map_file)))
+    named = parse_fields(text, {}).get("map")
+    if isinstance(named, str) and PurePath(named).suffix:
+        return {"needs_map": quote(named)}
+    return scene(Position.from_text(text))
 
 
 def advance(position: Json, move: Json, result: Survivors | None = None) -> Json:

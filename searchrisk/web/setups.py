@@ -1,6 +1,6 @@
 """What a game is set up from: maps, rules, bots and colours."""
 
-from searchrisk.drawing.palette import LANDS, player_styles
+from searchrisk.drawing.palette import land_colours, player_styles
 from searchrisk.fuzzy import PERSONALITIES
 from searchrisk.fuzzy.loading import describe_personality
 from searchrisk.maps import BUILT_IN, parse_map
@@ -38,5 +38,5 @@ def table(map: str | Json, players: Players, neutral: Players = ()) -> Json:
         "centres": layout(board),
         "spacing": spacing(board),
         "styles": [styles[player]._asdict() for player in players],
-        "tints": [LANDS[number % len(LANDS)] for number in range(len(board.continents))],
+        "tints": land_colours(board),
     }

@@ -1,5 +1,5 @@
 // Buttons, fields and cards.
-import { html } from "./dom.js";
+import { fill, html } from "./dom.js";
 
 export const button = (text, onclick, attributes = {}) =>
   html("button", { type: "button", onclick, ...attributes }, text);
@@ -29,9 +29,12 @@ export function select(choices, value, onChange, attributes = {}) {
 /** Reports a valid whole number, or undefined for an empty field that is not required. */
 export function number(value, onChange, attributes = {}) {
   const onchange = ({ target }) => {
-    if (target.reportValidity()) onChange(target.value === "" ? undefined : target.valueAsNumber);
+    if (!target.reportValidity()) return;
+    // The attribute follows the typing, so that `patch` finds nothing to replace.
+    target.defaultValue = target.value;
+    onChange(target.value === "" ? undefined : target.valueAsNumber);
   };
-  return html("input", { type: "number", min: 0, value, onchange, ...attributes });
+  return html("input", { type: "number", min: 0, value: value ?? "", onchange, ...attributes });
 }
 
 export function checkbox(text, checked, onChange) {
@@ -39,12 +42,15 @@ export function checkbox(text, checked, onChange) {
   return html("label.check", html("input", { type: "checkbox", checked, onchange }), text);
 }
 
-/** Redraws a form, leaving the keyboard on the same control. */
-export function keepingFocus(container, redraw) {
+/**
+ * Like `fill`, for controls in use. If nothing differs the old ones stay, so a click in progress
+ * is not lost; their handlers must therefore read the current state. The keyboard keeps its place.
+ */
+export function patch(container, ...children) {
+  const next = fill(container.cloneNode(), children);
+  if (next.isEqualNode(container)) return;
   const controls = () => [...container.querySelectorAll("input, select, button, summary")];
   const place = controls().indexOf(document.activeElement);
-  redraw();
-  const control = controls()[place];
-  control?.focus({ preventScroll: true });
-  if (control?.matches("input")) control.select();
+  container.replaceChildren(...next.childNodes);
+  controls()[place]?.focus({ preventScroll: true });
 }

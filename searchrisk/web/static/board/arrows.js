@@ -30,6 +30,14 @@ function badge([x, y], text, radius) {
   );
 }
 
+/** A glow that leads the eye to the main move, where the tokens are small. */
+export function drawSpotlight({ move, kind }, centreOf, radius) {
+  const name = move.to ?? move.territory;
+  if (name === undefined || !["best", "own"].includes(kind)) return null;
+  const [cx, cy] = centreOf(name);
+  return svg("circle.spotlight", { cx, cy, r: radius * 3.4 });
+}
+
 /** A mark is {move, kind, label}, where `kind` is a class and `label` is optional. */
 export function drawMark({ move, kind, label }, centreOf, radius, width) {
   const group = (...children) => svg(`g.mark.${kind}.${move.type}`, children);

@@ -2,7 +2,7 @@
 import { fill, html, setStyle, svg } from "../dom.js";
 import { own } from "../lookup.js";
 import { armies } from "../words.js";
-import { drawMark } from "./arrows.js";
+import { drawMark, drawSpotlight } from "./arrows.js";
 import { drawAtlas } from "./atlas.js";
 import { distance } from "./geometry.js";
 import { drawNetwork } from "./network.js";
@@ -24,6 +24,7 @@ export class Board {
   #viewport = new Viewport(this.#picture);
   #tip = html("div.tip", { hidden: true });
   #overlay = svg("g.marks");
+  #spotlights = svg("g.marks");
   #marks = new Map();
   #spots = [];
   #radius = USUAL_PIXELS;
@@ -42,7 +43,7 @@ export class Board {
     this.position = position;
     if (isNewMap) this.#drawGround();
     table.territories.forEach((name, index) => this.#drawHolding(name, this.#spots[index]));
-    if (this.#hovered !== undefined) this.#describe(this.#hovered);
+    this.#hover(this.element.matches(":hover") ? this.#hovered : undefined);
   }
 
   /** Replaces one layer of marks; see drawMark. */
@@ -94,8 +95,9 @@ export class Board {
         `g.${part}s`,
         this.#spots.map((spot) => spot[part]),
       );
-    const layers = [ground.below, parts("land"), ground.above, parts("tag")];
+    const layers = [ground.below, parts("land"), ground.above, this.#spotlights, parts("tag")];
     fill(this.#picture, layers, parts("token"), this.#overlay);
+    this.element.classList.toggle("world", table.name !== null);
     this.#zoomChosen = false;
     this.#viewport.zoomTo(1);
     this.#rescale();
@@ -151,7 +153,8 @@ export class Board {
   /** Tokens and names keep their size on the screen, as far as the map has room. */
   #rescale() {
     const { width, height } = this.#picture.getBoundingClientRect();
-    if (!this.#ground || !width) return;
+    if (!this.#ground) return;
+    if (!width) return this.#hover(undefined);
     const box = this.#picture.viewBox.baseVal;
     const scale = Math.min(width / box.width, height / box.height);
     const largest = this.#ground.spacing * 0.44;
@@ -165,15 +168,22 @@ export class Board {
     const pixel = Math.max(1 / scale, Math.min(0.9, largest / 24));
     this.#radius = Math.min(USUAL_PIXELS * pixel, largest);
     setStyle(this.#picture, { "--token": this.#radius / TOKEN_RADIUS, "--pixel": pixel });
+    this.#picture.classList.toggle("tiny", this.#radius * scale < 0.8 * USUAL_PIXELS);
     this.#picture.classList.toggle("crowded", scale < this.#ground.roomForNames);
     this.#drawMarks();
+    if (this.#hovered !== undefined) this.#describe(this.#hovered);
   }
 
   #drawMarks() {
     if (!this.#ground) return;
     const centreOf = (name) => this.#ground.centres[this.table.numbers.get(name)];
     const draw = (mark) => drawMark(mark, centreOf, this.#radius, this.table.size[0]);
-    fill(this.#overlay, [...this.#marks.values()].flat().map(draw));
+    const marks = [...this.#marks.values()].flat();
+    fill(this.#overlay, marks.map(draw));
+    fill(
+      this.#spotlights,
+      marks.map((mark) => drawSpotlight(mark, centreOf, this.#radius)),
+    );
   }
 
   #hover(name) {

@@ -1,6 +1,6 @@
 // A window on the map that zooms, and pans by scrolling or dragging.
 import { button } from "../controls.js";
-import { html } from "../dom.js";
+import { html, setStyle } from "../dom.js";
 
 const STEP = 1.5;
 const MOST_ZOOM = 24;
@@ -23,11 +23,19 @@ export class Viewport {
 
   /** Keeps the point at (x, y) of the window where it is. */
   zoomTo(zoom, x = this.#window.clientWidth / 2, y = this.#window.clientHeight / 2) {
-    const { scrollLeft, scrollTop } = this.#window;
+    const { scrollLeft, scrollTop, scrollWidth, scrollHeight, clientWidth, clientHeight } =
+      this.#window;
     const factor = Math.min(Math.max(zoom, 1), MOST_ZOOM) / this.#zoom;
     this.#zoom *= factor;
-    this.picture.style.width = this.picture.style.height = `${this.#zoom * 100}%`;
-    this.#window.scrollTo((scrollLeft + x) * factor - x, (scrollTop + y) * factor - y);
+    // The picture grows along an axis only once the map fills the window that way.
+    const { width, height } = this.picture.viewBox.baseVal;
+    const slack = width / height / (clientWidth / clientHeight) || 1;
+    const share = (filled) => `${Math.max(1, this.#zoom * Math.min(1, filled)) * 100}%`;
+    setStyle(this.picture, { width: share(slack), height: share(1 / slack) });
+    this.#window.scrollTo(
+      (scrollLeft + x - scrollWidth / 2) * factor + this.#window.scrollWidth / 2 - x,
+      (scrollTop + y - scrollHeight / 2) * factor + this.#window.scrollHeight / 2 - y,
+    );
   }
 
   /** Pans, if need be, to show an element of the picture. The page itself stays put. */

@@ -22,6 +22,20 @@ function planMarks(plan) {
 export class Advice {
   element = html("div.advice");
   onAnswer = () => {};
+  // These outlast each answer, so that a deeper one never swallows a click.
+  #bestText = html("p");
+  #effort = note();
+  #bestCard = card(
+    "Best move",
+    html(
+      "div.best",
+      this.#bestText,
+      primary("Play it", () => this.onMove(this.#best.move)),
+    ),
+    this.#effort,
+  );
+  #lists = html("div.stack");
+  #best;
   #position;
   #signal;
 
@@ -43,7 +57,7 @@ export class Advice {
     this.board.mark("plan", []);
     const first = await call("glance", { position }, signal);
     this.#show(first, true);
-    this.board.reveal(first.plan[0].move);
+    if (!this.element.hidden) this.board.reveal(first.plan[0].move);
     await pause(PATIENCE, signal);
     for (const nodes of BUDGETS) {
       const answer = await call("analyse", { position, nodes }, signal);
@@ -65,26 +79,22 @@ export class Advice {
     const longer = !isThinking && answer.budget === BUDGETS.at(-1);
     this.element.inert = false;
     this.element.dataset.budget = answer.budget;
+    this.#best = best;
+    this.#bestText.textContent = best.text;
+    this.#effort.classList.toggle("thinking", isThinking);
     fill(
-      this.element,
-      card(
-        "Best move",
-        html(
-          "div.best",
-          html("p", best.text),
-          primary("Play it", () => this.onMove(best.move)),
-        ),
-        html(
-          isThinking ? "p.note.thinking" : "p.note",
-          effort,
-          longer && button("Think longer", () => this.#thinkLonger(answer), { class: "link" }),
-        ),
-      ),
+      this.#effort,
+      effort,
+      longer && button("Think longer", () => this.#thinkLonger(answer), { class: "link" }),
+    );
+    fill(
+      this.#lists,
       this.#alternatives(answer),
       answer.plan.length > 1 && this.#plan(answer.plan),
     );
+    if (!this.element.firstChild) fill(this.element, this.#bestCard, this.#lists);
     this.board.mark("pointed", []);
-    this.board.mark("plan", planMarks(answer.plan));
+    this.board.mark("plan", this.element.hidden ? [] : planMarks(answer.plan));
     this.onAnswer(answer);
   }
 

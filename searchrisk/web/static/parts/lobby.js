@@ -3,8 +3,8 @@ import { catalog } from "../api.js";
 import { Board } from "../board/board.js";
 import { tableFor } from "../board/table.js";
 import { swatch } from "../board/tokens.js";
-import { button, card, field, keepingFocus, note, primary, row, select } from "../controls.js";
-import { fill, html } from "../dom.js";
+import { button, card, field, note, patch, primary, row, select } from "../controls.js";
+import { html } from "../dom.js";
 import { recall, remember } from "../storage.js";
 import { capitalised } from "../words.js";
 import { mapPicker, rulesPicker, spelledOut } from "./options.js";
@@ -50,7 +50,7 @@ export class Lobby {
     const table = await tableFor({ map: choices.map, players });
     if (choices !== this.#choices) return;
     this.#board.show(table, { territories: {} });
-    keepingFocus(this.#form, () => fill(this.#form, this.#cards(table, players)));
+    patch(this.#form, this.#cards(table, players));
   }
 
   #choose(change) {
@@ -67,7 +67,7 @@ export class Lobby {
   }
 
   #cards(table, players) {
-    const { map, rules, start, seats } = this.#choices;
+    const { map, start, seats } = this.#choices;
     const add = () => this.#choose({ seats: [...seats, "medium"] });
     return [
       card(
@@ -82,7 +82,11 @@ export class Lobby {
           "Start",
           select(STARTS, start, (chosen) => this.#choose({ start: chosen })),
         ),
-        rulesPicker(rules, (chosen) => this.#chooseRules(chosen), { forDeal: true }),
+        rulesPicker(
+          () => this.#choices.rules,
+          (chosen) => this.#chooseRules(chosen),
+          { forDeal: true },
+        ),
       ),
       row(
         primary("Start the game", () => this.onStart({ ...this.#choices, players })),

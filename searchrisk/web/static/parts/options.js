@@ -71,19 +71,21 @@ export function mapPicker(map, onChange) {
   );
 }
 
+const overridesOf = (rules) => (typeof rules === "string" ? { preset: rules } : rules);
+
 /** The full options behind a preset's name or an object of overrides. */
 export function spelledOut(rules) {
-  const overrides = typeof rules === "string" ? { preset: rules } : rules;
+  const overrides = overridesOf(rules);
   return { ...catalog.presets[overrides.preset ?? "classic"], ...overrides };
 }
 
 let isUnfolded = false;
 
 /** `forDeal` adds the options that only shape a new game. */
-export function rulesPicker(rules, onChange, { forDeal = false } = {}) {
-  const full = spelledOut(rules);
-  const overrides = typeof rules === "string" ? { preset: rules } : rules;
-  const set = (option) => (value) => onChange(withMember(overrides, option, value));
+export function rulesPicker(currentRules, onChange, { forDeal = false } = {}) {
+  const full = spelledOut(currentRules());
+  const set = (option) => (value) =>
+    onChange(withMember(overridesOf(currentRules()), option, value));
   const selects = Object.entries(CHOICES).map(([option, [title, usual]]) => {
     const text = JSON.stringify(full[option]);
     const isUsual = usual.some(([value]) => JSON.stringify(value) === text);
@@ -95,7 +97,7 @@ export function rulesPicker(rules, onChange, { forDeal = false } = {}) {
   const amount = (title, option, min) => field(title, number(full[option], set(option), { min }));
   const details = html(
     "details",
-    { open: isUnfolded, ontoggle: (event) => (isUnfolded = event.target.open) },
+    { open: isUnfolded && "", ontoggle: (event) => (isUnfolded = event.target.open) },
     html("summary", "House rules"),
     html(
       "div.fields",

@@ -20,40 +20,46 @@ const CARDS = ["infantry", "cavalry", "artillery", "wild", "unknown"];
 
 const same = (values) => values.map((value) => [value, value]);
 
-/** `restart` is like `change`, for a position that starts afresh. */
-export function setupForm(table, position, change, restart) {
+/** `restart` is like `change`, for a position that starts afresh. `now()` is the position. */
+export function setupForm(table, now, change, restart) {
   return [
-    boardCard(position, change, restart),
-    turnCard(position, change),
+    boardCard(now, change, restart),
+    turnCard(now, change),
     card(
       "Players, in turn order",
-      position.players.map((_, seat) => playerRows(table, position, seat, change)),
-      addPlayerButton(position, change),
+      now().players.map((_, seat) => playerRows(table, now, seat, change)),
+      addPlayerButton(now, change),
     ),
   ];
 }
 
-function boardCard(position, change, restart) {
-  const { map, rules, neutral } = position;
-  const players = position.players.filter((player) => !neutral?.includes(player));
-  const deal = async () => restart((await call("deal", { players, map, rules })).position);
+function boardCard(now, change, restart) {
+  const deal = async () => {
+    const { map, rules, neutral } = now();
+    const players = now().players.filter((player) => !neutral?.includes(player));
+    restart((await call("deal", { players, map, rules })).position);
+  };
   return card(
     "Board",
     note(
       "Type an owner's key and the armies, then Enter or Space. Click a territory to jump to it.",
     ),
     row(
-      button("Clear the board", () => restart(emptied(position))),
+      button("Clear the board", () => restart(emptied(now()))),
       button("Deal at random", deal),
     ),
-    mapPicker(map, (chosen) => restart(emptied({ ...position, map: chosen }))),
-    rulesPicker(rules, (chosen) => change({ ...position, rules: chosen })),
+    mapPicker(now().map, (chosen) => restart(emptied({ ...now(), map: chosen }))),
+    rulesPicker(
+      () => now().rules,
+      (chosen) => change({ ...now(), rules: chosen }),
+    ),
   );
 }
 
-function turnCard(position, change) {
-  const set = (name) => (value) => change(withMember(position, name, value));
-  const turn = (name) => (value) => change(withTurn(position, { [name]: value }));
+function turnCard(now, change) {
+  const position = now();
+  const set = (name) => (value) => change(withMember(now(), name, value));
+  const turn = (name) => (value) => change(withTurn(now(), { [name]: value }));
   const phases = [...new Set([...PHASES, position.phase])].map((each) => [each, capitalised(each)]);
   const placing = ["place", "setup"].includes(position.phase);
   return card(
@@ -73,23 +79,25 @@ function turnCard(position, change) {
   );
 }
 
-function addPlayerButton(position, change) {
+function addPlayerButton(now, change) {
+  const position = now();
   const name = catalog.names.find((each) => !position.players.includes(each));
-  const add = () => change({ ...position, players: [...position.players, name] });
+  const add = () => change({ ...now(), players: [...now().players, name] });
   return button("Add a player", add, { disabled: position.players.length >= catalog.names.length });
 }
 
-function playerRows(table, position, seat, change) {
+function playerRows(table, now, seat, change) {
+  const position = now();
   const { players, neutral = [] } = position;
   const player = players[seat];
   const rename = ({ target }) => {
     const name = target.value.trim();
     if (!name || players.includes(name)) target.value = player;
-    else change(withPlayerRenamed(position, player, name));
+    else change(withPlayerRenamed(now(), player, name));
   };
   const setNeutral = (is) =>
     change({
-      ...position,
+      ...now(),
       neutral: is ? [...neutral, player] : neutral.filter((each) => each !== player),
     });
   const icon = (text, label, disabled, edit) =>
@@ -99,7 +107,7 @@ function playerRows(table, position, seat, change) {
       title: label,
       disabled,
     });
-  const set = (name) => (value) => change(withPlayerEntry(position, name, player, value));
+  const set = (name) => (value) => change(withPlayerEntry(now(), name, player, value));
   const { goal } = spelledOut(position.rules);
   return html(
     "div.seat",
@@ -113,8 +121,8 @@ function playerRows(table, position, seat, change) {
         onchange: rename,
       }),
       checkbox("Neutral", neutral.includes(player), setNeutral),
-      icon("↑", `Move ${player} earlier`, !seat, () => withPlayerEarlier(position, seat)),
-      icon("×", `Remove ${player}`, players.length <= 2, () => withPlayerRenamed(position, player)),
+      icon("↑", `Move ${player} earlier`, !seat, () => withPlayerEarlier(now(), seat)),
+      icon("×", `Remove ${player}`, players.length <= 2, () => withPlayerRenamed(now(), player)),
     ),
     handEditor(table, player, cardList(own(position.cards, player)), set("cards")),
     goal === "capitals" && capitalPicker(table, own(position.capitals, player), set("capitals")),

@@ -1,16 +1,17 @@
 // The layout that the views with a board share: the board, a bar under it, and a side panel.
 import { Board } from "../board/board.js";
+import { button } from "../controls.js";
 import { fill, html } from "../dom.js";
-import { continentKey, headline } from "./standings.js";
+import { headline } from "./standings.js";
 
 export class Stage {
   board = new Board();
   tools = html("div.row");
   bar = html("div.bar-slot");
-  below = html("div");
+  below = html("div.below");
   side = html("aside");
   #title = html("div");
-  #key = html("div");
+  #key = html("div.key", { role: "group", "aria-label": "Continents" });
 
   constructor() {
     const top = html("div.top", this.#title, this.tools);
@@ -19,8 +20,29 @@ export class Stage {
   }
 
   show(table, position) {
-    if (table !== this.board.table) fill(this.#key, continentKey(table));
+    // The built-in boards name their continents on the map itself.
+    if (table !== this.board.table) {
+      fill(
+        this.#key,
+        !table.name && table.continents.map((_, home) => this.#keyEntry(table, home)),
+      );
+    }
     this.board.show(table, position);
     fill(this.#title, headline(table, position));
+  }
+
+  #keyEntry(table, home) {
+    const { name, bonus, territories } = table.continents[home];
+    const members = territories.map((index) => table.territories[index]);
+    const onpointerenter = () => this.board.highlight("member", members);
+    const onpointerleave = () => this.board.highlight("member", []);
+    const visit = () => {
+      onpointerenter();
+      this.board.element.scrollIntoView({ block: "nearest" });
+      this.board.reveal({ territory: members[0] });
+    };
+    const style = { "--tint": table.tints[home] };
+    const text = [name, html("b", `${bonus < 0 ? "" : "+"}${bonus}`)];
+    return button(text, visit, { style, onpointerenter, onpointerleave, onblur: onpointerleave });
   }
 }

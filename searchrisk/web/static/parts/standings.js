@@ -59,17 +59,3 @@ export function standings(table, { position, incomes }, { chances, seats } = {})
   );
   return html("table.standings", html("thead", head), html("tbody", rows));
 }
-
-/** A key to the continents, for maps that have no room to name them. */
-export function continentKey(table) {
-  if (table.name) return null;
-  const entries = table.continents.map(({ name, bonus }, home) =>
-    html(
-      "li",
-      { style: { "--tint": table.tints[home] } },
-      name,
-      html("b", ` ${bonus < 0 ? "" : "+"}${bonus}`),
-    ),
-  );
-  return html("ul.key", { "aria-label": "Continents" }, entries);
-}

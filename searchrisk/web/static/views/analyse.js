@@ -1,7 +1,7 @@
 // The analysis board: set a position up, get advice, and follow a real game.
 import { call, catalog, Latest } from "../api.js";
 import { tableFor } from "../board/table.js";
-import { button, card, keepingFocus, note } from "../controls.js";
+import { button, card, note, patch } from "../controls.js";
 import { fill, html } from "../dom.js";
 import { download, fromLink, linkTo, openButton } from "../files.js";
 import { own } from "../lookup.js";
@@ -28,7 +28,7 @@ const [tabs, verdict, form, players] = [
   html("div.tabs"),
   html("div"),
   html("div.stack"),
-  html("div"),
+  html("div.players"),
 ];
 let isEditing = false;
 let scene; // of the current position, once the server has accepted it
@@ -115,10 +115,10 @@ async function refresh(known) {
     scene = known ?? (await call("show", { position }, signal));
   } catch (error) {
     signal.throwIfAborted();
-    return showPanel(table, position, faultText(table, position, error));
+    return showPanel(table, faultText(table, position, error));
   }
   stage.show(table, scene.position);
-  showPanel(table, position);
+  showPanel(table);
   if (scene.position.phase === "over") return advice.clear();
   if (!isEditing) mover.offer(scene);
   await advice.think(scene.position, signal);
@@ -132,14 +132,12 @@ function faultText(table, { territories, blizzards = [] }, error) {
     : error.message;
 }
 
-function showPanel(table, position, fault) {
+function showPanel(table, fault) {
   const tab = (text, editing) =>
     button(text, () => setEditing(editing), { "aria-pressed": String(editing === isEditing) });
-  keepingFocus(element, () => {
-    fill(tabs, tab("Advice", false), tab("Set up the position", true));
-    fill(form, isEditing && setupForm(table, position, change, restart));
-    fill(stage.tools, tools());
-  });
+  patch(tabs, tab("Advice", false), tab("Set up the position", true));
+  patch(form, isEditing && setupForm(table, () => positions.current, change, restart));
+  patch(stage.tools, tools());
   advice.element.hidden = players.hidden = isEditing;
   advice.onAnswer = (answer) => showAnswer(table, answer);
   if (fault) {
@@ -176,9 +174,18 @@ function tools() {
   ];
 }
 
-async function open(content) {
+async function open(content, mapFile) {
   const { map, rules } = positions.current;
-  adopt(await call("open_position", { content, map, rules }));
+  const opened = await call("open_position", { content, map, rules, map_file: mapFile });
+  if (opened.needs_map) {
+    latest.restart();
+    const pick = openButton("Open that map…", (file) => open(content, file));
+    return fill(
+      verdict,
+      card(null, html("p", `The position is on the map ${opened.needs_map}.`), pick),
+    );
+  }
+  adopt(opened);
   setEditing(false);
 }
 

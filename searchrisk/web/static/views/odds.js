@@ -5,6 +5,8 @@ import { fill, html } from "../dom.js";
 import { chart } from "../parts/chart.js";
 import { armies, percent } from "../words.js";
 
+const CHART_TITLE_HEIGHT = 60; // the page has those figures already
+
 const latest = new Latest();
 const box = (value, min, max) => html("input", { type: "number", value, min, max, required: true });
 const list = (value) =>
@@ -92,7 +94,7 @@ function show(odds) {
           odds.conquests.map((chance, index) => chainRow(odds, index)),
         ),
       ),
-    card("How it ends", chart(odds.chart)),
+    card("How it ends", chart(odds.chart, CHART_TITLE_HEIGHT)),
   );
 }
 

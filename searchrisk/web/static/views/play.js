@@ -31,7 +31,11 @@ const hinting = new Latest();
 const lobby = new Lobby(start);
 const mover = new Mover(board, makeMove, { singleRolls: true });
 const advice = new Advice(board, makeMove);
-const [players, secrets, log] = [html("div"), html("div"), html("ol.log", { reversed: true })];
+const [players, secrets, log] = [
+  html("div.players"),
+  html("div"),
+  html("ol.log", { reversed: true }),
+];
 let pace = recall("pace") ?? PACES[1][0];
 let wantsHints = false;
 let isPaused = false;
@@ -40,7 +44,7 @@ let table;
 
 export const element = html("div");
 fill(stage.bar, mover.element);
-fill(stage.side, players, secrets, advice.element, card("Moves", log));
+fill(stage.side, players, secrets, advice.element, html("div.last", card("Moves", log)));
 
 export function enter() {
   game = savedGame();
@@ -129,7 +133,7 @@ async function animate(scene, earlierLines, frames, signal) {
     if (move.type !== "occupy") board.mark("moves", [...marks, { move, kind: "own" }]);
     marks.push({ move, kind: "faint" });
     board.reveal(move);
-    fill(mover.element.firstChild, playerTag(table, frame.player), ` ${frame.text}`);
+    fill(mover.element.firstChild, playerTag(table, frame.player), `: ${frame.text}`);
     await pause(move.type === "occupy" ? pace / 2 : pace, signal);
   }
   board.mark("moves", []);

@@ -75,7 +75,7 @@ async function pose() {
     card(
       "Find the best attack",
       html("p", puzzle.puzzle.goal),
-      note("Hover over a target to see its odds."),
+      note("Point at a target, or choose it, to see its odds."),
     ),
   );
   fill(verdict, row(button("Show the answer", () => explain())));

@@ -14,7 +14,7 @@ import { capitalised, percent, points } from "../words.js";
 const stage = new Stage();
 const { board } = stage;
 const [reviewing, stepping] = [new Latest(), new Latest()];
-const [verdict, players, faults] = [html("div"), html("div"), html("div")];
+const [verdict, players, faults] = [html("div"), html("div.players"), html("div")];
 const slider = html("input.timeline", {
   type: "range",
   "aria-label": "Move",
@@ -175,6 +175,9 @@ function showSummary(table) {
 }
 
 function markCurrentFault() {
+  stage.below
+    .querySelectorAll(".chart a")
+    .forEach((flag, index) => flag.classList.toggle("current", review.worst[index] === step));
   for (const line of faults.querySelectorAll(".line"))
     line.ariaPressed = Number(line.dataset.step) === step;
 }

@@ -1,0 +1,93 @@
+import http.client
+import importlib.util
+import json
+import os
+import shutil
+import signal
+import subprocess
+import sys
+from urllib.parse import urlsplit
+
+import pytest
+
+
+class Server:
+    def __init__(self, url):
+        self.url = url
+        self.port = urlsplit(url).port
+
+    def send(self, method, path, body=None, headers=None):
+        """The connection, with the request under way."""
+        connection = http.client.HTTPConnection("127.0.0.1", self.port, timeout=60)
+        connection.request(method, path, body, headers or {})
+        return connection
+
+    def request(self, *request):
+        connection = self.send(*request)
+        try:
+            response = connection.getresponse()
+            return response, response.read()
+        finally:
+            connection.close()
+
+    def reply(self, name, **arguments):
+        _, body = self.request("POST", f"/api/{name}", json.dumps(arguments))
+        return json.loads(body.splitlines()[-1])
+
+    def answer(self, name, **arguments):
+        reply = self.reply(name, **arguments)
+        assert "error" not in reply
+        return reply["answer"]
+
+    def error(self, name, **arguments):
+        return self.reply(name, **arguments)["error"]
+
+
+@pytest.fixture(scope="module")
+def server(tmp_path_factory):
+    """The real command. Nothing that the tests send may make it complain."""
+    log = tmp_path_factory.mktemp("server") / "stderr"
+    command = [sys.executable, "-m", "searchrisk", "serve", "--port", "0"]
+    with (
+        log.open("w") as stderr,
+        subprocess.Popen(command, stdout=subprocess.PIPE, stderr=stderr, text=True) as process,
+    ):
+        try:
+            greeting = process.stdout.readline()
+            assert "http://127.0.0.1:" in greeting, log.read_text()
+            yield Server(next(word for word in greeting.split() if word.startswith("http")))
+            process.send_signal(signal.SIGINT)
+            assert process.wait(30) == 0
+        finally:
+            process.kill()
+    assert log.read_text() == ""
+
+
+@pytest.fixture(scope="module")  # Playwright's event loop must not outlast these tests
+def browser():
+    chromium = shutil.which("chromium") or shutil.which("chromium-browser")
+    if not (chromium and importlib.util.find_spec("playwright")):
+        give_up = pytest.fail if os.environ.get("SEARCHRISK_REQUIRE_BROWSER") else pytest.skip
+        give_up("needs chromium on PATH, and the extra 'browser'")
+    from playwright.sync_api import sync_playwright
+
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(
+            executable_path=chromium, args=["--disable-gpu", "--disable-quic"]
+        )
+
+
+@pytest.fixture
+def page(browser, server):
+    """A fresh profile. A script error, or a request to anywhere else, fails the test."""
+    with browser.new_context(
+        base_url=server.url,
+        viewport={"width": 1280, "height": 800},
+        permissions=["clipboard-read", "clipboard-write"],
+    ) as context:
+        page, faults = context.new_page(), []
+        page.on("pageerror", lambda error: faults.append(error.stack))
+        page.on("console", lambda line: "Security Policy" in line.text and faults.append(line.text))
+        page.on("request", lambda sent: server.url[:-1] in sent.url or faults.append(sent.url))
+        yield page
+    assert faults == []

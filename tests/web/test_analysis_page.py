@@ -1,0 +1,135 @@
+import json
+
+import searchrisk as sr
+from searchrisk.maps import BUILT_IN
+from searchrisk.maps.synthetic import random_map
+from tests.boards import classic
+from tests.web.clicks import (
+    board_labels,
+    open_file,
+    press,
+    saved_file,
+    territory,
+    wait_for_holding,
+)
+
+FRONT = classic("b2", {"Australia": "r1", "Indonesia": "r11", "Siam": "b10"}, phase="attack")
+
+
+def open_position(page, position):
+    page.goto("/#analyse")
+    open_file(page, "Open…", position.to_dict())
+    name, held = max(position.territories.items(), key=lambda each: each[1]["armies"])
+    wait_for_holding(page, name, f"{held['owner']}, {held['armies']} armies")
+
+
+def shown_position(page):
+    return sr.Position.from_dict(json.loads(saved_file(page)))
+
+
+def test_a_typed_position_gets_the_same_move_as_the_api_as_the_search_deepens(page):
+    dealt = sr.Position.new(4, seed=7).to_dict()
+    board = {field: dealt[field] for field in ("players", "territories")}
+    position = sr.Position.from_dict(board | {"cards": {"red": ["wild"]}, "sets_traded": 2})
+    page.goto("/")
+    press(page, "Set up the position")
+    press(page, "Clear the board")
+    page.get_by_text("42 territories still to fill in").wait_for()
+    for name in page.get_by_label("Territory", exact=True).locator("option").all_inner_texts():
+        held = board["territories"][name]
+        page.keyboard.insert_text(f"{held['owner'][0]}{held['armies']}")
+        page.keyboard.press("Enter")
+    page.get_by_text("Best move:").wait_for()
+    page.get_by_label("Add a card for red").select_option("wild")
+    page.get_by_role("button", name="wild").wait_for()
+    page.get_by_label("Sets traded so far").fill("2")
+    press(page, "Advice")
+    shown = page.locator(".advice:not([inert], [hidden], [data-budget='10000'])")
+    budget, text = shown.evaluate(
+        "advice => [Number(advice.dataset.budget), advice.querySelector('.best p').textContent]"
+    )
+    assert shown_position(page) == position
+    page.close()
+    assert text == sr.describe_move(sr.best_move(position, nodes=budget).move)
+
+
+def test_a_real_battle_is_entered_undone_and_shared_by_link(page):
+    open_position(page, FRONT)
+    territory(page, "Indonesia").click()
+    territory(page, "Siam").hover()
+    assert "56.8% to take it" in page.locator(".tip .odds").inner_text()
+    territory(page, "Siam").click()
+    press(page, "Attack")
+    page.get_by_label("Left on Indonesia").fill("6")
+    press(page, "Go on")
+    page.get_by_role("spinbutton", name="Armies").fill("4")
+    press(page, "Move in")
+    wait_for_holding(page, "Siam", "red, 4 armies")
+    after = shown_position(page)
+    assert after.territories["Indonesia"]["armies"] == 2
+    press(page, "Copy link")
+    page.get_by_text("on your clipboard").wait_for()
+    link = page.evaluate("navigator.clipboard.readText()")
+    press(page, "Undo")
+    press(page, "Undo")
+    wait_for_holding(page, "Siam", "blue, 10 armies")
+    page.evaluate("localStorage.clear()")
+    page.goto("about:blank")
+    page.goto(link)
+    wait_for_holding(page, "Siam", "red, 4 armies")
+    assert shown_position(page) == after
+
+
+def test_clicks_paint_territories_and_a_reload_keeps_the_unfinished_board(page):
+    page.goto("/")
+    press(page, "Set up the position")
+    press(page, "Clear the board")
+    page.get_by_role("button", name="green g").click()
+    territory(page, "Peru").click()
+    territory(page, "Peru").click()
+    territory(page, "Japan").click()
+    page.keyboard.type("17 ")
+    page.reload()
+    page.get_by_text("40 territories still to fill in").wait_for()
+    assert [label for label in board_labels(page) if ":" in label] == [
+        "Peru: green, 2 armies",
+        "Japan: green, 17 armies",
+    ]
+
+
+def test_each_drawn_world_has_its_maps_borders_and_no_others(page):
+    page.goto("/#odds")
+    for name in BUILT_IN:
+        touching, routes = page.evaluate(
+            """async (map) => {
+                const { tableFor } = await import("./board/table.js");
+                const { drawAtlas } = await import("./board/atlas.js");
+                const { touching, below } = drawAtlas(await tableFor({ map, players: [] }));
+                return [touching, below.flat().filter((path) => path.matches(".sea-route")).length];
+            }""",
+            name,
+        )
+        listed = enumerate(sr.load_map(name).borders)
+        borders = {(a, b) for a, ends in listed for b in ends if a < b}
+        overland = set(map(tuple, touching))
+        assert overland <= borders
+        assert len(overland) + routes == len(borders)
+        assert routes < 30
+
+
+def test_armies_stay_legible_on_a_large_map_on_a_phone(page):
+    page.set_viewport_size({"width": 390, "height": 800})
+    open_position(page, sr.Position.new(4, random_map(255, 1), seed=1))
+    page.locator(".best p").wait_for()
+    assert page.locator(".token").count() == 255
+    assert page.locator(".token").first.bounding_box()["width"] >= 14
+    assert page.evaluate("document.documentElement.scrollWidth") == 390
+
+
+def test_the_calculator_gives_a_chains_odds_and_chart(page):
+    page.goto("/#odds")
+    page.get_by_label("Armies on the attacking territory").fill("51")
+    page.get_by_label("Defenders").fill("10 10, 10 10 10")
+    page.locator(".figure", has_text="63.5%").wait_for()
+    assert page.locator(".chain tr").count() == 5
+    assert page.locator(".chart rect").count() > 10

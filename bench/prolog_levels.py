@@ -13,7 +13,7 @@ PAIRS = (("hard", "medium"), ("medium", "easy"), *((level, level) for level in L
 @click.option("--rules", default='{"goal": {"territories": 24}}')
 @click.option("--seed", default=1)
 def main(games: int, rules: str, seed: int) -> None:
-    click.echo("| duel | first one's wins | finished | games a second |\n" + "| --- " * 4 + "|")
+    click.echo("| duel | first one's wins | finished |\n| --- | --- | --- |")
     for pair in PAIRS:
         bots = [f"prolog:{level}" for level in pair]
         result = sr.match(bots, games, rules=rules, seed=seed, workers=1)
@@ -21,7 +21,7 @@ def main(games: int, rules: str, seed: int) -> None:
             raise click.ClickException(f"a bot forfeited: {result.forfeits}")
         click.echo(
             f"| `{pair[0]}` v `{pair[1]}` | {result.wins[0] / games:.1%} "
-            f"| {1 - result.unfinished / games:.1%} | {games / result.seconds:.0f} |"
+            f"| {1 - result.unfinished / games:.1%} |"
         )
 
 

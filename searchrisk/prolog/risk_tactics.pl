@@ -69,10 +69,10 @@ way_out(Player, Ring, Seen, From, To) :-
 %   The game has gone on for so long that it may be deadlocked.
 restless :-
     round(Round),
-    Round > 20.
+    Round > 10.
 
 %!  patience(+Usual, -Threshold)
-%   Breaks deadlocks: after round 20 the chance that a bot asks for falls, down to 0.3.
+%   Breaks deadlocks: after round 10 the chance that a bot asks for falls, down to 0.3.
 patience(Usual, Threshold) :-
     round(Round),
-    Threshold is max(0.3, Usual - 0.01 * max(0, Round - 20)).
+    Threshold is max(0.3, Usual - 0.01 * max(0, Round - 10)).

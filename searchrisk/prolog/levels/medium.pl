@@ -18,7 +18,7 @@ danger(Player, Territory, Danger) :-
 
 attack(Player, From, To) :-
     best(Chance, From-To, ( front(Player, From, To), attack_chance(From, To, Chance) )),
-    patience(0.75, Threshold),
+    patience(0.78, Threshold),
     Chance >= Threshold.
 
 move(Player, From, To) :-

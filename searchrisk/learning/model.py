@@ -7,7 +7,7 @@ import numpy as np
 from searchrisk.evaluation.weights import PLAYER_INPUTS, TABLE_INPUTS, Weights
 from searchrisk.learning.samples import Batch, Floats
 
-USUAL_WIDTHS = (32, 32)
+USUAL_WIDTHS = (64, 32)
 
 
 class Layers(NamedTuple):

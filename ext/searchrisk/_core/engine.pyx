@@ -171,6 +171,10 @@ cdef class Engine(Policy):
         self.tree.plan, self.tree.plan_step = chosen.plan, 1
         return chosen.move if self.tree.exact else with_retreat(state, chosen.move)
 
+    @property
+    def value(self):
+        return self.tree.candidates.items[0].value
+
     def analyse(self, Game game not None, extra_moves=()):
         """Returns (chances by seat, plan, alternatives, depth, nodes).
 

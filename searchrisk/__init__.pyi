@@ -27,3 +27,5 @@ from .reviews import Review as Review
 from .reviews import review as review
 from .rules import Rules as Rules
 from .search import Analysis as Analysis
+from .rollouts import Rollout as Rollout
+from .rollouts import rollout as rollout

@@ -5,7 +5,7 @@ from searchrisk._core.evaluator import Evaluator
 from searchrisk._core.game import Game
 from searchrisk._core.policy import Policy
 
-DEEPEST: int
+MOST_DEPTH: int
 MOST_THREADS: int
 
 _Move = tuple[int, int, int, int]
@@ -23,6 +23,8 @@ class Engine(Policy):
         threads: int = ...,
         exact: bool = ...,
         noise: float = ...,
+        keeps_plans: bool = ...,
+        replies: bool = ...,
         prunes: bool = ...,
         transposes: bool = ...,
     ) -> Self: ...

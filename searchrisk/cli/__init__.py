@@ -20,6 +20,7 @@ COMMANDS = (
     "odds",
     "review",
     "serve",
+    "rollout",
     "tables",
     "train",
 )

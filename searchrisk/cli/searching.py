@@ -11,3 +11,6 @@ time_option = click.option("--time", type=float, help="Seconds to search.")
 depth_option = click.option("--depth", type=int, help="Decisions to look ahead.")
 nodes_option = click.option("--nodes", type=int, help="Positions to search.")
 threads_option = click.option("--threads", default=1, show_default=True, help="Threads to use.")
+exact_option = click.option(
+    "--exact", is_flag=True, help="Search every move and every ending of a battle."
+)

@@ -3,13 +3,13 @@
 import numbers
 from dataclasses import dataclass
 
-from searchrisk._core.engine import DEEPEST, MOST_THREADS
+from searchrisk._core.engine import MOST_DEPTH, MOST_THREADS
 from searchrisk.errors import InputError
 from searchrisk.names import quote
 
 USUAL_TIME = 1.0
 LONGEST_TIME = 10**6
-_MOST = {"depth": DEEPEST, "nodes": 10**15, "threads": MOST_THREADS}
+_MOST = {"depth": MOST_DEPTH, "nodes": 10**15, "threads": MOST_THREADS}
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,5 +1,6 @@
-from libc.stdint cimport uint32_t
+from libc.stdint cimport uint32_t, uint64_t
 
+from searchrisk._core.logarithm cimport log_odds, quick_log
 from searchrisk._core.plans cimport Plan, Plans
 from searchrisk._core.rules cimport Move
 from searchrisk._core.state cimport State
@@ -7,6 +8,8 @@ from searchrisk._core.state cimport State
 cdef enum:
     UNIT = 16  # the depth of one decision in the default search, which charges fractions of it
     MEMORY_SLOTS = 4096
+    UNSEEN = 1000  # the promise of a move that this search has not tried
+    ASKED_ABOUT = -1  # the cost of a move that the caller wants searched as deeply as the best
 
 
 cdef struct Candidate:
@@ -38,8 +41,26 @@ cdef struct Candidates:
 
 cdef Candidate* push(Candidates* candidates, Move move) noexcept nogil
 cdef void list_every_move(Candidates* candidates, const State* state) noexcept nogil
-cdef void propose(Candidates* candidates, const State* state, int depth, bint wide) noexcept nogil
+cdef Candidate* push_recalled(
+    Candidates* candidates, Move move, uint64_t surroundings
+) noexcept nogil
+cdef void keep_promising(Candidates* candidates, int first, int known, int new) noexcept nogil
+cdef void sort_by_value(Candidate* items, int count) noexcept nogil
 
 
 cdef inline void remember(Candidates* candidates, uint32_t signature, float gain) noexcept nogil:
     candidates.memory[signature % MEMORY_SLOTS] = Recollection(signature, gain)
+
+
+cdef inline int depth_cost(
+    const Candidate* candidate, int rank, double best, bint is_root
+) noexcept nogil:
+    """What a move gives up: about a decision at a gap of 0.04 in log odds, and two at 0.12."""
+    if candidate.cost == ASKED_ABOUT:
+        return 1
+    cdef float gap = min(log_odds(best) - log_odds(candidate.value), <float>4)
+    cdef float cost = 26 * quick_log(1 + 20 * max(gap, <float>0)) + 3 * rank
+    if candidate.purposeful:
+        cost *= 0.3 if rank < 2 else 0.5
+    # A root move that looks poor has often just not been searched as far as the best one.
+    return candidate.cost + <int>(cost / 4 if is_root else cost)

@@ -1,72 +1,14 @@
-"""The moves that a node searches: all of them, or those that pass the default search's filter.
+"""The list of moves that a node searches: filling it, filtering it and ordering it."""
 
-The filter keeps every move that is new to this search, and the few that did best when they were
-tried elsewhere in the tree. More pass as the depth grows, and all at the root (`wide`).
-"""
-
-from libc.stdint cimport int16_t, uint64_t
 from libc.stdlib cimport realloc
-from libc.string cimport memset
 
-from searchrisk._core.board cimport (
-    CAPITALS,
-    MAX_TERRITORIES,
-    MAX_WORDS,
-    MISSIONS,
-    NO_FORTIFY,
-    TERRITORY_COUNT,
-    Board,
-    continent_size,
-    has_bit,
-    is_contender,
-    lowest_bit,
-    next_bit,
-    set_bit,
-)
-from searchrisk._core.cards cimport FULL_HAND, hand_size, set_chance
-from searchrisk._core.forecast cimport win_chance
-from searchrisk._core.legal cimport (
-    best_trade,
-    fortify_targets,
-    may_attack,
-    movable_armies,
-    trade_is_allowed,
-    trade_is_forced,
-    visit_moves,
-)
-from searchrisk._core.plans cimport add_plans, planned_move
-from searchrisk._core.prospects cimport kill_cost
+from searchrisk._core.legal cimport visit_moves
 from searchrisk._core.rng cimport scramble
-from searchrisk._core.rules cimport (
-    ATTACK,
-    END_ATTACK,
-    END_TURN,
-    FORTIFY,
-    OCCUPY,
-    PLACE,
-    TRADE,
-)
-from searchrisk._core.state cimport (
-    ATTACKING,
-    FORTIFYING,
-    OCCUPYING,
-    PLACING,
-    SETTING_UP,
-    UNKNOWN,
-    already_moved,
-    can_attack,
-    held_in,
-    holds_continent,
-    next_held,
-    on_front,
-)
-from searchrisk._core.tuning cimport TUNE
 
 cdef enum:
     MOST_CANDIDATES = 4194304
-    MOST_SOURCES = 12
+    MOST_SORTED = 256  # in a longer list, a move rises only so far unless it is the best
 
-cdef float UNSEEN = 1000
 cdef Candidate DISCARDED  # takes the writes for a candidate that did not fit
 
 
@@ -97,9 +39,10 @@ cdef void list_every_move(Candidates* candidates, const State* state) noexcept n
     visit_moves(state, push_every_amount, candidates)
 
 
-cdef inline Candidate* push_recalled(
+cdef Candidate* push_recalled(
     Candidates* candidates, Move move, uint64_t surroundings
 ) noexcept nogil:
+    """Like `push`, with the promise that the move last showed in such surroundings."""
     cdef Candidate* candidate = push(candidates, move)
     cdef uint32_t signature = <uint32_t>scramble(
         surroundings << 24 | move.kind << 20 | move.source << 10 | move.target
@@ -133,294 +76,14 @@ cdef void keep_promising(Candidates* candidates, int first, int known, int new) 
         candidates.count -= unseen - new
 
 
-cdef bint propose_trade(Candidates* candidates, const State* state, bint wide) noexcept nogil:
-    """Returns whether the trade leaves no other choice."""
-    cdef int mover = state.turn.mover
-    cdef uint64_t hand = state.turn.hands[mover]
-    cdef int[3] slots
-    cdef int found = 0, wanted_unknown, slot
-    cdef Move trade
-    if best_trade(state, &trade):
-        push(candidates, trade).purposeful = True
-        return trade_is_forced(state)
-    if wide or state.turn.no_set or not trade_is_allowed(state) or set_chance(state, mover, 0) == 0:
-        return False
-    for wanted_unknown in range(1, -1, -1):
-        hand = state.turn.hands[mover]
-        while hand and found < 3:
-            slot = lowest_bit(hand)
-            hand &= hand - 1
-            if (state.cards[slot].kind == UNKNOWN) == wanted_unknown:
-                slots[found] = slot
-                found += 1
-    push(candidates, Move(TRADE, slots[0], slots[1], slots[2])).purposeful = True
-    return state.board.rules.forced_trades and hand_size(state, mover) >= FULL_HAND
-
-
-cdef void propose_placements(
-    Candidates* candidates, const State* state, int depth, bint wide
-) noexcept nogil:
-    cdef int mover = state.turn.mover
-    cdef int armies = state.turn.to_place
-    cdef int first = candidates.count
-    cdef int index = next_held(state, mover, -1)
-    cdef int stack, last, target, quarters, part, previous
-    cdef Candidate* candidate
-    while index >= 0:
-        if on_front(state, index) or index == state.turn.capitals[mover]:
-            stack = state.territories[index].armies
-            candidate = push_recalled(
-                candidates, Move(PLACE, 0, index, armies), stack << 1 | state.turn.conquered
-            )
-            candidate.cost = <short>TUNE[0]
-            if candidate.promise >= UNSEEN:
-                candidate.promise += stack if can_attack(state, index) else 0
-        index = next_held(state, mover, index)
-    if candidates.count == first:
-        push(candidates, Move(PLACE, 0, next_held(state, mover, -1), armies))
-        return
-    if depth == 0:
-        keep_promising(candidates, first, 1, state.turn.conquered)
-        if candidates.count == first:
-            push(candidates, candidates.items[first].move)
-        candidates.count = first + 1
-        return
-    if wide:
-        keep_promising(candidates, first, MAX_TERRITORIES, MAX_TERRITORIES)
-    else:
-        keep_promising(candidates, first, 2 + depth // UNIT, 3 + 2 * depth // UNIT)
-    # Splits: a part on one of the best territories, and then this choice again for the rest.
-    last = min(candidates.count, first + <int>((depth - TUNE[1]) / UNIT * (2 if wide else 1)))
-    for index in range(first, last):
-        target, previous = candidates.items[index].move.target, 0
-        for quarters in range(1, 4):
-            part = (armies * quarters + 2) // 4
-            if previous < part < armies and (quarters == 2 or depth >= TUNE[2] + UNIT * (index - first)):
-                candidate = push(candidates, Move(PLACE, 0, target, part))
-                candidate.cost, candidate.purposeful = <short>TUNE[3], True
-                previous = part
-
-
-cdef inline bint serves_goal(const State* state, int target, int force) noexcept nogil:
-    cdef const Board* board = state.board
-    cdef int mover = state.turn.mover
-    cdef int player
-    if board.rules.goal == CAPITALS:
-        for player in range(board.players):
-            if state.turn.capitals[player] == target:
-                return True
-    return (
-        board.rules.goal in (TERRITORY_COUNT, MISSIONS)
-        and 3 * (board.rules.goal_territories - state.territory_count[mover]) <= 2 * force
-    )
-
-
-cdef inline bint serves_plan(const State* state, int target, int stack, int spare) noexcept nogil:
-    """Whether taking `target` may be a step to a kill, a continent or the goal."""
-    cdef int victim = state.territories[target].owner
-    cdef int continent = state.board.continent_of[target]
-    cdef int missing = continent_size(state.board, continent)
-    cdef int force = (stack + spare) // 2
-    missing -= held_in(state, continent, state.turn.mover)
-    return (
-        (is_contender(state.board, victim) and force >= TUNE[4] * kill_cost(state, victim))
-        or (missing <= 1 or TUNE[5] * missing <= stack) and state.board.bonus[continent] > 0
-        or serves_goal(state, target, force)
-    )
-
-
-cdef void propose_attacks(
-    Candidates* candidates, const State* state, int depth, bint wide
-) noexcept nogil:
-    cdef const Board* board = state.board
-    cdef int mover = state.turn.mover
-    cdef int spare = <int>(state.army_count[mover] - state.territory_count[mover])
-    cdef float least_chance = 0 if wide else max(0.02, TUNE[6] - 0.05 * depth / UNIT)
-    cdef int source = next_held(state, mover, -1)
-    cdef int first, edge, target, stack, defenders, victim
-    cdef float chance
-    cdef bint purposeful
-    cdef Candidate* candidate
-    push(candidates, Move(END_ATTACK, 0, 0, 0)).cost = <short>TUNE[7]
-    first = candidates.count
-    while source >= 0:
-        stack = state.territories[source].armies
-        for edge in range(board.exits.start[source], board.exits.start[source + (stack > 1)]):
-            target = board.exits.items[edge]
-            victim = state.territories[target].owner
-            if victim == mover:
-                continue
-            defenders = state.territories[target].armies
-            chance = win_chance(state.territories[target].defense_dice, stack - 1, defenders)
-            purposeful = chance > 0.02 and serves_plan(state, target, stack, spare)
-            if chance >= least_chance or (purposeful and 3 * chance >= least_chance):
-                candidate = push_recalled(
-                    candidates,
-                    Move(ATTACK, source, target, 1),
-                    (<uint64_t>stack * 1009 + defenders) << 4
-                    | state.turn.conquered << 3
-                    | holds_continent(state, board.continent_of[target], victim) << 2
-                    | (state.territory_count[victim] == 1) << 1
-                    | purposeful,
-                )
-                candidate.cost, candidate.purposeful = <short>TUNE[8], purposeful
-                candidate.promise += TUNE[9] * purposeful + (chance if candidate.promise >= UNSEEN else 0)
-        source = next_held(state, mover, source)
-    if not wide:
-        keep_promising(candidates, first, <int>(TUNE[10] + TUNE[11] * depth / UNIT), 8 + depth // 4)
-
-
-cdef void propose_occupations(
-    Candidates* candidates, const State* state, int depth, bint wide
-) noexcept nogil:
-    cdef int source = state.turn.occupy_from, target = state.turn.occupy_to
-    cdef int least = state.turn.occupy_min, most = state.territories[source].armies - 1
-    cdef bint leads_on = can_attack(state, target)
-    cdef bint leaves_front = on_front(state, source)
-    cdef int parts = 1, part, armies, previous = most
-    cdef Candidate* candidate
-    if wide:
-        parts = 4 + 2 * (depth // UNIT)
-    elif leads_on and leaves_front:
-        parts += (depth >= TUNE[12]) + 2 * (depth >= TUNE[13])
-    if wide or least == most or on_front(state, target) or not leaves_front:
-        push(candidates, Move(OCCUPY, 0, 0, most)).purposeful = leads_on
-        if not (wide or leaves_front or (depth > 0 and not leads_on)):
-            return
-    for part in range(parts - 1, -1, -1):
-        armies = least + (most - least) * part // parts
-        if armies < previous:
-            candidate = push(candidates, Move(OCCUPY, 0, 0, armies))
-            candidate.cost = <short>TUNE[14] if part else 0
-            candidate.purposeful = part == 0 and can_attack(state, source)
-            previous = armies
-
-
-cdef int step_to_front(const State* state, int source) noexcept nogil:
-    """The neighbour on a shortest way from `source` to a territory that can attack, or -1."""
-    cdef const Board* board = state.board
-    cdef int16_t[<int>MAX_TERRITORIES] queue, first_step
-    cdef uint64_t[<int>MAX_WORDS] seen
-    cdef int head = 0, tail = 1
-    cdef int here, edge, there
-    memset(seen, 0, sizeof(seen))
-    set_bit(seen, source)
-    queue[0], first_step[0] = source, -1
-    while head < tail:
-        here = queue[head]
-        for edge in range(board.exits.start[here], board.exits.start[here + 1]):
-            there = board.exits.items[edge]
-            if state.territories[there].owner != state.turn.mover:
-                return first_step[head]
-            if not has_bit(seen, there):
-                set_bit(seen, there)
-                queue[tail], first_step[tail] = there, first_step[head] if head else there
-                tail += 1
-        head += 1
-    return -1
-
-
-cdef void propose_fortifies_from(
-    Candidates* candidates, const State* state, int source, int depth, bint wide
-) noexcept nogil:
-    cdef uint64_t[<int>MAX_WORDS] targets
-    cdef bint exposed = on_front(state, source)
-    cdef int parts = 1 + (exposed and depth >= TUNE[15]) + 2 * (exposed and wide)
-    cdef int first = candidates.count
-    cdef int target, most, part, armies, previous
-    cdef Candidate* candidate
-    fortify_targets(state, source, targets)
-    target = next_bit(targets, state.board.words, -1)
-    while target >= 0:
-        most, previous = unmoved_armies(state, source, target), 0
-        if on_front(state, target) or target == state.turn.capitals[state.turn.mover]:
-            for part in range(1, parts + 1):
-                armies = most * part // parts
-                if armies > previous:
-                    candidate = push_recalled(
-                        candidates,
-                        Move(FORTIFY, source, target, armies),
-                        <uint64_t>armies * 1009 + state.territories[target].armies,
-                    )
-                    candidate.cost = <short>TUNE[16]
-                    previous = armies
-        target = next_bit(targets, state.board.words, target)
-    if candidates.count == first and not can_attack(state, source):
-        target = step_to_front(state, source)
-        if target >= 0 and unmoved_armies(state, source, target) > 0:
-            most = unmoved_armies(state, source, target)
-            candidate = push(candidates, Move(FORTIFY, source, target, most))
-            candidate.cost, candidate.bonus = <short>TUNE[16], 0.1 * most
-
-
-cdef inline int unmoved_armies(const State* state, int source, int target) noexcept nogil:
-    """Moving no army twice also makes sure that unlimited fortifying comes to an end."""
-    return min(
-        movable_armies(state, source, target),
-        state.territories[source].armies - already_moved(state, source),
-    )
-
-
-cdef void propose_fortifies(
-    Candidates* candidates, const State* state, int depth, bint wide
-) noexcept nogil:
-    cdef int[<int>MOST_SOURCES + 1] sources, weights
-    cdef int room = MOST_SOURCES if wide else min(2 + depth // UNIT, MOST_SOURCES)
-    cdef int source = next_held(state, state.turn.mover, -1)
-    cdef int count = 0
-    cdef int weight, place, first
-    push(candidates, Move(END_TURN, 0, 0, 0))
-    first = candidates.count
-    while source >= 0 and state.board.rules.fortify != NO_FORTIFY:
-        weight = state.territories[source].armies - max(1, already_moved(state, source))
-        if weight > 0:
-            weight *= 1 if on_front(state, source) else 3
-            place = count
-            while place > 0 and weights[place - 1] < weight:
-                sources[place], weights[place] = sources[place - 1], weights[place - 1]
-                place -= 1
-            sources[place], weights[place] = source, weight
-            count = min(count + 1, room)
-        source = next_held(state, state.turn.mover, source)
-    for place in range(count):
-        propose_fortifies_from(candidates, state, sources[place], depth, wide)
-    if not wide:
-        keep_promising(candidates, first, 1 + depth // UNIT, 6 + depth // 2)
-
-
-cdef void propose_plans(
-    Candidates* candidates, const State* state, int depth, bint wide
-) noexcept nogil:
-    cdef int first = candidates.plans.count
-    cdef int index
-    cdef Candidate* candidate
-    cdef Move move
-    cdef bint turn_begins = state.turn.phase == PLACING and not state.turn.conquered
-    if wide or depth >= (TUNE[48] if state.turn.phase == PLACING else TUNE[45]):
-        add_plans(&candidates.plans, state, not (wide or turn_begins or depth >= TUNE[46]))
-    for index in range(first, candidates.plans.count):
-        if planned_move(&candidates.plans.items[index], 0, state, &move):
-            candidate = push(candidates, move)
-            candidate.plan = &candidates.plans.items[index]
-            candidate.cost, candidate.purposeful = <short>TUNE[47], True
-
-
-cdef void propose(Candidates* candidates, const State* state, int depth, bint wide) noexcept nogil:
-    """At least one move. Where the turn can end, the move that ends it comes first."""
-    cdef int phase = state.turn.phase
-    cdef int first = candidates.count
-    if phase == PLACING and propose_trade(candidates, state, wide):
-        return
-    if may_attack(state):
-        propose_attacks(candidates, state, depth, wide)
-    elif phase == OCCUPYING:
-        propose_occupations(candidates, state, depth, wide)
-    elif phase == PLACING or phase == SETTING_UP:
-        if depth > 0 or candidates.count == first:
-            propose_placements(candidates, state, depth, wide)
-    elif phase == FORTIFYING:
-        propose_fortifies(candidates, state, depth, wide)
-    else:
-        list_every_move(candidates, state)
-    if phase == PLACING or phase == ATTACKING or (phase == OCCUPYING and wide):
-        propose_plans(candidates, state, depth, wide)
+cdef void sort_by_value(Candidate* items, int count) noexcept nogil:
+    cdef Candidate moving
+    cdef int index, place
+    for index in range(1, count):
+        moving, place = items[index], index
+        while place > 0 and items[place - 1].value < moving.value and (
+            index < MOST_SORTED or place > index - MOST_SORTED or moving.value > items[0].value
+        ):
+            items[place] = items[place - 1]
+            place -= 1
+        items[place] = moving

@@ -7,4 +7,5 @@ cpdef enum Start:
     FROM_CLAIM, FROM_SETUP, FROM_FIRST_TURN
 
 
+cdef void guess_secrets(State* state, int viewer, Rng* rng) noexcept nogil
 cdef void deal(State* state, Start start, Rng* rng) noexcept nogil

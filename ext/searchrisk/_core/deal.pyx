@@ -10,12 +10,14 @@ from searchrisk._core.board cimport (
     Board,
     is_contender,
 )
+from searchrisk._core.cards cimport hide_secrets, reveal_hand
 from searchrisk._core.rng cimport random_below
 from searchrisk._core.rules cimport continue_draft, setup_armies_left
 from searchrisk._core.state cimport (
     DESTROY,
     HOLD_CONTINENTS,
     HOLD_TERRITORIES,
+    NO_MISSION,
     Mission,
     next_held,
     set_armies,
@@ -88,6 +90,19 @@ cdef void deal_missions(State* state, Rng* rng) noexcept nogil:
             state.missions[player] = deck[drawn]
             size -= 1
             deck[drawn] = deck[size]
+
+
+cdef void guess_secrets(State* state, int viewer, Rng* rng) noexcept nogil:
+    """Deals afresh every card and mission that `viewer` cannot see."""
+    cdef Mission own = state.missions[viewer]
+    cdef int player
+    hide_secrets(state, viewer)
+    for player in range(state.board.players):
+        reveal_hand(state, player, rng)
+    if state.board.rules.goal == MISSIONS:
+        deal_missions(state, rng)
+        if own.kind != NO_MISSION:
+            state.missions[viewer] = own
 
 
 cdef void deal(State* state, Start start, Rng* rng) noexcept nogil:

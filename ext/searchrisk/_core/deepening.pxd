@@ -1,6 +1,9 @@
 from searchrisk._core.rules cimport Move
 from searchrisk._core.tree cimport Tree
 
+cdef enum:
+    DEEPEST = 100  # decisions
+
 
 cdef struct Request:
     int depth  # in decisions

@@ -3,17 +3,22 @@
 from libc.stdint cimport int64_t, uint64_t
 from libc.string cimport memmove
 
-from searchrisk._core.candidates cimport UNIT, Candidate, list_every_move, propose, push
+from searchrisk._core.candidates cimport ASKED_ABOUT, UNIT, Candidate, list_every_move, push
 from searchrisk._core.plans cimport NO_AIM
+from searchrisk._core.proposals cimport propose
 from searchrisk._core.rules cimport same_move
 from searchrisk._core.transpositions cimport Entry, probe
-from searchrisk._core.tree cimport NO_ALPHA, NO_BETA
-from searchrisk._core.tuning cimport TUNE
+from searchrisk._core.tree cimport EXACT_VALUE, NO_ALPHA, NO_BETA
+
+cdef enum:
+    STEP = 10  # the depth that an iteration of the default search adds
+    MOST_IDLE = 4  # iterations that meet no new position, before it is taken to be complete
 
 
 cdef void list_root_moves(Tree tree, const Request* request, int depth) noexcept nogil:
     cdef int first = tree.candidates.count
     cdef int extra, index
+    cdef Candidate* items
     if tree.exact:
         list_every_move(&tree.candidates, tree.state)
     else:
@@ -27,7 +32,11 @@ cdef void list_root_moves(Tree tree, const Request* request, int depth) noexcept
         if index == tree.candidates.count:
             push(&tree.candidates, request.extra_moves[extra])
         if not tree.candidates.overflowed:
-            tree.candidates.items[index].cost = -1
+            # It goes to the front, to get a value even if the time runs out at once.
+            items = tree.candidates.items
+            items[index].cost = ASKED_ABOUT
+            if index > first + extra:
+                items[first + extra], items[index] = items[index], items[first + extra]
 
 
 cdef void keep_iteration(Tree tree, int base, int first, int best) noexcept nogil:
@@ -48,7 +57,7 @@ cdef int deepen(Tree tree, const Request* request) noexcept nogil:
     Returns the depth that was completed. However soon the budget runs out, there is a move.
     """
     cdef int unit = 1 if tree.exact else UNIT
-    cdef int step = 1 if tree.exact else <int>TUNE[29]
+    cdef int step = 1 if tree.exact else STEP
     cdef int limit = request.depth * unit
     cdef int base = tree.candidates.count, first_plan = tree.candidates.plans.count
     cdef int depth = 0, completed = 0, idle = 0
@@ -85,10 +94,10 @@ cdef int deepen(Tree tree, const Request* request) noexcept nogil:
         if tree.exact:
             probe(tree.table, key, &entry)
             entry.move, entry.aim = tree.candidates.items[base].move, NO_AIM
-            tree.record(key, &entry, depth, tree.candidates.items[base].value, 0)
+            tree.record(key, &entry, depth, tree.candidates.items[base].value, EXACT_VALUE)
         idle = idle + 1 if tree.evaluations == evaluations else 0
-        if idle >= TUNE[35] and not (tree.exact or tree.shared):
-            return request.depth  # deeper iterations keep finding the same positions
+        if idle >= MOST_IDLE and not (tree.exact or tree.shared):
+            return request.depth if request.depth < DEEPEST else completed // unit
         if tree.must_stop():
             break
     return completed // unit

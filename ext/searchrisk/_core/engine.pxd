@@ -18,11 +18,14 @@ cdef class Engine(Policy):
     cdef Request request
     cdef double seconds
     cdef int64_t node_limit
+    cdef int threads
+    cdef bint weighs_replies
     cdef float noise
     cdef bint keeps_plans
     cdef int planned_turn
 
     cdef bint begin(self, const State* state) noexcept nogil
     cdef bint follow_plan(self, const State* state, Move* move) noexcept nogil
+    cdef int search_turn(self) noexcept nogil
     cdef int think(self) noexcept nogil
     cdef Move choose(self, const State* state, Rng* rng) noexcept nogil

@@ -9,18 +9,18 @@ from searchrisk._core.board cimport NOBODY
 from searchrisk._core.budget cimport now
 from searchrisk._core.candidates cimport Candidate
 from searchrisk._core.cards cimport hide_secrets
-from searchrisk._core.deepening cimport deepen
+from searchrisk._core.deepening cimport DEEPEST, deepen
 from searchrisk._core.evaluator cimport Evaluator
 from searchrisk._core.game cimport Game
 from searchrisk._core.legal cimport objection
 from searchrisk._core.lines cimport Walk, best_known_move
 from searchrisk._core.logarithm cimport log_odds
+from searchrisk._core.replies cimport weigh_replies
 from searchrisk._core.report cimport report, with_retreat
 from searchrisk._core.rng cimport random_fraction
 from searchrisk._core.rules cimport ATTACK, attack_chance
 from searchrisk._core.state cimport OVER, PLACING, copy_state
 from searchrisk._core.transpositions cimport Entry, begin_generation, probe
-from searchrisk._core.tuning cimport TUNE
 
 import threading
 
@@ -28,13 +28,16 @@ from searchrisk._core.board import within
 
 
 cpdef enum:
-    DEEPEST = 100
+    MOST_DEPTH = DEEPEST
     MOST_THREADS = 256
 
 cdef enum:
+    REPLY_ROUNDS = 6
+    NODES_FOR_REPLIES = 50000  # a search this large keeps a share of its budget for them
     MOST_EXTRA_MOVES = 16
 
-cdef double NODES_A_SECOND = 2e6  # only to size the table
+cdef double NODES_A_SECOND = 1.5e6  # roughly, to size the table and share out the time
+cdef double REPLY_SHARE = 0.25
 
 
 class TooWide(Exception):
@@ -56,7 +59,7 @@ cdef class Engine(Policy):
     def configure(
         self, Evaluator evaluator not None, *, time=None, depth=None, nodes=None, int threads=1,
         bint exact=False, float noise=0, bint keeps_plans=False, bint prunes=True,
-        bint transposes=True,
+        bint transposes=True, bint replies=True,
     ):
         """`noise` blurs the choice among moves by that much in log odds.
 
@@ -67,12 +70,14 @@ cdef class Engine(Policy):
         self.seconds = INFINITY if time is None else time
         self.node_limit = INT64_MAX if nodes is None else nodes
         self.request.depth = DEEPEST if depth is None else within("depth", depth, 1, DEEPEST)
+        self.threads = threads
+        self.weighs_replies = replies and not (exact or keeps_plans)
         self.noise, self.keeps_plans, self.planned_turn = noise, keeps_plans, -1
         if len(self.helpers) != within("threads", threads, 1, MOST_THREADS) - 1:
             self.helpers = [Tree() for _ in range(threads - 1)]
         for tree in [self.tree, *self.helpers]:
             tree.evaluator, tree.table, tree.budget = evaluator, &self.table, &self.budget
-            tree.exact, tree.shared = exact, threads > 1
+            tree.exact, tree.shared = exact, True
             tree.prunes, tree.transposes = prunes, transposes
         return self
 
@@ -80,9 +85,10 @@ cdef class Engine(Policy):
         cdef double start = now()
         cdef double nodes = min(
             <double>self.node_limit,
-            self.seconds * NODES_A_SECOND * (1 + self.tree.shared),
-            (200 if self.tree.exact else 60) * (6.0 if self.tree.exact else 3.0) ** self.request.depth,
+            self.seconds * NODES_A_SECOND * self.threads,
+            1000 * 5.0 ** self.request.depth,
         )
+        self.tree.shared = self.threads > 1
         self.budget = Budget(
             start + self.seconds, self.node_limit, 0, start + 0.02, False, False, False
         )
@@ -102,7 +108,7 @@ cdef class Engine(Policy):
         hide_secrets(self.tree.state, state.turn.mover)
         if self.tree.plan == NULL:
             probe(&self.table, self.tree.node_key(0), &entry)
-            if entry.depth < TUNE[36]:
+            if entry.depth < 1:
                 return False
         walk.length = walk.depth = 0
         return best_known_move(self.tree, &walk, move) and objection(state, move[0]) == NULL and (
@@ -114,6 +120,24 @@ cdef class Engine(Policy):
             deepen(tree, &self.request)
 
     cdef int think(self) noexcept nogil:
+        """Searches the turn, then the replies with what is left. Returns the depth reached."""
+        cdef Budget* budget = &self.budget
+        cdef double deadline = budget.deadline
+        cdef int64_t node_limit = budget.node_limit
+        cdef bint has_replies = self.weighs_replies and self.tree.state.turn.phase >= PLACING
+        if has_replies and min(node_limit, self.seconds * NODES_A_SECOND) >= NODES_FOR_REPLIES:
+            budget.deadline -= REPLY_SHARE * min(self.seconds, 1e9)
+            budget.node_limit -= <int64_t>(REPLY_SHARE * node_limit)
+        cdef int depth = self.search_turn()
+        budget.deadline, budget.node_limit, budget.spent = deadline, node_limit, False
+        self.tree.shared = False
+        if has_replies and not (budget.out_of_memory or self.tree.must_stop()):
+            weigh_replies(
+                self.tree, min(self.request.depth - 1, REPLY_ROUNDS), self.request.only_move
+            )
+        return depth
+
+    cdef int search_turn(self) noexcept nogil:
         cdef int depth
         if not self.tree.shared:
             return deepen(self.tree, &self.request)
@@ -152,7 +176,7 @@ cdef class Engine(Policy):
         if not self.begin(state):
             return Policy.choose(self, state, rng)
         if self.keeps_plans and state.turn.phase != PLACING:
-            self.budget.node_limit //= <int>TUNE[37]
+            self.budget.node_limit //= 4  # the turn was planned at its start
         self.planned_turn = state.turn.serial
         self.think()
         if self.budget.interrupted:
@@ -170,10 +194,6 @@ cdef class Engine(Policy):
                 chosen = candidate
         self.tree.plan, self.tree.plan_step = chosen.plan, 1
         return chosen.move if self.tree.exact else with_retreat(state, chosen.move)
-
-    @property
-    def value(self):
-        return self.tree.candidates.items[0].value
 
     def analyse(self, Game game not None, extra_moves=()):
         """Returns (chances by seat, plan, alternatives, depth, nodes).

@@ -11,7 +11,7 @@ from libc.stdlib cimport free, malloc
 from searchrisk._core.battle cimport Ending, battle_endings, ending_is_possible, most_endings
 from searchrisk._core.board cimport MAX_ARMIES, MAX_CARDS, NOBODY, Board, is_contender, lowest_bit
 from searchrisk._core.cards cimport give_card, hide_secrets, pass_hand
-from searchrisk._core.deal cimport Start, deal
+from searchrisk._core.deal cimport Start, deal, guess_secrets
 from searchrisk._core.goals cimport is_playing, standing
 from searchrisk._core.legal cimport objection, visit_moves
 from searchrisk._core.rng cimport Rng
@@ -290,6 +290,12 @@ cdef class Game:
     def seen_by(self, int player):
         cdef Game game = snapshot(self.setting, self.state)
         hide_secrets(game.state, player)
+        return game
+
+    def with_guessed_secrets(self, int viewer, Rng seed):
+        within("player", viewer, 0, self.state.board.players - 1)
+        cdef Game game = snapshot(self.setting, self.state)
+        guess_secrets(game.state, viewer, &seed)
         return game
 
     def options(self):

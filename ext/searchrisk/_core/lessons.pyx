@@ -113,7 +113,8 @@ def draw_lessons(
     `log` is as Playout.log gives it. Returns four buffers: per sample its number of players
     (uint8) and its table features, and per player a row of features and the two targets (float32).
     """
-    cdef Game game = snapshot(start.setting, start.state), seen = snapshot(start.setting, start.state)
+    cdef Game game = snapshot(start.setting, start.state)
+    cdef Game seen = snapshot(start.setting, start.state)
     cdef State* state = game.state
     cdef Observer* observer = <Observer*>malloc(sizeof(Observer))
     cdef Moment* moments = <Moment*>malloc((len(log) + 1) * sizeof(Moment))

@@ -3,7 +3,7 @@
 from searchrisk._core.board cimport MAX_PLAYERS
 from searchrisk._core.legal cimport objection
 from searchrisk._core.plans cimport NO_AIM, Plans, add_plan
-from searchrisk._core.rules cimport ATTACK, TRADE, do_move, undo_move
+from searchrisk._core.rules cimport ATTACK, TRADE, Luck, do_move, undo_move
 from searchrisk._core.state cimport OVER
 from searchrisk._core.transpositions cimport NO_MOVE, Entry, probe
 from searchrisk._core.tree cimport move_key
@@ -47,9 +47,8 @@ cdef int list_searched_outcomes(Tree tree, Walk* walk, Move move) noexcept nogil
 
 
 cdef void walk_into(Tree tree, Walk* walk, Move move, int outcome) noexcept nogil:
-    do_move(
-        tree.state, move, &tree.outcomes[tree.outcome_count + outcome].luck, &walk.undos[walk.length]
-    )
+    cdef const Luck* luck = &tree.outcomes.items[tree.outcomes.count + outcome].luck
+    do_move(tree.state, move, luck, &walk.undos[walk.length])
     walk.length += 1
     walk.depth -= 1
 
@@ -62,11 +61,11 @@ cdef void walk_to_leaf(Tree tree, Walk* walk, Move move, double quantile) noexce
         count, outcome = list_searched_outcomes(tree, walk, move), 0
         if count == 0:
             return
-        chance = tree.outcomes[tree.outcome_count].chance
+        chance = tree.outcomes.items[tree.outcomes.count].chance
         while quantile >= chance and outcome + 1 < count:
             quantile -= chance
             outcome += 1
-            chance = tree.outcomes[tree.outcome_count + outcome].chance
+            chance = tree.outcomes.items[tree.outcomes.count + outcome].chance
         quantile = min(quantile / chance, 1)
         walk_into(tree, walk, move, outcome)
         if not best_known_move(tree, walk, &move):

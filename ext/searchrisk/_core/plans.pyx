@@ -29,7 +29,8 @@ from searchrisk._core.state cimport (
     on_front,
     state_key,
 )
-from searchrisk._core.tuning cimport TUNE
+
+cdef float LEAST_DECISIVE_CHANCE = 0.15, LEAST_CHANCE = 0.3
 
 
 cdef inline void add_step(Plan* plan, PlanStep step) noexcept nogil:
@@ -89,7 +90,7 @@ cdef bint add_plan(Plans* plans, const State* state, int aim) noexcept nogil:
         want_continent(route, aim - (TAKE_CONTINENT if aim < BREAK_CONTINENT else BREAK_CONTINENT))
     if not plan_route(route, in_hand, aim >= BREAK_CONTINENT):
         return False
-    if route.chance < (TUNE[40] if aim < TAKE_CONTINENT else TUNE[41]) or (
+    if route.chance < (LEAST_DECISIVE_CHANCE if aim < TAKE_CONTINENT else LEAST_CHANCE) or (
         route.length == 1 and in_hand == 0
     ):
         return False
@@ -132,7 +133,7 @@ cdef void add_plans(Plans* plans, const State* state, bint only_decisive) noexce
         ].owner
         if holds_continent(state, continent, owner) and is_playing(state, owner):
             add_plan(plans, state, BREAK_CONTINENT + continent)
-        if cost_of_rest(state, continent) < (TUNE[42] if held else TUNE[43]) * force:
+        if cost_of_rest(state, continent) < (0.9 if held else 0.6) * force:
             add_plan(plans, state, TAKE_CONTINENT + continent)
 
 
@@ -163,4 +164,4 @@ cdef bint planned_move(const Plan* plan, int step, const State* state, Move* mov
         move[0] = Move(OCCUPY, 0, 0, armies_to_occupy(next, state))
         return True
     move[0] = Move(ATTACK, next.source, next.target, 1)
-    return state.turn.phase != PLACING and attack_chance(state, move[0]) >= TUNE[44]
+    return state.turn.phase != PLACING and attack_chance(state, move[0]) >= LEAST_DECISIVE_CHANCE

@@ -47,11 +47,21 @@ cdef float DETOUR = 4  # armies spent on the way to a place that one does not bo
 cdef float DISTANT_HELP = 0.4  # how much armies on other fronts count towards an objective
 
 
+cdef inline int weakest_outpost(const Survey* survey, const Board* board, int gate) noexcept nogil:
+    """The fewest armies that shield a gate from outside its continent."""
+    cdef int least = MAX_ARMIES, edge, outside
+    for edge in range(board.entries.start[gate], board.entries.start[gate + 1]):
+        outside = board.entries.items[edge]
+        if board.continent_of[outside] != board.continent_of[gate]:
+            least = min(least, survey.sites[outside].armies + 1)
+    return least
+
+
 cdef inline void judge_gates(
     Claims* claims, const Survey* survey, const Board* board, int continent
 ) noexcept nogil:
     cdef int worst = -1
-    cdef int member, loss, index, edge, outside, outpost
+    cdef int member, loss, index, outpost
     cdef const Site* site
     claims.hold_chance, claims.weakest_gate, claims.thinnest_wall = 1, -1, MAX_ARMIES
     for member in range(board.members.start[continent], board.members.start[continent + 1]):
@@ -61,11 +71,7 @@ cdef inline void judge_gates(
         ):
             continue
         site = &survey.sites[index]
-        outpost = MAX_ARMIES if site.threat < 0 else 0
-        for edge in range(board.entries.start[index], board.entries.start[index + (site.threat < 0)]):
-            outside = board.entries.items[edge]
-            if board.continent_of[outside] != continent:
-                outpost = min(outpost, survey.sites[outside].armies + 1)
+        outpost = 0 if site.threat >= 0 else weakest_outpost(survey, board, index)
         claims.thinnest_wall = min(claims.thinnest_wall, site.armies + outpost)
         loss = site.tally[<int>LOSS_CHANCE]
         claims.hold_chance *= 1 - loss * <float>(1.0 / CERTAIN)

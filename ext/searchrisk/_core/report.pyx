@@ -2,7 +2,7 @@
 
 from libc.stdlib cimport abs
 
-from searchrisk._core.battle cimport battle_endings, most_endings
+from searchrisk._core.battle cimport Ending, battle_endings, most_endings
 from searchrisk._core.board cimport MAX_PLAYERS, NOBODY
 from searchrisk._core.candidates cimport Candidate
 from searchrisk._core.forecast cimport win_chance
@@ -19,6 +19,7 @@ from searchrisk._core.lines cimport (
     walk_back,
     walk_into,
 )
+from searchrisk._core.outcomes cimport Outcome, reserve_outcomes
 from searchrisk._core.rules cimport (
     ATTACK,
     END_ATTACK,
@@ -30,11 +31,9 @@ from searchrisk._core.rules cimport (
     attack_chance,
 )
 from searchrisk._core.state cimport ATTACKING, FORTIFYING, OVER, Territory
-from searchrisk._core.tree cimport Outcome
-from searchrisk._core.tuning cimport TUNE
 
 cdef enum:
-    LARGEST_PLANNED_BATTLE = 400  # armies; a larger one is planned by its mean ending
+    LARGEST_PLANNED_BATTLE = 2000  # armies; a larger one is planned by its mean ending
 
 
 cdef Move with_retreat(const State* state, Move move) noexcept nogil:
@@ -44,7 +43,7 @@ cdef Move with_retreat(const State* state, Move move) noexcept nogil:
     cdef const Territory* target = &state.territories[move.target]
     cdef int stack = state.territories[move.source].armies
     cdef float chance = attack_chance(state, move)
-    cdef float spoilt = min(chance - TUNE[33], 0.6)
+    cdef float spoilt = min(chance - 0.2, 0.6)
     cdef int low = 1, high = stack - 2, middle, defenders
     if chance > 0.99:
         return move
@@ -65,10 +64,11 @@ cdef Move fit_to(const State* real, const State* searched, Move move) noexcept:
     if move.kind == OCCUPY and real.turn.phase == searched.turn.phase:
         most = real.territories[real.turn.occupy_from].armies - 1
         searched_most = searched.territories[searched.turn.occupy_from].armies - 1
-        if move.armies == searched.turn.occupy_min < searched_most:
-            move.armies = 0
-        move.armies = max(move.armies, real.turn.occupy_min) if move.armies < searched_most else most
-        move.armies = min(move.armies, most)
+        if move.armies == searched_most:
+            move.armies = most
+        elif move.armies == searched.turn.occupy_min:
+            move.armies = real.turn.occupy_min
+        move.armies = max(real.turn.occupy_min, min(move.armies, most))
     elif move.kind == FORTIFY:
         most = movable_armies(real, move.source, move.target)
         searched_most = movable_armies(searched, move.source, move.target)
@@ -78,34 +78,34 @@ cdef Move fit_to(const State* real, const State* searched, Move move) noexcept:
 
 cdef Luck likeliest_luck(Tree tree, const State* real, Move move, int outcomes) noexcept:
     """Expects the searched outcomes to be listed in the tree."""
-    cdef const Outcome* listed = tree.outcomes + tree.outcome_count
-    cdef int best = 0, index, count, stack, defenders
+    cdef const Outcome* listed = tree.outcomes.items + tree.outcomes.count
+    cdef int best = 0, index
     for index in range(outcomes):
         if listed[index].chance > listed[best].chance:
             best = index
     cdef Luck luck = listed[best].luck
     if move.kind != ATTACK:
         return luck
-    stack, defenders = real.territories[move.source].armies, real.territories[move.target].armies
-    luck.stack, luck.defenders = min(luck.stack, stack), min(luck.defenders, defenders)
-    if min(stack, defenders) <= LARGEST_PLANNED_BATTLE and tree.reserve_outcomes(
-        most_endings(stack, defenders)
+    cdef const Territory* target = &real.territories[move.target]
+    cdef int stack = real.territories[move.source].armies
+    luck.stack, luck.defenders = min(luck.stack, stack), min(luck.defenders, target.armies)
+    if stack + target.armies > LARGEST_PLANNED_BATTLE or not reserve_outcomes(
+        &tree.outcomes, most_endings(stack, target.armies)
     ):
-        count = battle_endings(
-            real.territories[move.target].defense_dice, stack, defenders, move.armies, tree.endings
-        )
-        best = 0
-        for index in range(count):
-            if tree.endings[index].chance >= tree.endings[best].chance and (
-                index == 0 or tree.endings[index].chance > tree.endings[best].chance
-            ):
-                best = index
-                luck.stack, luck.defenders = tree.endings[best].stack, tree.endings[best].defenders
+        return luck
+    cdef Ending* endings = tree.outcomes.endings
+    cdef double most = 0
+    for index in range(
+        battle_endings(target.defense_dice, stack, target.armies, move.armies, endings)
+    ):
+        if endings[index].chance > most:
+            most = endings[index].chance
+            luck.stack, luck.defenders = endings[index].stack, endings[index].defenders
     return luck
 
 
 cdef int nearest_outcome(Tree tree, int outcomes, Luck luck) noexcept:
-    cdef const Outcome* listed = tree.outcomes + tree.outcome_count
+    cdef const Outcome* listed = tree.outcomes.items + tree.outcomes.count
     cdef int best = 0, least = 0x7FFFFFFF, index, distance
     for index in range(outcomes):
         distance = (

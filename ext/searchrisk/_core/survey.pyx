@@ -132,6 +132,7 @@ cdef inline void note_change(
     cdef const Site* site = &survey.sites[index]
     cdef const Territory* here = &state.territories[index]
     cdef const uint64_t* friends = holdings_of(state, here.owner)
+    cdef const uint64_t* links = board.link_sets + index * board.words
     # A friendly neighbour does not depend on how many armies stand here.
     cdef uint64_t unaffected = -<uint64_t>(here.owner == site.owner)
     cdef int word
@@ -141,7 +142,7 @@ cdef inline void note_change(
     count_in_regions(survey, board, index, here.owner, here.armies, 1)
     set_bit(affected, index)
     for word in range(board.words):
-        affected[word] |= board.link_sets[index * board.words + word] & ~(friends[word] & unaffected)
+        affected[word] |= links[word] & ~(friends[word] & unaffected)
 
 
 cdef void update_survey(Survey* survey, State* state) noexcept nogil:

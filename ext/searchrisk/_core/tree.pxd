@@ -1,13 +1,13 @@
 cimport cython
 from libc.stdint cimport int64_t, uint64_t
 
-from searchrisk._core.battle cimport Ending
 from searchrisk._core.budget cimport Budget
 from searchrisk._core.candidates cimport Candidate, Candidates
 from searchrisk._core.evaluator cimport Evaluator
 from searchrisk._core.features cimport Observer
+from searchrisk._core.outcomes cimport Outcomes
 from searchrisk._core.plans cimport Plan
-from searchrisk._core.rules cimport TRADE, Luck, Move
+from searchrisk._core.rules cimport TRADE, Move
 from searchrisk._core.state cimport State
 from searchrisk._core.transpositions cimport Entry, Table
 
@@ -17,11 +17,8 @@ cdef enum:
     NO_BETA = 2
 
 
-cdef struct Outcome:
-    double chance
-    Luck luck
-    float surplus  # armies that rounding took from the mover
-    int cost  # in depth
+cdef enum Bound:
+    EXACT_VALUE, AT_MOST, AT_LEAST
 
 
 @cython.final
@@ -45,9 +42,7 @@ cdef class Tree:
     cdef int64_t counted_nodes  # those that the budget knows of
     cdef int64_t evaluations
     cdef int64_t cutoffs
-    cdef Outcome* outcomes  # of every chance node on the present path, end to end
-    cdef Ending* endings
-    cdef int outcome_count, outcome_capacity
+    cdef Outcomes outcomes
     cdef Candidates candidates
     cdef Observer observer
     # Switches that let a benchmark show what each technique saves.
@@ -61,7 +56,6 @@ cdef class Tree:
     cdef double estimate(self, uint64_t key, Entry* entry) noexcept nogil
     cdef double with_armies(self, double value, float armies) noexcept nogil
     cdef int list_outcomes(self, Move move, int depth) noexcept nogil
-    cdef bint reserve_outcomes(self, int count) noexcept nogil
     cdef double search(self, int depth, double alpha, double beta) noexcept nogil
     cdef double search_move(
         self, uint64_t key, Move move, int depth, double alpha, double beta
@@ -76,6 +70,9 @@ cdef class Tree:
     cdef void order_moves(self, uint64_t key, int first, int depth) noexcept nogil
     cdef int search_moves(
         self, uint64_t key, int first, int depth, double alpha, double beta, bint is_root
+    ) noexcept nogil
+    cdef bint deepen_candidate(
+        self, uint64_t key, int index, int depth, double alpha, double beta, bint may_wait
     ) noexcept nogil
     cdef double rival_value(self, int first, int index) noexcept nogil
     cdef bint is_leaf(self, int depth) noexcept nogil

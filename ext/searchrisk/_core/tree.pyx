@@ -3,27 +3,31 @@
 A value is one player's chance of winning, so it lies between 0 and 1. The exact setting searches
 every move and ending, a decision to each unit of depth, with all other players against that one.
 The default setting filters moves, merges endings, charges less depth for good moves and likely
-outcomes, and stops where the turn ends.
+outcomes, and stops where the turn ends; replies.pyx takes it on from there.
 """
 
 from cpython.exc cimport PyErr_CheckSignals
-from libc.stdlib cimport free, realloc
+from libc.stdlib cimport free
 from libc.string cimport memset
 
-from searchrisk._core.battle cimport battle_endings, most_endings
 from searchrisk._core.board cimport MAX_PLAYERS, MISSIONS
 from searchrisk._core.budget cimport add_atomically, now
-from searchrisk._core.candidates cimport UNIT, Candidate, list_every_move, propose, remember
-from searchrisk._core.cards cimport is_set, set_chance
-from searchrisk._core.forecast cimport Bucket, battle_buckets
+from searchrisk._core.candidates cimport (
+    UNIT,
+    depth_cost,
+    list_every_move,
+    remember,
+    sort_by_value,
+)
 from searchrisk._core.goals cimport leader
-from searchrisk._core.logarithm cimport log_odds, quick_log
+from searchrisk._core.logarithm cimport log_odds
+from searchrisk._core.outcomes cimport Outcome, find_outcomes
 from searchrisk._core.plans cimport NO_AIM, planned_move
+from searchrisk._core.proposals cimport propose
 from searchrisk._core.rules cimport (
     ATTACK,
     END_ATTACK,
     END_TURN,
-    TRADE,
     Undo,
     attack_chance,
     do_move,
@@ -31,118 +35,32 @@ from searchrisk._core.rules cimport (
     same_move,
     undo_move,
 )
-from searchrisk._core.state cimport (
-    ATTACKING,
-    FORTIFYING,
-    OVER,
-    UNKNOWN,
-    Card,
-    Territory,
-    clone_state,
-    state_key,
-)
+from searchrisk._core.state cimport ATTACKING, FORTIFYING, OVER, clone_state, state_key
 from searchrisk._core.survey cimport start_survey
 from searchrisk._core.transpositions cimport BUSY_SLOTS, NO_MOVE, expect_probe, probe, store
-from searchrisk._core.tuning cimport TUNE
 
 cdef enum:
     NODES_BETWEEN_CHECKS = 32
-    MOST_SORTED = 256  # a longer list keeps its order
-
-cdef enum Bound:
-    EXACT_VALUE, AT_MOST, AT_LEAST
+    MOST_RIVALS = 256
 
 cdef double SIGNAL_INTERVAL = 0.02
+# The share of a value that is for holding more: at the start, and added by the round limit.
+cdef double EARLY_PROGRESS = 0.005, LATE_PROGRESS = 0.3
 
 
-cdef inline void sort_by_value(Candidate* items, int count) noexcept nogil:
-    cdef Candidate moving
-    cdef int index, place
-    for index in range(1, count):
-        moving, place = items[index], index
-        while place > 0 and items[place - 1].value < moving.value and (
-            index < MOST_SORTED or place > index - MOST_SORTED or moving.value > items[0].value
-        ):
-            items[place] = items[place - 1]
-            place -= 1
-        items[place] = moving
+cdef inline double recalled(const Entry* entry, double beta) noexcept nogil:
+    return entry.lower if entry.lower >= beta else entry.upper
 
 
-cdef inline void sort_by_chance(Outcome* outcomes, int count) noexcept nogil:
-    cdef Outcome moving
-    cdef int index, place
-    for index in range(1, min(count, MOST_SORTED)):
-        moving, place = outcomes[index], index
-        while place > 0 and outcomes[place - 1].chance < moving.chance:
-            outcomes[place] = outcomes[place - 1]
-            place -= 1
-        outcomes[place] = moving
-
-
-cdef inline Outcome battle_outcome(double chance, int stack, int defenders) noexcept nogil:
-    return Outcome(chance, Luck(stack, defenders, Card(UNKNOWN, -1), False), 0, 0)
-
-
-cdef inline void dither(Bucket* bucket, int most, int conquests) noexcept nogil:
-    """Rounds up and down by turns. A run of like battles would else drift away from its mean."""
-    cdef float offset = ((conquests * 40503) & 0xFFFF) * <float>(1.0 / 65536)  # golden-ratio steps
-    cdef int stack = max(2, min(<int>(bucket.stack + <double>bucket.surplus + offset), most))
-    bucket.surplus += bucket.stack - stack
-    bucket.stack = stack
-
-
-cdef inline int merged_endings(
-    const State* state, Move move, int depth, Outcome* outcomes
-) noexcept nogil:
-    cdef const Territory* source = &state.territories[move.source]
-    cdef const Territory* target = &state.territories[move.target]
-    cdef Bucket[12] buckets
-    cdef int detail = <int>(max(depth - TUNE[27] + TUNE[28], 0) / TUNE[28])
-    cdef int count = battle_buckets(
-        target.defense_dice,
-        source.armies,
-        target.armies,
-        min(1 + detail, 8),
-        min(1 + detail // 3, 4),
-        buckets,
+cdef inline bint changes_nothing(const State* state, Move move, int depth) noexcept nogil:
+    """The evaluator already sees a position as if the turn ended there."""
+    if move.kind == END_ATTACK:
+        return depth == 0 and state.turn.phase == ATTACKING
+    return (
+        move.kind == END_TURN
+        and state.board.rules.goal != MISSIONS
+        and state.turn.round < state.board.rules.round_limit
     )
-    cdef double[2] sides = [0, 0]
-    cdef double side, kept = 0
-    cdef int index, listed = 0
-    if detail == 0 and state.turn.conquered and buckets[0].defenders == 0:
-        dither(&buckets[0], source.armies, state.territory_count[state.turn.mover])
-    for index in range(count):
-        sides[buckets[index].defenders > 0] += buckets[index].chance
-    for index in range(count):
-        side = sides[buckets[index].defenders > 0]
-        if side >= TUNE[30] / (1 + detail):
-            outcomes[listed] = battle_outcome(
-                buckets[index].chance, buckets[index].stack, buckets[index].defenders
-            )
-            outcomes[listed].surplus = buckets[index].surplus
-            if depth > 0:
-                # The buckets of one side lead to much the same play, so their split costs little.
-                outcomes[listed].cost = <int>(
-                    0.5 - TUNE[25] * quick_log(side)
-                    - TUNE[26] * quick_log(buckets[index].chance / side + 1e-9)
-                )
-            kept += buckets[index].chance
-            listed += 1
-    for index in range(listed):
-        outcomes[index].chance /= kept
-    return listed
-
-
-cdef inline int shortfall_cost(
-    const Candidate* candidate, int rank, float gap, bint is_root
-) noexcept nogil:
-    """The depth that a move gives up for ranking below the best by `gap` in log odds."""
-    cdef float cost = TUNE[20] * quick_log(1 + TUNE[21] * min(gap, <float>4)) + TUNE[22] * rank
-    if candidate.purposeful:
-        cost *= TUNE[23] if rank < 2 else TUNE[34]
-    if is_root:
-        cost *= TUNE[24]
-    return candidate.cost + <int>cost
 
 
 cdef class Tree:
@@ -150,8 +68,8 @@ cdef class Tree:
 
     def __dealloc__(self):
         free(self.state)
-        free(self.outcomes)
-        free(self.endings)
+        free(self.outcomes.items)
+        free(self.outcomes.endings)
         free(self.candidates.items)
 
     cdef bint begin(self, const State* root, int engine_seat) noexcept nogil:
@@ -162,13 +80,15 @@ cdef class Tree:
             return False
         start_survey(&self.observer.survey, self.state)
         memset(self.candidates.memory, 0, sizeof(self.candidates.memory))
-        self.candidates.count = self.outcome_count = self.ply = 0
+        self.candidates.count = self.outcomes.count = self.ply = 0
         self.candidates.plans.count, self.plan = 0, NULL
         self.candidates.overflowed = False
         self.nodes = self.counted_nodes = self.evaluations = self.cutoffs = 0
         self.engine_seat = engine_seat
         cdef double lateness = <double>root.turn.round / root.board.rules.round_limit
-        self.progress_weight = 0 if self.exact else TUNE[31] + TUNE[32] * min(lateness, 1) ** 2
+        self.progress_weight = (
+            0 if self.exact else EARLY_PROGRESS + LATE_PROGRESS * min(lateness * lateness, 1)
+        )
         self.take_side(root.turn.mover)
         return True
 
@@ -253,58 +173,13 @@ cdef class Tree:
         entry.depth = depth
         store(self.table, key, entry)
 
-    cdef bint reserve_outcomes(self, int count) noexcept nogil:
-        cdef int capacity = 2 * (self.outcome_count + count)
-        cdef void* outcomes
-        if self.outcome_count + count <= self.outcome_capacity:
-            return True
-        free(self.endings)
-        self.endings = <Ending*>realloc(NULL, capacity * sizeof(Ending))
-        outcomes = realloc(self.outcomes, capacity * sizeof(Outcome))
-        if outcomes != NULL:
-            self.outcomes = <Outcome*>outcomes
-        self.outcome_capacity = capacity if outcomes != NULL and self.endings != NULL else 0
-        return self.outcome_capacity > 0
-
     cdef int list_outcomes(self, Move move, int depth) noexcept nogil:
-        """Writes them at outcomes[outcome_count], and returns how many; 0 if memory runs out."""
-        cdef const State* state = self.state
-        cdef const Territory* source = &state.territories[move.source * (move.kind == ATTACK)]
-        cdef const Territory* target = &state.territories[move.target * (move.kind == ATTACK)]
-        cdef bint in_full = move.kind == ATTACK and (self.exact or move.armies > 1)
-        cdef int count = 1, index
-        cdef Outcome* outcomes
-        if not self.reserve_outcomes(most_endings(source.armies, target.armies) if in_full else 12):
-            count = -1
-        elif in_full:
-            count = battle_endings(
-                target.defense_dice, source.armies, target.armies, move.armies, self.endings
-            )
-        if count < 0:
+        """Puts them just past outcomes.count, and returns how many; 0 if memory runs out."""
+        cdef int count = find_outcomes(&self.outcomes, self.state, move, depth, self.exact)
+        if count == 0:
             self.budget.spent = self.budget.out_of_memory = True
-            return 0
-        outcomes = self.outcomes + self.outcome_count
-        if in_full:
-            for index in range(count):
-                outcomes[index] = battle_outcome(
-                    self.endings[index].chance,
-                    self.endings[index].stack,
-                    self.endings[index].defenders,
-                )
-                if not self.exact:
-                    outcomes[index].cost = <int>(-TUNE[26] * quick_log(outcomes[index].chance + 1e-9))
-            sort_by_chance(outcomes, count)
-            if count > MOST_SORTED:
-                self.must_stop()  # so large a battle takes as long as many nodes
-            return count
-        if move.kind == ATTACK:
-            return merged_endings(state, move, depth, outcomes)
-        outcomes[0] = battle_outcome(1, 0, 0)
-        if move.kind == TRADE and not is_set(state, move.source, move.target, move.armies):
-            outcomes[1] = outcomes[0]
-            outcomes[0].chance = set_chance(state, state.turn.mover, 0)
-            outcomes[1].chance, outcomes[1].luck.no_set = 1 - outcomes[0].chance, True
-            count += outcomes[1].chance > 0
+        elif count > NODES_BETWEEN_CHECKS:
+            self.must_stop()  # so large a battle takes as long as many nodes
         return count
 
     cdef double search_move(
@@ -318,7 +193,7 @@ cdef class Tree:
         cdef Undo undo
         cdef Outcome outcome
         cdef int64_t cutoffs = self.cutoffs
-        cdef int first = self.outcome_count
+        cdef int first = self.outcomes.count
         cdef double known = 0, unknown = 1, least, most, value
         cdef int count, index, bound = EXACT_VALUE
         cdef uint64_t own_key = move_key(key, move)
@@ -332,10 +207,10 @@ cdef class Tree:
             return self.estimate(key, &entry)
 
         count = self.list_outcomes(move, depth)
-        self.outcome_count += count
+        self.outcomes.count += count
         self.ply += 1
         for index in range(first, first + count):
-            outcome = self.outcomes[index]
+            outcome = self.outcomes.items[index]
             unknown = max(unknown - outcome.chance, 0) if index + 1 < first + count else 0
             # Star1: below `least` this outcome fails the node even if all the rest are wins,
             # and above `most` it carries the node even if they are all losses.
@@ -344,16 +219,14 @@ cdef class Tree:
             do_move(self.state, move, &outcome.luck, &undo)
             value = self.search(max(depth - outcome.cost, 0), least, most)
             undo_move(self.state, &undo)
-            known += outcome.chance * (
-                self.with_armies(value, outcome.surplus) if outcome.surplus != 0 else value
-            )
+            known += outcome.chance * self.with_armies(value, outcome.surplus)
             if value <= least or value >= most or self.budget.spent:
                 bound = AT_MOST if value <= least else AT_LEAST
                 known += unknown if value <= least else 0
                 self.cutoffs += unknown > 0
                 break
         self.ply -= 1
-        self.outcome_count = first
+        self.outcomes.count = first
         known = min(known, 1)
         if move.kind == ATTACK or (move.kind == END_ATTACK and not self.exact):
             # With no cutoff anywhere below, even a value outside the window is exact.
@@ -402,7 +275,7 @@ cdef class Tree:
             else:
                 value = 0.5 - 0.1 / (1 + move.armies)
             candidate = &self.candidates.items[index]
-            candidate.value = self.with_armies(value, candidate.bonus) if candidate.bonus else value
+            candidate.value = self.with_armies(value, candidate.bonus)
         sort_by_value(self.candidates.items + first, self.candidates.count - first)
 
     cdef int search_moves(
@@ -410,55 +283,37 @@ cdef class Tree:
     ) noexcept nogil:
         """Searches the ordered candidates. Returns the best one's index, or -1 if out of time."""
         cdef bint maximising = self.state.turn.mover == self.hero
-        cdef float top = log_odds(self.candidates.items[first].value) if not self.exact else 0
+        cdef double top = self.candidates.items[first].value, value, best_value = 0
         cdef int best = -1, rank, purposeful_rank, index, child_depth, sweep
-        cdef Candidate candidate
-        cdef uint64_t* busy
-        cdef double value, best_value = 0
-        # With other threads at work, the first sweep skips the moves that they are searching.
+        cdef const Candidate* candidate
         for sweep in range(1 + self.shared):
             purposeful_rank = 0
             for index in range(first, self.candidates.count):
-                candidate = self.candidates.items[index]
+                candidate = &self.candidates.items[index]
                 rank = purposeful_rank if candidate.purposeful else index - first
                 purposeful_rank += candidate.purposeful
                 if candidate.searched:
                     continue
-                if self.exact:
-                    child_depth = depth - 1
-                elif candidate.cost < 0:
-                    child_depth = depth - 1  # the caller asked about this move
-                else:
-                    child_depth = depth - shortfall_cost(
-                        &candidate, rank, top - log_odds(candidate.value), is_root
-                    )
-                value = candidate.value
-                if self.exact or child_depth > 0:
-                    busy = &self.table.busy[move_key(key, candidate.move) % BUSY_SLOTS]
-                    if self.shared and child_depth >= (2 if self.exact else UNIT):
-                        if sweep == 0 and busy[0] == move_key(key, candidate.move):
-                            continue
-                        busy[0] = move_key(key, candidate.move)
-                    value = self.search_candidate(
-                        key,
-                        &candidate,
-                        child_depth,
-                        self.rival_value(first, index) if is_root else alpha,
-                        beta,
-                    )
-                    if self.shared and busy[0] == move_key(key, candidate.move):
-                        busy[0] = 0
+                child_depth = depth - 1
+                if not self.exact:
+                    child_depth = depth - depth_cost(candidate, rank, top, is_root)
+                if is_root:
+                    alpha = self.rival_value(first, index)
+                if (self.exact or child_depth > 0) and not self.deepen_candidate(
+                    key, index, child_depth, alpha, beta, sweep == 0
+                ):
                     if self.budget.spent:
                         return best
-                    if candidate.bonus:
-                        value = self.with_armies(value, candidate.bonus)
-                self.candidates.items[index].value = value
+                    continue
                 self.candidates.items[index].searched = True
+                value = self.candidates.items[index].value
                 if best >= 0 and (value <= best_value if maximising else value >= best_value):
                     continue
                 best, best_value = index, value
                 if is_root or not self.prunes:
                     continue
+                if value == maximising:  # nothing beats a certain result
+                    return best
                 if maximising:
                     alpha = max(alpha, value)
                 else:
@@ -466,9 +321,26 @@ cdef class Tree:
                 if alpha >= beta:
                     self.cutoffs += index + 1 < self.candidates.count or self.shared
                     return best
-                if value == maximising:  # nothing beats a certain result
-                    return best
         return best
+
+    cdef bint deepen_candidate(
+        self, uint64_t key, int index, int depth, double alpha, double beta, bint may_wait
+    ) noexcept nogil:
+        """False if out of time, or if another thread is at it and it `may_wait` until last."""
+        cdef Candidate candidate = self.candidates.items[index]
+        cdef uint64_t claim = move_key(key, candidate.move) + candidate.purposeful
+        cdef uint64_t* busy = &self.table.busy[claim % BUSY_SLOTS]
+        cdef bint is_worth_sharing = self.shared and depth >= (2 if self.exact else UNIT // 2)
+        if is_worth_sharing:
+            if may_wait and busy[0] == claim:
+                return False
+            busy[0] = claim
+        cdef double value = self.search_candidate(key, &candidate, depth, alpha, beta)
+        if is_worth_sharing and busy[0] == claim:
+            busy[0] = 0
+        if not self.budget.spent:
+            self.candidates.items[index].value = self.with_armies(value, candidate.bonus)
+        return not self.budget.spent
 
     cdef double rival_value(self, int first, int index) noexcept nogil:
         """The best so far of the root moves that differ from this one only in their armies.
@@ -480,7 +352,7 @@ cdef class Tree:
         cdef double best = NO_ALPHA
         cdef int place
         if self.exact and self.prunes:
-            for place in range(first, min(index, first + MOST_SORTED)):
+            for place in range(first, min(index, first + MOST_RIVALS)):
                 other = &self.candidates.items[place]
                 if other.searched and same_option(other.move, move):
                     best = max(best, other.value)
@@ -584,18 +456,3 @@ cdef class Tree:
                     &self.candidates, candidate.signature, log_odds(candidate.value) - baseline
                 )
         return entry.estimate
-
-
-cdef inline double recalled(const Entry* entry, double beta) noexcept nogil:
-    return entry.lower if entry.lower >= beta else entry.upper
-
-
-cdef inline bint changes_nothing(const State* state, Move move, int depth) noexcept nogil:
-    """The evaluator already sees a position as if the turn ended there."""
-    if move.kind == END_ATTACK:
-        return depth == 0 and state.turn.phase == ATTACKING
-    return (
-        move.kind == END_TURN
-        and state.board.rules.goal != MISSIONS
-        and state.turn.round < state.board.rules.round_limit
-    )

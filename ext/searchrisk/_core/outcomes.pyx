@@ -1,0 +1,143 @@
+"""What chance may make of a move: every ending of a battle, or a few that stand for them."""
+
+from libc.stdlib cimport free, malloc, realloc
+
+from searchrisk._core.battle cimport battle_endings, most_endings
+from searchrisk._core.cards cimport is_set, set_chance
+from searchrisk._core.forecast cimport Bucket, battle_buckets
+from searchrisk._core.logarithm cimport quick_log
+from searchrisk._core.rules cimport ATTACK, TRADE
+from searchrisk._core.state cimport UNKNOWN, Card, Territory
+
+cdef enum:
+    MOST_BUCKETS = 12
+    MOST_SORTED = 256  # of a longer list, the rest keeps its order
+    FIRST_SPLIT = 40  # the depth from which a conquest has two buckets
+    SPLIT_STEP = 28  # and that which each further one takes
+    SIDE_COST = 9  # depth for each factor of e against winning, or losing, the battle
+    BUCKET_COST = 4  # the same, for a bucket within its side
+
+cdef double NEGLIGIBLE = 0.006  # at the least depth, a side of a battle this unlikely is left out
+
+
+cdef inline void sort_by_chance(Outcome* outcomes, int count) noexcept nogil:
+    cdef Outcome moving
+    cdef int index, place
+    for index in range(1, min(count, MOST_SORTED)):
+        moving, place = outcomes[index], index
+        while place > 0 and outcomes[place - 1].chance < moving.chance:
+            outcomes[place] = outcomes[place - 1]
+            place -= 1
+        outcomes[place] = moving
+
+
+cdef inline Outcome battle_outcome(double chance, int stack, int defenders) noexcept nogil:
+    return Outcome(chance, Luck(stack, defenders, Card(UNKNOWN, -1), False), 0, 0)
+
+
+cdef inline void dither(Bucket* bucket, int most, int conquests) noexcept nogil:
+    """Rounds up and down by turns. A run of like battles would else drift away from its mean."""
+    cdef float offset = ((conquests * 40503) & 0xFFFF) * <float>(1.0 / 65536)  # golden-ratio steps
+    cdef int stack = max(2, min(<int>(bucket.stack + <double>bucket.surplus + offset), most))
+    bucket.surplus += bucket.stack - stack
+    bucket.stack = stack
+
+
+cdef inline int merged_endings(
+    const State* state, Move move, int depth, Outcome* outcomes
+) noexcept nogil:
+    cdef const Territory* source = &state.territories[move.source]
+    cdef const Territory* target = &state.territories[move.target]
+    cdef Bucket[<int>MOST_BUCKETS] buckets
+    cdef int detail = max(depth - FIRST_SPLIT + SPLIT_STEP, 0) // SPLIT_STEP
+    cdef int count = battle_buckets(
+        target.defense_dice,
+        source.armies,
+        target.armies,
+        min(1 + detail, 8),
+        min(1 + detail // 3, 4),
+        buckets,
+    )
+    cdef double[2] sides = [0, 0]
+    cdef double side, kept = 0
+    cdef int index, listed = 0
+    if detail == 0 and state.turn.conquered and buckets[0].defenders == 0:
+        dither(&buckets[0], source.armies, state.territory_count[state.turn.mover])
+    for index in range(count):
+        sides[buckets[index].defenders > 0] += buckets[index].chance
+    for index in range(count):
+        side = sides[buckets[index].defenders > 0]
+        if side >= NEGLIGIBLE / (1 + detail):
+            outcomes[listed] = battle_outcome(
+                buckets[index].chance, buckets[index].stack, buckets[index].defenders
+            )
+            outcomes[listed].surplus = buckets[index].surplus
+            if depth > 0:
+                # The buckets of one side lead to much the same play, so their split costs little.
+                outcomes[listed].cost = <int>(
+                    0.5 - SIDE_COST * quick_log(side)
+                    - BUCKET_COST * quick_log(buckets[index].chance / side + 1e-9)
+                )
+            kept += buckets[index].chance
+            listed += 1
+    for index in range(listed):
+        outcomes[index].chance /= kept
+    return listed
+
+
+cdef inline int every_ending(
+    const State* state, Move move, Ending* endings, Outcome* outcomes
+) noexcept nogil:
+    cdef const Territory* target = &state.territories[move.target]
+    cdef int stack = state.territories[move.source].armies
+    cdef int count = battle_endings(target.defense_dice, stack, target.armies, move.armies, endings)
+    cdef int index
+    for index in range(count):
+        outcomes[index] = battle_outcome(
+            endings[index].chance, endings[index].stack, endings[index].defenders
+        )
+    sort_by_chance(outcomes, count)  # the likeliest first, for the earliest cutoff
+    return max(count, 0)
+
+
+cdef bint reserve_outcomes(Outcomes* outcomes, int count) noexcept nogil:
+    cdef int capacity = 2 * (outcomes.count + count)
+    cdef void* items
+    if outcomes.count + count <= outcomes.capacity:
+        return True
+    free(outcomes.endings)
+    outcomes.endings = <Ending*>malloc(capacity * sizeof(Ending))
+    items = realloc(outcomes.items, capacity * sizeof(Outcome))
+    if items != NULL:
+        outcomes.items = <Outcome*>items
+    outcomes.capacity = capacity if items != NULL and outcomes.endings != NULL else 0
+    return outcomes.capacity > 0
+
+
+cdef int find_outcomes(
+    Outcomes* outcomes, const State* state, Move move, int depth, bint exact
+) noexcept nogil:
+    """Puts them just past outcomes.count, and returns how many; 0 if memory runs out."""
+    cdef bint in_full = move.kind == ATTACK and (exact or move.armies > 1)
+    cdef int count = MOST_BUCKETS, index
+    if in_full:
+        count = most_endings(
+            state.territories[move.source].armies, state.territories[move.target].armies
+        )
+    if not reserve_outcomes(outcomes, count):
+        return 0
+    cdef Outcome* found = outcomes.items + outcomes.count
+    if in_full:
+        count = every_ending(state, move, outcomes.endings, found)
+        for index in range(0 if exact else count):
+            found[index].cost = <int>(-SIDE_COST * quick_log(found[index].chance + 1e-9))
+        return count
+    if move.kind == ATTACK:
+        return merged_endings(state, move, depth, found)
+    found[0] = battle_outcome(1, 0, 0)
+    if move.kind != TRADE or is_set(state, move.source, move.target, move.armies):
+        return 1
+    found[1] = found[0]
+    found[0].chance = set_chance(state, state.turn.mover, 0)
+    found[1].chance, found[1].luck.no_set = 1 - found[0].chance, True
+    return 1 + (found[1].chance > 0)

@@ -1,0 +1,390 @@
+"""The move filter of the default search: what is worth trying in each phase.
+
+It keeps the moves that are new to this search, and the few that did best when they were tried
+elsewhere in the tree. More pass as the depth grows, and nearly all at the root (`wide`).
+"""
+
+from libc.stdint cimport int16_t, uint64_t
+from libc.string cimport memset
+
+from searchrisk._core.board cimport (
+    CAPITALS,
+    MAX_TERRITORIES,
+    MAX_WORDS,
+    MISSIONS,
+    NO_FORTIFY,
+    TERRITORY_COUNT,
+    Board,
+    continent_size,
+    has_bit,
+    lowest_bit,
+    next_bit,
+    set_bit,
+)
+from searchrisk._core.candidates cimport (
+    UNIT,
+    UNSEEN,
+    Candidate,
+    keep_promising,
+    list_every_move,
+    push,
+    push_recalled,
+)
+from searchrisk._core.cards cimport FULL_HAND, hand_size, set_chance
+from searchrisk._core.legal cimport (
+    best_trade,
+    fortify_targets,
+    may_attack,
+    movable_armies,
+    trade_is_allowed,
+    trade_is_forced,
+)
+from searchrisk._core.plans cimport add_plans, planned_move
+from searchrisk._core.rules cimport (
+    ATTACK,
+    END_ATTACK,
+    END_TURN,
+    FORTIFY,
+    OCCUPY,
+    PLACE,
+    TRADE,
+    Move,
+    attack_chance,
+)
+from searchrisk._core.state cimport (
+    ATTACKING,
+    FORTIFYING,
+    OCCUPYING,
+    PLACING,
+    SETTING_UP,
+    UNKNOWN,
+    already_moved,
+    can_attack,
+    held_in,
+    holds_continent,
+    next_held,
+    on_front,
+)
+
+# Depth, in sixteenths of a decision, that even the best move of its kind costs.
+cdef enum:
+    ATTACK_COST = 1
+    PLACE_COST = 2
+    END_ATTACK_COST = 2
+    PLAN_COST = 3
+    UNEVEN_OCCUPY_COST = 6
+    FORTIFY_COST = 8
+    SPLIT_COST = 10
+
+# Depth from which a kind of move is proposed.
+cdef enum:
+    KILL_PLAN_DEPTH = 10
+    ANY_PLAN_DEPTH = 20
+    SPLIT_DEPTH = 24
+
+cdef enum:
+    MOST_SOURCES = 12  # of a fortify move
+
+cdef float FUTILE = 0.02  # an attack's chance
+cdef float MARCH_WORTH = 0.1  # of an army that steps towards a front which is still far off
+
+
+cdef bint propose_trade(Candidates* candidates, const State* state, bint wide) noexcept nogil:
+    """Returns whether the trade leaves no other choice."""
+    cdef int mover = state.turn.mover
+    cdef uint64_t hand = state.turn.hands[mover]
+    cdef int[3] slots
+    cdef int found = 0, wanted_unknown, slot
+    cdef Move trade
+    if best_trade(state, &trade):
+        push(candidates, trade).purposeful = True
+        return trade_is_forced(state)
+    if wide or state.turn.no_set or not trade_is_allowed(state) or set_chance(state, mover, 0) == 0:
+        return False
+    for wanted_unknown in range(1, -1, -1):
+        hand = state.turn.hands[mover]
+        while hand and found < 3:
+            slot = lowest_bit(hand)
+            hand &= hand - 1
+            if (state.cards[slot].kind == UNKNOWN) == wanted_unknown:
+                slots[found] = slot
+                found += 1
+    push(candidates, Move(TRADE, slots[0], slots[1], slots[2])).purposeful = True
+    return state.board.rules.forced_trades and hand_size(state, mover) >= FULL_HAND
+
+
+cdef void propose_placements(
+    Candidates* candidates, const State* state, int depth, bint wide
+) noexcept nogil:
+    cdef int mover = state.turn.mover
+    cdef int armies = state.turn.to_place
+    cdef int first = candidates.count
+    cdef int index = next_held(state, mover, -1)
+    cdef int stack
+    cdef Candidate* candidate
+    while index >= 0:
+        if on_front(state, index) or index == state.turn.capitals[mover]:
+            stack = state.territories[index].armies
+            candidate = push_recalled(
+                candidates, Move(PLACE, 0, index, armies), stack << 1 | state.turn.conquered
+            )
+            candidate.cost = PLACE_COST
+            if candidate.promise >= UNSEEN:
+                candidate.promise += stack if can_attack(state, index) else 0
+        index = next_held(state, mover, index)
+    if candidates.count == first:
+        push(candidates, Move(PLACE, 0, next_held(state, mover, -1), armies))
+        return
+    if depth == 0:
+        # Just one: after a kill the largest new stack, else the one that did best elsewhere.
+        keep_promising(candidates, first, 1, state.turn.conquered)
+        candidates.count = first + 1
+        return
+    if wide:
+        keep_promising(candidates, first, MAX_TERRITORIES, MAX_TERRITORIES)
+    else:
+        keep_promising(candidates, first, 2 + depth // UNIT, 3 + 2 * depth // UNIT)
+    propose_splits(candidates, first, depth, wide)
+
+
+cdef void propose_splits(Candidates* candidates, int first, int depth, bint wide) noexcept nogil:
+    """A part of the armies on one of the best territories, then the same choice for the rest."""
+    cdef int count = min(candidates.count - first, (depth - SPLIT_DEPTH) * (1 + wide) // UNIT)
+    cdef int rank, quarters, part, previous
+    cdef Move whole
+    cdef Candidate* candidate
+    for rank in range(count):
+        whole, previous = candidates.items[first + rank].move, 0
+        for quarters in range(1, 4):
+            part = (whole.armies * quarters + 2) // 4
+            if previous < part < whole.armies and (quarters == 2 or depth >= (4 + rank) * UNIT):
+                candidate = push(candidates, Move(PLACE, 0, whole.target, part))
+                candidate.cost, candidate.purposeful = SPLIT_COST, True
+                previous = part
+
+
+cdef inline bint serves_goal(const State* state, int target, int force) noexcept nogil:
+    cdef const Board* board = state.board
+    cdef int mover = state.turn.mover
+    cdef int player
+    if board.rules.goal == CAPITALS:
+        for player in range(board.players):
+            if state.turn.capitals[player] == target:
+                return True
+    return (
+        board.rules.goal in (TERRITORY_COUNT, MISSIONS)
+        and 3 * (board.rules.goal_territories - state.territory_count[mover]) <= 2 * force
+    )
+
+
+cdef inline bint nears_continent(const State* state, int target, int stack) noexcept nogil:
+    cdef int continent = state.board.continent_of[target]
+    cdef int missing = continent_size(state.board, continent)
+    missing -= held_in(state, continent, state.turn.mover)
+    return (missing <= 1 or 3 * missing <= stack) and state.board.bonus[continent] > 0
+
+
+cdef inline void push_attack(
+    Candidates* candidates, const State* state, Move attack, float least_chance
+) noexcept nogil:
+    cdef int mover = state.turn.mover, victim = state.territories[attack.target].owner
+    cdef int stack = state.territories[attack.source].armies
+    cdef int spare = <int>(state.army_count[mover] - state.territory_count[mover])
+    cdef float chance = attack_chance(state, attack)
+    cdef bint purposeful = chance > FUTILE and (
+        nears_continent(state, attack.target, stack)
+        or serves_goal(state, attack.target, (stack + spare) // 2)
+    )
+    if chance * (3 if purposeful else 1) < least_chance:
+        return
+    cdef Candidate* candidate = push_recalled(
+        candidates,
+        attack,
+        (<uint64_t>stack * 1009 + state.territories[attack.target].armies) << 4
+        | state.turn.conquered << 3
+        | holds_continent(state, state.board.continent_of[attack.target], victim) << 2
+        | (state.territory_count[victim] == 1) << 1
+        | purposeful,
+    )
+    candidate.cost, candidate.purposeful = ATTACK_COST, purposeful
+    if candidate.promise >= UNSEEN:
+        candidate.promise += chance
+    if chance < FUTILE and stack <= 4:
+        candidate.bonus = -stack  # so small a loss is within the evaluator's error
+
+
+cdef void propose_attacks(
+    Candidates* candidates, const State* state, int depth, bint wide
+) noexcept nogil:
+    cdef const Board* board = state.board
+    cdef int mover = state.turn.mover
+    cdef float least_chance = 0 if wide else max(FUTILE, 0.5 - 0.05 * depth / UNIT)
+    cdef int source = next_held(state, mover, -1)
+    cdef int first, edge, target
+    push(candidates, Move(END_ATTACK, 0, 0, 0)).cost = END_ATTACK_COST
+    first = candidates.count
+    while source >= 0:
+        if state.territories[source].armies > 1:
+            for edge in range(board.exits.start[source], board.exits.start[source + 1]):
+                target = board.exits.items[edge]
+                if state.territories[target].owner != mover:
+                    push_attack(candidates, state, Move(ATTACK, source, target, 1), least_chance)
+        source = next_held(state, mover, source)
+    if not wide:
+        keep_promising(candidates, first, 1 + 9 * depth // (8 * UNIT), 8 + depth // 4)
+
+
+cdef void propose_occupations(
+    Candidates* candidates, const State* state, int depth, bint wide
+) noexcept nogil:
+    cdef int source = state.turn.occupy_from, target = state.turn.occupy_to
+    cdef int least = state.turn.occupy_min, most = state.territories[source].armies - 1
+    cdef bint leads_on = can_attack(state, target)
+    cdef bint leaves_front = on_front(state, source)
+    cdef int parts = 1, part, armies, previous = most
+    cdef Candidate* candidate
+    if wide:
+        parts = 4 + 2 * (depth // UNIT)
+    elif leads_on and leaves_front:
+        parts += (depth >= 2 * UNIT) + 2 * (depth >= 5 * UNIT)
+    if wide or least == most or on_front(state, target) or not leaves_front:
+        push(candidates, Move(OCCUPY, 0, 0, most)).purposeful = leads_on
+        if not (wide or leaves_front or (depth > 0 and not leads_on)):
+            return
+    for part in range(parts - 1, -1, -1):
+        armies = least + (most - least) * part // parts
+        if armies < previous:
+            candidate = push(candidates, Move(OCCUPY, 0, 0, armies))
+            candidate.cost = UNEVEN_OCCUPY_COST if part else 0
+            candidate.purposeful = part == 0 and can_attack(state, source)
+            previous = armies
+
+
+cdef int step_to_front(const State* state, int source) noexcept nogil:
+    """The neighbour on a shortest way from `source` to a territory that can attack, or -1."""
+    cdef const Board* board = state.board
+    cdef int16_t[<int>MAX_TERRITORIES] queue, first_step
+    cdef uint64_t[<int>MAX_WORDS] seen
+    cdef int head = 0, tail = 1
+    cdef int here, edge, there
+    memset(seen, 0, sizeof(seen))
+    set_bit(seen, source)
+    queue[0], first_step[0] = source, -1
+    while head < tail:
+        here = queue[head]
+        for edge in range(board.exits.start[here], board.exits.start[here + 1]):
+            there = board.exits.items[edge]
+            if state.territories[there].owner != state.turn.mover:
+                return first_step[head]
+            if not has_bit(seen, there):
+                set_bit(seen, there)
+                queue[tail], first_step[tail] = there, first_step[head] if head else there
+                tail += 1
+        head += 1
+    return -1
+
+
+cdef inline int unmoved_armies(const State* state, int source, int target) noexcept nogil:
+    """Moving no army twice also makes sure that unlimited fortifying comes to an end."""
+    return min(
+        movable_armies(state, source, target),
+        state.territories[source].armies - already_moved(state, source),
+    )
+
+
+cdef void propose_fortifies_from(
+    Candidates* candidates, const State* state, int source, int depth, bint wide
+) noexcept nogil:
+    cdef uint64_t[<int>MAX_WORDS] targets
+    cdef bint exposed = on_front(state, source)
+    cdef int parts = 1 + (exposed and depth >= UNIT) + 2 * (exposed and wide)
+    cdef int first = candidates.count
+    cdef int target, most, part, armies, previous
+    cdef Candidate* candidate
+    fortify_targets(state, source, targets)
+    target = next_bit(targets, state.board.words, -1)
+    while target >= 0:
+        most, previous = unmoved_armies(state, source, target), 0
+        if on_front(state, target) or target == state.turn.capitals[state.turn.mover]:
+            for part in range(1, parts + 1):
+                armies = most * part // parts
+                if armies > previous:
+                    candidate = push_recalled(
+                        candidates,
+                        Move(FORTIFY, source, target, armies),
+                        <uint64_t>armies * 1009 + state.territories[target].armies,
+                    )
+                    candidate.cost = FORTIFY_COST
+                    previous = armies
+        target = next_bit(targets, state.board.words, target)
+    if candidates.count == first and not can_attack(state, source):
+        target = step_to_front(state, source)
+        if target >= 0 and unmoved_armies(state, source, target) > 0:
+            most = unmoved_armies(state, source, target)
+            candidate = push(candidates, Move(FORTIFY, source, target, most))
+            candidate.cost, candidate.bonus = FORTIFY_COST, MARCH_WORTH * most
+
+
+cdef void propose_fortifies(
+    Candidates* candidates, const State* state, int depth, bint wide
+) noexcept nogil:
+    cdef int[<int>MOST_SOURCES + 1] sources, weights
+    cdef int room = MOST_SOURCES if wide else min(2 + depth // UNIT, MOST_SOURCES)
+    cdef int source = next_held(state, state.turn.mover, -1)
+    cdef int count = 0
+    cdef int weight, place, first
+    push(candidates, Move(END_TURN, 0, 0, 0))
+    first = candidates.count
+    while source >= 0 and state.board.rules.fortify != NO_FORTIFY:
+        weight = state.territories[source].armies - max(1, already_moved(state, source))
+        if weight > 0:
+            weight *= 1 if on_front(state, source) else 3
+            place = count
+            while place > 0 and weights[place - 1] < weight:
+                sources[place], weights[place] = sources[place - 1], weights[place - 1]
+                place -= 1
+            sources[place], weights[place] = source, weight
+            count = min(count + 1, room)
+        source = next_held(state, state.turn.mover, source)
+    for place in range(count):
+        propose_fortifies_from(candidates, state, sources[place], depth, wide)
+    if not wide:
+        keep_promising(candidates, first, 1 + depth // UNIT, 6 + depth // 2)
+
+
+cdef void propose_plans(
+    Candidates* candidates, const State* state, int depth, bint wide
+) noexcept nogil:
+    cdef int first = candidates.plans.count
+    cdef int index
+    cdef Candidate* candidate
+    cdef Move move
+    cdef bint turn_begins = state.turn.phase == PLACING and not state.turn.conquered
+    if wide or depth >= (1 if state.turn.phase == PLACING else KILL_PLAN_DEPTH):
+        add_plans(&candidates.plans, state, not (wide or turn_begins or depth >= ANY_PLAN_DEPTH))
+    for index in range(first, candidates.plans.count):
+        if planned_move(&candidates.plans.items[index], 0, state, &move):
+            candidate = push(candidates, move)
+            candidate.plan = &candidates.plans.items[index]
+            candidate.cost, candidate.purposeful = PLAN_COST, True
+
+
+cdef void propose(Candidates* candidates, const State* state, int depth, bint wide) noexcept nogil:
+    """At least one move. Where the turn can end, the move that ends it comes first."""
+    cdef int phase = state.turn.phase
+    cdef int first = candidates.count
+    if phase == PLACING and propose_trade(candidates, state, wide):
+        return
+    if may_attack(state):
+        propose_attacks(candidates, state, depth, wide)
+    elif phase == OCCUPYING:
+        propose_occupations(candidates, state, depth, wide)
+    elif phase == PLACING or phase == SETTING_UP:
+        if depth > 0 or candidates.count == first:
+            propose_placements(candidates, state, depth, wide)
+    elif phase == FORTIFYING:
+        propose_fortifies(candidates, state, depth, wide)
+    else:
+        list_every_move(candidates, state)
+    if phase == PLACING or phase == ATTACKING or (phase == OCCUPYING and wide):
+        propose_plans(candidates, state, depth, wide)

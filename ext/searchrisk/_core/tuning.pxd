@@ -1,1 +1,0 @@
-cdef float TUNE[64]

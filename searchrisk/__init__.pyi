@@ -25,7 +25,7 @@ from .records import Record as Record
 from .records import load_records as load_records
 from .reviews import Review as Review
 from .reviews import review as review
-from .rules import Rules as Rules
-from .search import Analysis as Analysis
 from .rollouts import Rollout as Rollout
 from .rollouts import rollout as rollout
+from .rules import Rules as Rules
+from .search import Analysis as Analysis

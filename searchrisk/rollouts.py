@@ -57,7 +57,7 @@ class _Trials:
         engine.configure(judge, nodes=NODES_A_TURN, keeps_plans=True)
         seats = Seats([engine] * len(position.players))
         secrets, dice = chance.getrandbits(64), chance.getrandbits(64)
-        game = position.game.play(position.read_move(move), dice)[0]
+        game = position.game.seen_by(mover).play(position.read_move(move), dice)[0]
         game = game.with_guessed_secrets(mover, secrets)
         rest_of_turn = chance.getrandbits(64)
         if game.mover == mover:

@@ -1,5 +1,7 @@
 """searchrisk move"""
 
+from typing import Any
+
 import click
 
 from searchrisk.advice import FULL_STRENGTH, best_move
@@ -19,13 +21,13 @@ SHOWN_ALTERNATIVES = 5
 @searching.depth_option
 @searching.nodes_option
 @searching.threads_option
-@click.option("--exact", is_flag=True, help="Search every move and every ending of a battle.")
+@searching.exact_option
 @click.option("--bot", default=FULL_STRENGTH, show_default=True, help="Whose move to give.")
 @searching.evaluator_option
 @json_option
-def command(position: Position, as_json: bool, **options: object) -> None:
+def command(position: Position, as_json: bool, **options: Any) -> None:
     """Give the best move for the position in FILE, JSON or CSV. With no limit, it takes 1 s."""
-    analysis = best_move(position, **options)  # type: ignore[arg-type]
+    analysis = best_move(position, **options)
     if as_json:
         print_json({"id": None, **analysis.to_dict()})
     else:

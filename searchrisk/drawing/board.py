@@ -7,7 +7,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from searchrisk._core.rules import MoveKind
-from searchrisk.drawing.palette import LANDS, player_styles
+from searchrisk.drawing.palette import land_colours, player_styles
 from searchrisk.drawing.rendering import render, shortened
 from searchrisk.maps import Map
 from searchrisk.maps.layout import layout
@@ -114,7 +114,7 @@ def _lands(board: Map, points: Sequence[complex], size: complex) -> list[dict[st
     return [
         {
             "title": f"{continent.name}: {continent.bonus:+}",
-            "fill": LANDS[number % len(LANDS)],
+            "fill": tint,
             "strokes": [
                 route
                 for here in continent.territories
@@ -128,7 +128,7 @@ def _lands(board: Map, points: Sequence[complex], size: complex) -> list[dict[st
                 for corners in _triangles(board, here, continent.territories[-1], points)
             ],
         }
-        for number, continent in enumerate(board.continents)
+        for continent, tint in zip(board.continents, land_colours(board), strict=True)
     ]
 
 

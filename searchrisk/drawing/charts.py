@@ -13,7 +13,7 @@ from searchrisk.errors import InputError
 from searchrisk.names import quote
 
 LEFT, TOP, PLOT_WIDTH, PLOT_HEIGHT = 48, 40, 836, 280
-MOST_DETAILED_TURNS = 20
+MOST_DETAILED_TURNS, MOST_DRAWN_TURNS = 20, 80
 MOST_TICKS = 20
 
 
@@ -49,13 +49,15 @@ def chances_svg(
 ) -> str:
     """`chances` has a value, and `rounds` the round, for each position.
 
-    Rounds are equally wide. A long game is drawn only at `turns`, the positions that start one.
+    Rounds are equally wide. A longer game is drawn only where `turns` start, or even rounds.
     """
     numbers, starts = np.unique(rounds, return_index=True)
     edges = np.linspace(LEFT, LEFT + PLOT_WIDTH, len(starts) + 1)
     xs = np.interp(range(len(rounds)), [*starts, max(len(rounds) - 1, starts[-1] + 1)], edges)
     ys = {player: TOP + PLOT_HEIGHT * (1 - np.array(line)) for player, line in chances.items()}
     drawn = range(len(rounds)) if len(turns) <= MOST_DETAILED_TURNS else turns
+    if len(turns) > MOST_DRAWN_TURNS:
+        drawn = starts.tolist()
     steps = sorted({*drawn, len(rounds) - 1, *(mark.step for mark in marks)})
     lines = [
         {
@@ -84,9 +86,14 @@ def _flags(
     """Each mark's number, moved off its spot until it covers no other."""
     flags: list[dict[str, Any]] = []
     for mark, spot in zip(marks, spots, strict=True):
-        away = -1j if spot.imag > TOP + PLOT_HEIGHT / 3 else 1j
-        at = spot + 24 * away
-        while any(abs(at - flag["at"]) < 23 for flag in flags):
-            at += 6 * away
+        places = (
+            spot + 12j * ring * -(1j ** (turn / 2)) for ring in range(2, 30) for turn in range(8)
+        )
+        free = (at for at in places if all(abs(at - flag["at"]) >= 23 for flag in flags))
+        at = next(filter(_is_on_plot, free), spot)
         flags.append({"spot": spot, "at": at, "style": styles[mark.player], "title": mark.title})
     return flags
+
+
+def _is_on_plot(point: complex) -> bool:
+    return 0 < point.real - LEFT < PLOT_WIDTH and 0 < point.imag - TOP < PLOT_HEIGHT - 10

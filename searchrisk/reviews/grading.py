@@ -3,10 +3,14 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from searchrisk.evaluation import EvaluatorSpec
+from searchrisk.evaluation import EvaluatorSpec, evaluate
 from searchrisk.positions import Move, Position
+from searchrisk.reviews.endings import grouped_outcomes
+from searchrisk.reviews.results import FAULTS
 from searchrisk.search import Limits, analyse
 
+SUSPECT_LOSS = min(FAULTS.values()) / 2
+UNLIKELY = 0.02
 LARGEST_STOPPED_BATTLE = 20  # armies risked; a retreat's endings are all searched, one by one
 
 
@@ -16,7 +20,6 @@ class Verdict(NamedTuple):
     value: float
     best_value: float
     chances: dict[str, float]  # before the move, with best play
-    nodes: int
 
     @property
     def loss(self) -> float:
@@ -42,17 +45,34 @@ def judge(
     values = [each["value"] for each in analysis.alternatives if each["move"] in forms]
     if not values:  # so few nodes did not reach the move
         return judge(position, move, 4 * nodes, evaluator, rivals)
-    best = analysis.alternatives[0]
-    if max(values) >= best["value"] or _to_the_end(best["move"]) == _to_the_end(move):
-        best, values = {**best, "move": move}, [best["value"]]
-    return Verdict(
-        best["move"],
-        analysis.plan[1:],
-        max(values),
-        best["value"],
-        analysis.win_probability,
-        analysis.nodes,
-    )
+    best, best_value = analysis.alternatives[0]["move"], analysis.alternatives[0]["value"]
+    value = best_value if _to_the_end(best) == _to_the_end(move) else max(values)
+    if best_value - value >= SUSPECT_LOSS:
+        value = max(value, _value_from_after(position, move, nodes, evaluator))
+    if value >= best_value:
+        best, value = move, best_value
+    return Verdict(best, analysis.plan[1:], value, best_value, analysis.win_probability)
+
+
+def _value_from_after(
+    position: Position, move: Move, nodes: int, evaluator: EvaluatorSpec
+) -> float:
+    """The mean of fresh searches from the move's outcomes; 0 if it ends the turn.
+
+    A search sees long plans only from its root. Without this, a player who merely puts one off
+    would lose its whole worth again at every move.
+    """
+    value = 0.0
+    for chance, game, _ in grouped_outcomes(position.game, position.read_move(move), 2):
+        after = position.with_game(game)
+        if after.to_move != position.to_move:
+            return 0
+        if after.phase == "over" or chance < UNLIKELY:
+            chances = evaluate(after, evaluator)
+        else:
+            chances = analyse(after, Limits(nodes=nodes), evaluator=evaluator).win_probability
+        value += chance * chances[position.to_move]
+    return value
 
 
 def _forms(position: Position, move: Move) -> list[Move]:

@@ -3,8 +3,6 @@
 Both sides of that difference use one value function, so luck averages zero however good it is.
 """
 
-from collections import defaultdict
-
 import numpy as np
 from numpy.typing import NDArray
 
@@ -14,6 +12,7 @@ from searchrisk._core.rules import MoveKind
 from searchrisk.positions import Position
 from searchrisk.positions.moves import CoreMove
 from searchrisk.records import Step
+from searchrisk.reviews.endings import grouped_outcomes
 
 Chances = NDArray[np.float64]  # by seat
 
@@ -32,24 +31,13 @@ def luck_of(evaluator: Evaluator, before: Position, step: Step, after: Position)
 
 def _dice_luck(evaluator: Evaluator, before: Game, move: CoreMove, after: Game) -> Chances:
     mean, actual = np.zeros(len(before.incomes)), None
-    for group in _grouped(before.outcomes(move), move[2]):
-        value = _value(evaluator, group[len(group) // 2][1])
-        mean += value * sum(chance for chance, _ in group)
-        if any(game.key == after.key for _, game in group):
+    for group in grouped_outcomes(before, move, MOST_ENDINGS):
+        value = _value(evaluator, group.typical)
+        mean += group.chance * value
+        if after.key in group.keys:
             actual = value
     # An ending may be too unlikely for the battle tables to list.
     return (_value(evaluator, after) if actual is None else actual) - mean
-
-
-def _grouped(endings: list[tuple[float, Game]], target: int) -> list[list[tuple[float, Game]]]:
-    """Runs of neighbouring endings with about equal chances. None mixes conquests with defeats."""
-    if len(endings) <= MOST_ENDINGS:
-        return [[ending] for ending in endings]
-    groups, passed = defaultdict(list), 0.0
-    for chance, game in endings:
-        groups[int(passed * MOST_ENDINGS), game.owners[target]].append((chance, game))
-        passed += chance
-    return list(groups.values())
 
 
 def _card_luck(evaluator: Evaluator, before: Game, move: CoreMove, after: Game) -> Chances:

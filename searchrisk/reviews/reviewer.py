@@ -9,7 +9,7 @@ from searchrisk.errors import InputError
 from searchrisk.evaluation import EvaluatorSpec, evaluate, load_evaluator
 from searchrisk.names import quote
 from searchrisk.records import Record
-from searchrisk.reviews.grading import Verdict, is_forced, judge
+from searchrisk.reviews.grading import SUSPECT_LOSS, Verdict, is_forced, judge
 from searchrisk.reviews.luck import luck_of
 from searchrisk.reviews.results import (
     FAULTS,
@@ -24,9 +24,9 @@ from searchrisk.reviews.results import (
 from searchrisk.search import Limits
 
 # By default a game shares this many nodes among its steps, so that a long one takes no longer.
-NODES_A_GAME, FEWEST_NODES, MOST_NODES = 4_000_000, 200, 10_000
+NODES_A_GAME, FEWEST_NODES, MOST_NODES = 3_000_000, 200, 10_000
 SECOND_LOOK = 10  # times the nodes of the first
-SUSPECT_LOSS = min(FAULTS.values()) / 2
+STEPS_A_SECOND_LOOK = 40
 
 Progress = Callable[[int, int], object]
 
@@ -63,7 +63,7 @@ class _Reviewer:
         self.left_at = {forfeit.player: forfeit.step for forfeit in forfeits}
         self.verdicts: list[Verdict] = []
         self.luck = np.zeros((len(record.steps), len(record.start.players)))
-        self.second_looks = max(len(record.steps) // SECOND_LOOK, 20)
+        self.second_looks = max(len(record.steps) // STEPS_A_SECOND_LOOK, 15)
         self.total = len(record.steps) + SECOND_LOOK * self.second_looks
 
     def run(self) -> Review:

@@ -58,6 +58,12 @@ def test_one_roll_of_a_bad_attack_costs_less_than_all_of_it():
     assert review(start, roll).decisions[0].loss < review(start, whole).decisions[0].loss / 2
 
 
+def test_putting_off_a_long_winning_plan_is_no_fault():
+    start = row("b1 r9 r80 " + "b1 " * 20, phase="attack")
+    step = Step(attack("B", "A"), {"from": 9, "to": 0})
+    assert review(start, step).decisions[0].grade == "good"
+
+
 def test_a_forced_move_is_not_counted():
     found = review(row("r1 b5", phase="attack"), Step(STOP))
     assert (found.decisions[0].grade, found.players[0].decisions) == ("forced", 0)

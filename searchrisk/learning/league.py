@@ -20,11 +20,12 @@ TRAINING = tuple(name for name in PERSONALITIES if name not in SELECTION + FINAL
 
 MAP_SEEDS = 200  # random maps with a higher seed are never seen in training
 
-PLAYERS = {2: 22, 3: 9, 4: 15, 5: 10, 6: 40, 7: 2, 8: 2}
+# Duels are short, so it takes many of them to give their share of the samples.
+PLAYERS = {2: 85, 3: 10, 4: 16, 5: 9, 6: 38, 7: 2, 8: 2}
 PRESETS = {"classic": 74, "online": 5, "risiko": 5, "capitals": 7, "missions": 9}
-CARDS = {"progressive": 46, "fixed": 22, (5,): 22, "none": 4, (4, 6, 8, 10): 2, (10,): 2, (3,): 2}
+CARDS = {"progressive": 52, "fixed": 23, (5,): 15, "none": 4, (4, 6, 8, 10): 2, (10,): 2, (3,): 2}
 FORTIFY = {"adjacent": 38, "one_step": 28, "connected": 25, "unlimited": 7, "none": 2}
-STARTS = {"place": 58, "setup": 34, "claim": 8}
+STARTS = {"place": 50, "setup": 42, "claim": 8}
 SIMPLE_BOTS = ("random", "threshold:0.5", "threshold:0.65", "threshold:0.8")
 
 
@@ -48,7 +49,7 @@ def draw_start(chance: random.Random, round_limit: int) -> Position:
         rules["goal"] = {"share": chance.choice((24 / 42, 24 / 42, 0.65, 0.8))}
     rules |= {
         "setup_batch": chance.choice((0, 2, 4, 4)),
-        "neutrals": int(players == 2 and chance.random() < 0.2),
+        "neutrals": int(players == 2 and chance.random() < 0.1),
         "blizzards": chance.choice((1, 2, 3)) if chance.random() < 0.04 else 0,
     }
     game_map = load_map("risiko" if preset == "risiko" else "classic")

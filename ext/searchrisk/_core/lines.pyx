@@ -49,6 +49,7 @@ cdef int list_searched_outcomes(Tree tree, Walk* walk, Move move) noexcept nogil
 cdef void walk_into(Tree tree, Walk* walk, Move move, int outcome) noexcept nogil:
     cdef const Luck* luck = &tree.outcomes.items[tree.outcomes.count + outcome].luck
     do_move(tree.state, move, luck, &walk.undos[walk.length])
+    tree.nodes += 1
     walk.length += 1
     walk.depth -= 1
 

@@ -13,6 +13,7 @@ from searchrisk._core.transpositions cimport Entry, Table
 
 cdef enum:
     LONGEST_LINE = 400  # moves; it bounds the recursion
+    KILLERS = 128
     NO_ALPHA = -1  # a window wider than any value
     NO_BETA = 2
 
@@ -43,6 +44,7 @@ cdef class Tree:
     cdef int64_t evaluations
     cdef int64_t cutoffs
     cdef Outcomes outcomes
+    cdef Move killers[KILLERS]  # by depth, the move that was last best in an exact search
     cdef Candidates candidates
     cdef Observer observer
     # Switches that let a benchmark show what each technique saves.

@@ -80,6 +80,7 @@ cdef class Tree:
             return False
         start_survey(&self.observer.survey, self.state)
         memset(self.candidates.memory, 0, sizeof(self.candidates.memory))
+        memset(self.killers, 0, sizeof(self.killers))
         self.candidates.count = self.outcomes.count = self.ply = 0
         self.candidates.plans.count, self.plan = 0, NULL
         self.candidates.overflowed = False
@@ -269,6 +270,8 @@ cdef class Tree:
                     self.candidates.count = max(index, first + 1)
                     break
             elif shallower.aim != NO_MOVE and same_move(move, shallower.move):
+                value = 3
+            elif same_move(move, self.killers[depth]):
                 value = 2
             elif move.kind == ATTACK:
                 value = attack_chance(self.state, move)
@@ -425,7 +428,9 @@ cdef class Tree:
             self.order_moves(key, first, depth)
             best = max(self.search_moves(key, first, depth, alpha, beta, False), first)
             value = self.candidates.items[best].value
-            if not self.exact and depth > 0:
+            if self.exact:
+                self.killers[depth] = self.candidates.items[best].move
+            elif depth > 0:
                 entry.estimate = self.learn_from(key, first, value)
         chosen = &self.candidates.items[best]
         entry.move, entry.aim = chosen.move, NO_AIM if chosen.plan == NULL else chosen.plan.aim

@@ -1,0 +1,143 @@
+"""The engine's figures in docs/strength.md: python bench/strength.py [FIGURE...]"""
+
+import itertools
+import random
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import click
+import numpy as np
+
+import searchrisk as sr
+from searchrisk.fuzzy import PERSONALITIES
+from searchrisk.learning.league import FINAL_TEST
+from searchrisk.maps.synthetic import random_map
+from searchrisk.rules import PRESETS
+
+MAPS = Path(__file__).resolve().parents[2] / "shared" / "data" / "maps"
+# Three of these five are never met in training.
+MIXED = [f"fuzzy:{name}" for name in ("hunter", "planner", "turtle", "emperor", "leveller")]
+CARDS = ("progressive", "fixed")
+
+
+@dataclass
+class Bench:
+    games: int
+    seed: int
+    time: float
+    workers: int | None
+    engine: str
+
+    def match(self, label: str, bots: list[str], games: int = 0, **options: Any) -> None:
+        games = -(-(games or self.games) // len(bots)) * len(bots)
+        result = sr.match(
+            bots, games, seed=self.seed, time=self.time, workers=self.workers, **options
+        )
+        low, high = result.intervals[0]
+        click.echo(
+            f"{label}: {result.wins[0] / result.games:.1%} of {result.games} games "
+            f"({low:.1%} to {high:.1%}), {result.unfinished} unfinished, {result.seconds:.0f} s"
+        )
+
+    def levels(self) -> None:
+        ladder = ("random", "easy", "medium", "hard", self.engine)
+        for weaker, stronger in itertools.pairwise(ladder):
+            self.match(f"{stronger} against {weaker}", [stronger, weaker], 2 * self.games)
+
+    def mixed(self) -> None:
+        self.match("five different personalities", [self.engine, *MIXED])
+
+    def strangers(self) -> None:
+        for name, cards in itertools.product(FINAL_TEST, CARDS):
+            bots = [self.engine, *[f"fuzzy:{name}"] * 5]
+            self.match(f"five of {name}, {cards}", bots, rules={"cards": cards})
+
+    def maps(self) -> None:
+        for name, size in (("domination-uk.map", 75), ("domination-europass.map", 110)):
+            board = MAPS / name if MAPS.is_dir() else random_map(size, 900)
+            self.match(f"mixed table, {size} territories", [self.engine, *MIXED], map=board)
+
+    def presets(self) -> None:
+        for preset in PRESETS:
+            opponents = MIXED[:1] if preset == "neutral" else MIXED[:3]
+            self.match(preset, [self.engine, *opponents], rules=preset)
+
+    def learning(self) -> None:
+        self.match("among five hand-set", [self.engine, *["expert:evaluator=handset"] * 5])
+
+    def search(self) -> None:
+        self.match("ten times the time", [f"expert:time={10 * self.time}", *["expert"] * 5])
+
+    def endings(self) -> None:
+        for cards in CARDS:
+            self.match(f"four experts, {cards}", [self.engine] * 4, rules={"cards": cards})
+
+    def calibration(self) -> None:
+        """Every player's reported chance, at turn starts of league games, against the results."""
+        chances, shares, won, turn = map(np.concatenate, zip(*self._forecasts(), strict=True))
+        for tenth in range(10):
+            within = np.minimum(chances * 10, 9).astype(int) == tenth
+            click.echo(
+                f"{tenth}0-{tenth + 1}0%: predicted {chances[within].mean():.1%}, "
+                f"won {won[within].mean():.1%} of {within.sum()}"
+            )
+
+        def share_loss(power: float) -> float:
+            odds = shares**power
+            return _log_loss(odds / np.bincount(turn, odds)[turn], won)
+
+        fitted = min(map(share_loss, np.arange(0.5, 6, 0.05)))
+        click.echo(f"log loss {_log_loss(chances, won):.3f}; from army share alone {fitted:.3f}")
+
+    def _forecasts(self) -> Iterator[tuple[np.ndarray, ...]]:
+        chance, turns = random.Random(self.seed), itertools.count()
+        bots = [sr.make_bot(f"fuzzy:{name}") for name in PERSONALITIES]
+        engine = sr.make_bot("expert:nodes=300")
+        for _ in range(self.games * 10):
+            players, seed = chance.choice((2, 3, 4, 6)), chance.getrandbits(32)
+            start = sr.Position.new(players, rules={"cards": chance.choice(CARDS)}, seed=seed)
+            table = chance.sample([engine, *chance.sample(bots, players - 1)], players)
+            seated = dict(zip(start.players, table, strict=True))
+            game = sr.play_game(start, seated, seed, keep_steps=True)
+            positions = sr.Record(start, steps=game.steps).positions()
+            starts = [
+                after
+                for before, after in itertools.pairwise(positions)
+                if before.to_move != after.to_move
+            ]
+            for position in chance.sample(starts, min(len(starts), 4) * bool(game.end.winner)):
+                armies = np.bincount(position.game.owners, position.game.armies, players)
+                found = sr.best_move(position, time=self.time).win_probability
+                won = np.array(position.players) == game.end.winner
+                columns = list(found.values()), armies, won, [next(turns)] * players
+                yield tuple(np.array(column)[armies > 0] for column in columns)
+
+
+def _log_loss(chances: np.ndarray, won: np.ndarray) -> float:
+    return float(-np.log(np.maximum(chances[won], 1e-9)).mean())
+
+
+FIGURES: dict[str, Callable[[Bench], None]] = {
+    name: figure
+    for name, figure in vars(Bench).items()
+    if callable(figure) and name != "match" and not name.startswith("_")
+}
+
+
+@click.command(help=__doc__)
+@click.argument("figures", nargs=-1, type=click.Choice(list(FIGURES)))
+@click.option("--games", default=200, show_default=True)
+@click.option("--seed", default=2027, show_default=True)
+@click.option("--time", default=0.003, show_default=True, help="Seconds a decision.")
+@click.option("--workers", type=int)
+@click.option("--engine", default="expert", show_default=True, help="The bot to measure.")
+def main(figures: tuple[str, ...], **options: Any) -> None:
+    bench = Bench(**options)
+    for name in figures or FIGURES:
+        FIGURES[name](bench)
+
+
+if __name__ == "__main__":
+    main()

@@ -18,8 +18,8 @@ from searchrisk.rules import RulesSpec
 
 USUAL_GAMES, MOST_GAMES = 200, 10**6
 USUAL_PLAYERS = 4
-# The strongest personality that plays for continents. It takes every seat, so only the map differs.
-PLAYER = "fuzzy:planner"
+# It plays for continents and finishes its games on large maps too. It takes every seat.
+PLAYER = "fuzzy:builder"
 
 
 class Share(msgspec.Struct):
@@ -35,7 +35,7 @@ class Balance(msgspec.Struct):
     unfinished: int
     mean_rounds: float
     seats: list[Share]  # in turn order
-    continents: dict[str, Share]  # of the player who first drew the continent's bonus
+    continents: dict[str, Share]  # of the player who first drew its bonus, with nobody yet out
 
 
 class _Played(NamedTuple):
@@ -84,13 +84,14 @@ def _share(wins: int, games: int) -> Share:
 
 
 def _play(start: Position, seats: Seats, rng: random.Random) -> _Played:
-    game, first_holders = start.game, {}
+    game = start.game
+    first_holders: dict[str, int] = {}
     while (position := start.with_game(game)).phase != "over":
         owners, mover = game.owners, game.mover
-        for continent in start.map.continents:
-            if continent.name not in first_holders and all(
-                owners[t] == mover for t in continent.territories
-            ):
-                first_holders[continent.name] = mover
+        # Late in a game, holding a continent is more a result of winning than a cause.
+        if len(set(owners)) == len(set(start.game.owners)):
+            for continent in start.map.continents:
+                if all(owners[t] == mover for t in continent.territories):
+                    first_holders.setdefault(continent.name, mover)
         game = seats.after_turn(game, rng.getrandbits(64))
     return _Played(position, first_holders)

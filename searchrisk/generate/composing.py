@@ -23,7 +23,6 @@ Margin = Annotated[float, Meta(ge=0.01, le=0.3)]
 
 PROPOSALS = 100
 CONFLICTS = 50_000
-LARGEST_STACK = 9  # the proof's time grows steeply with it
 # By conquests: the hardest of this many puzzles is chosen. Five take far longer to prove.
 SHORTLIST = {2: 6, 3: 6, 4: 6, 5: 2}
 
@@ -129,7 +128,8 @@ def _propose(board: Map, conquests: int, rng: random.Random, effort: Effort) -> 
     ).solve()
     if answer is None:
         return None
-    ranges = {"gate": (2, 3), "wall": (3, 5), "stack": (conquests + 3, LARGEST_STACK)}
+    # The proof's time grows steeply with the stack, and cutting down would shrink it anyway.
+    ranges = {"gate": (2, 3), "wall": (3, 5), "stack": (conquests + 3, conquests + 4)}
     armies = {t: rng.randint(*span) for role, span in ranges.items() for (t,) in answer[role]}
     red = frozenset(t for (t,) in answer["red"])
     return Sketch(board, red, tuple(armies.get(t, 1) for t in range(count)))

@@ -33,7 +33,7 @@ def generate_map(
     """
     order = checked_order(territories, continents, size, borders, gateways, chokepoints)
     rng, effort = seeded(seed), Effort(CONFLICTS)
-    for _ in range(max(8, 4000 // order.territories)):
+    for _ in range(min(100, max(8, 4000 // order.territories))):
         terrain = make_terrain(order.territories, rng)
         home = _divide(terrain, order, rng, effort)
         if home and (answer := _draw_borders(terrain, home, order, rng, effort)):

@@ -39,6 +39,8 @@ def decode_text(data: bytes) -> str:
     """Text from UTF-8, Windows-1252 (Latin-1), or any encoding with a byte order mark."""
     from bs4.dammit import UnicodeDammit
 
+    if not data:  # the library would log a warning
+        return ""
     return UnicodeDammit(data, user_encodings=["utf-8", "cp1252", "latin-1"]).unicode_markup or ""
 
 

@@ -1,7 +1,7 @@
 """Makes puzzles: clingo proposes, exact search proves, and spare armies are taken off."""
 
 import random
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from itertools import islice
 from typing import Annotated, NamedTuple
 
@@ -25,6 +25,7 @@ PROPOSALS = 100
 CONFLICTS = 50_000
 # By conquests: the hardest of this many puzzles is chosen. Five take far longer to prove.
 SHORTLIST = {2: 6, 3: 6, 4: 6, 5: 2}
+Progress = Callable[[int, int], object]
 
 
 class Sketch(NamedTuple):
@@ -65,17 +66,20 @@ def generate_puzzle(
     seed: int | None = None,
     conquests: int | None = None,
     margin: float = USUAL_MARGIN,
+    progress: Progress = lambda done, total: None,
 ) -> Puzzle:
     """A position where red must take `conquests` territories this turn.
 
     One first attack gives at least `margin` more chance of that than any other move, and it is not
     the attack with the best odds. Taking any one army off the board would spoil this.
+    `progress(done, most)` is called before each proposal; an exception from it ends the work.
     """
     board = load_map(map)
     rng = seeded(seed)
     margin = convert(margin, Margin, "margin")
     for needed in _conquests_to_try(conquests, board):
-        if found := list(islice(_puzzles(board, needed, margin, rng), SHORTLIST[needed])):
+        puzzles = _puzzles(board, needed, margin, rng, progress)
+        if found := list(islice(puzzles, SHORTLIST[needed])):
             return explained(max(found, key=_difficulty))
     raise InputError(
         f"map: no position found on it has an attack that is best by {margin:g} without having "
@@ -83,9 +87,12 @@ def generate_puzzle(
     )
 
 
-def _puzzles(board: Map, conquests: int, margin: float, rng: random.Random) -> Iterator[Position]:
+def _puzzles(
+    board: Map, conquests: int, margin: float, rng: random.Random, progress: Progress
+) -> Iterator[Position]:
     effort = Effort(CONFLICTS)
-    for _ in range(PROPOSALS):
+    for done in range(PROPOSALS):
+        progress(done, PROPOSALS)
         if not effort.left:
             return
         sketch, prover = _propose(board, conquests, rng, effort), Prover()

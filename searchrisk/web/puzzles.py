@@ -4,11 +4,12 @@ import msgspec
 
 from searchrisk.decoding import decode_edited_json, decode_text
 from searchrisk.generate import Puzzle, generate_puzzle
+from searchrisk.generate.composing import Progress
 from searchrisk.web.scenes import Json, scene, sent_map, worded
 
 
-def new_puzzle(map: str | Json) -> Json:
-    return _posed(generate_puzzle(sent_map(map)))
+def new_puzzle(map: str | Json, *, progress: Progress) -> Json:
+    return _posed(generate_puzzle(sent_map(map), progress=progress))
 
 
 def open_puzzle(content: bytes) -> Json:

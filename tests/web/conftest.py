@@ -10,6 +10,13 @@ from urllib.parse import urlsplit
 
 import pytest
 
+# The page never gets an answer to its longer searches, which would keep a core busy for seconds.
+NO_LONG_SEARCHES = """
+    const send = window.fetch;
+    window.fetch = (url, options) =>
+        JSON.parse(options.body).nodes > 100000 ? new Promise(() => {}) : send(url, options);
+"""
+
 
 class Server:
     def __init__(self, url):
@@ -85,6 +92,7 @@ def page(browser, server):
         viewport={"width": 1280, "height": 800},
         permissions=["clipboard-read", "clipboard-write"],
     ) as context:
+        context.add_init_script(NO_LONG_SEARCHES)
         page, faults = context.new_page(), []
         page.on("pageerror", lambda error: faults.append(error.stack))
         page.on("console", lambda line: "Security Policy" in line.text and faults.append(line.text))

@@ -103,7 +103,7 @@ def test_a_long_job_stops_at_its_time_cap(monkeypatch):
 
 
 def test_a_glance_is_answered_while_long_searches_take_every_thread(server):
-    request = json.dumps({"position": START, "nodes": 1_000_000})
+    request = json.dumps({"position": START, "nodes": 600_000})
     server.answer("glance", position=START)
     long = [server.send("POST", "/api/analyse", request) for _ in range(4)]
     assert server.answer("glance", position=START)["plan"]

@@ -84,7 +84,7 @@ export function drawAtlas(table) {
     below: [
       coasts.map((d, home) => svg("path.shallows", { d, style: { "--tint": table.tints[home] } })),
       seaRoutes(table, shapes, overland),
-      svg("path.coast", { d: coasts.join("") }),
+      coasts.map((d) => svg("path.coast", { d })),
     ],
     above: [
       svg("path.frontier", {

@@ -11,7 +11,7 @@ from playwright.sync_api import Browser, sync_playwright
 import searchrisk as sr
 from searchrisk.maps.synthetic import random_map
 
-CHANGES = 20
+CHANGES = 10
 THINKING_TIME = 300  # milliseconds between changes, in which the deeper searches start
 
 ADD_AN_ARMY = """() => new Promise((resolve) => {

@@ -18,6 +18,7 @@ MOST_STEPS = 30_000
 def review_game(content: bytes, game: int | None = None, *, progress: Progress) -> Json:
     found = review(_replayed(content, game)[0], progress=progress)
     return {
+        "start": found.record.start.to_dict(),
         "headline": wording.headline(found),
         "chart": found.to_svg(),
         "titles": wording.TITLES,

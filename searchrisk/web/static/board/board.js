@@ -82,6 +82,20 @@ export class Board {
     if (spot) this.#viewport.reveal(spot.token);
   }
 
+  /** Like `reveal`, and zooms a large map in until its names show. */
+  closeUp(move) {
+    const lack = this.#ground.roomForNames / this.#scale();
+    if (!this.table.name && lack > 1) this.#viewport.zoomBy(1.02 * lack);
+    this.reveal(move);
+  }
+
+  /** Pixels to a unit of the map. */
+  #scale() {
+    const { width, height } = this.#picture.getBoundingClientRect();
+    const box = this.#picture.viewBox.baseVal;
+    return Math.min(width / box.width, height / box.height);
+  }
+
   #drawGround() {
     const { table } = this;
     const ground = (this.#ground = own(WORLDS, table.name) ? drawAtlas(table) : drawNetwork(table));
@@ -95,8 +109,13 @@ export class Board {
         `g.${part}s`,
         this.#spots.map((spot) => spot[part]),
       );
-    const layers = [ground.below, parts("land"), ground.above, this.#spotlights, parts("tag")];
-    fill(this.#picture, layers, parts("token"), this.#overlay);
+    fill(
+      this.#picture,
+      ground.below,
+      svg("g.layer", parts("land"), ground.above, this.#spotlights),
+      svg("g.layer", parts("tag")),
+      svg("g.layer", parts("token"), this.#overlay),
+    );
     this.element.classList.toggle("world", table.name !== null);
     this.#zoomChosen = false;
     this.#viewport.zoomTo(1);
@@ -132,18 +151,24 @@ export class Board {
     return { name, land, token, shape, digits, tag };
   }
 
-  #drawHolding(name, { land, token, shape, digits }) {
+  #drawHolding(name, spot) {
+    const { land, token, shape, digits } = spot;
     const holding = own(this.position.territories, name);
     const seat = this.table.players.indexOf(holding?.owner);
     const frozen = this.position.blizzards?.includes(name) ?? false;
     const text = frozen ? "❄" : String(holding?.armies ?? "");
     const style = this.table.styles[seat];
+    const isCapital = Object.values(this.position.capitals ?? {}).includes(name);
+    // Left alone, an unchanged territory costs the browser no layout and no painting.
+    const look = JSON.stringify([holding, style, frozen, isCapital]);
+    if (look === spot.look) return;
+    spot.look = look;
     for (const element of [land, token]) {
       setStyle(element, { "--owner": style?.fill ?? "", "--ink": style?.text ?? "" });
       element.classList.toggle("held", Boolean(holding));
       element.classList.toggle("frozen", frozen);
     }
-    token.classList.toggle("capital", Object.values(this.position.capitals ?? {}).includes(name));
+    token.classList.toggle("capital", isCapital);
     token.ariaLabel = holding ? `${name}: ${holding.owner}, ${armies(holding.armies)}` : name;
     shape.setAttribute("d", style?.shape ?? UNOWNED_SHAPE);
     digits.textContent = text;
@@ -152,11 +177,9 @@ export class Board {
 
   /** Tokens and names keep their size on the screen, as far as the map has room. */
   #rescale() {
-    const { width, height } = this.#picture.getBoundingClientRect();
     if (!this.#ground) return;
-    if (!width) return this.#hover(undefined);
-    const box = this.#picture.viewBox.baseVal;
-    const scale = Math.min(width / box.width, height / box.height);
+    const scale = this.#scale();
+    if (!scale) return this.#hover(undefined);
     const largest = this.#ground.spacing * 0.44;
     if (!this.#zoomChosen) {
       this.#zoomChosen = true;

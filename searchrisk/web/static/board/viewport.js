@@ -14,11 +14,16 @@ export class Viewport {
     this.picture = picture;
     this.#window = html("div.window", picture);
     const zoomButton = (text, label, factor) =>
-      button(text, () => this.zoomTo(this.#zoom * factor), { "aria-label": label, title: label });
+      button(text, () => this.zoomBy(factor), { "aria-label": label, title: label });
     const buttons = [zoomButton("+", "Zoom in", STEP), zoomButton("−", "Zoom out", 1 / STEP)];
     this.element = html("div.viewport", this.#window, html("div.zoom", buttons));
     this.#window.addEventListener("wheel", (event) => this.#onWheel(event), { passive: false });
+    this.#keepScrollWhileAway();
     this.#window.addEventListener("pointerdown", (event) => this.#drag(event));
+  }
+
+  zoomBy(factor) {
+    this.zoomTo(this.#zoom * factor);
   }
 
   /** Keeps the point at (x, y) of the window where it is. */
@@ -43,9 +48,23 @@ export class Viewport {
     const [box, frame] = [element, this.#window].map((each) => each.getBoundingClientRect());
     const dx = box.x + box.width / 2 - frame.x - frame.width / 2;
     const dy = box.y + box.height / 2 - frame.y - frame.height / 2;
-    if (Math.abs(dx) > frame.width * 0.42 || Math.abs(dy) > frame.height * 0.42) {
+    if (Math.abs(dx) > frame.width * 0.35 || Math.abs(dy) > frame.height * 0.35) {
       this.#window.scrollBy(dx, dy);
     }
+  }
+
+  /** A browser forgets the scrolling of an element that leaves the page. */
+  #keepScrollWhileAway() {
+    let kept = [0, 0];
+    let isAway = false;
+    this.#window.addEventListener("scroll", ({ target }) => {
+      if (!isAway) kept = [target.scrollLeft, target.scrollTop];
+    });
+    new ResizeObserver(([{ contentRect }]) => {
+      if (isAway && !this.#window.scrollLeft && !this.#window.scrollTop)
+        this.#window.scrollTo(...kept);
+      isAway = !contentRect.width;
+    }).observe(this.#window);
   }
 
   #onWheel(event) {

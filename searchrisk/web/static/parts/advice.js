@@ -11,8 +11,14 @@ const SHOWN_ALTERNATIVES = 5;
 
 function planMarks(plan) {
   let marches = 0;
+  // Placements on one territory would hide each other, so each shows their sum.
+  const placedOn = (name) =>
+    plan.reduce(
+      (sum, { move }) => sum + (move.type === "place" && move.territory === name ? move.armies : 0),
+      0,
+    );
   const marks = plan.map(({ move }, index) => ({
-    move,
+    move: move.type === "place" ? { ...move, armies: placedOn(move.territory) } : move,
     kind: index ? "later" : "best",
     label: move.from === undefined ? undefined : String(++marches),
   }));

@@ -7,5 +7,6 @@ export function chart(source, croppedTop = 0) {
   const picture = new DOMParser().parseFromString(unstyled, "image/svg+xml").documentElement;
   const [left, top, width, height] = picture.getAttribute("viewBox").split(" ").map(Number);
   picture.setAttribute("viewBox", `${left} ${top + croppedTop} ${width} ${height - croppedTop}`);
+  picture.removeAttribute("height");
   return html("div.chart", picture);
 }

@@ -80,7 +80,7 @@ async function pose() {
   );
   fill(verdict, row(button("Show the answer", () => explain())));
   mover.offer(scene);
-  board.reveal(current.moves.findLast(({ move }) => move.to !== undefined).move);
+  board.closeUp(current.moves.findLast(({ move }) => move.to !== undefined).move);
 }
 
 async function attempt(move) {

@@ -90,8 +90,9 @@ async function start(request) {
   source = request;
   slider.max = review.decisions.length;
   fill(stage.tools, sourceButtons(button));
-  showSummary(await goTo(review.worst[0] ?? review.decisions.length));
+  showSummary(await tableFor(review.start));
   fill(element, stage.element);
+  await goTo(review.worst[0] ?? review.decisions.length);
 }
 
 async function goTo(target) {
@@ -108,9 +109,8 @@ async function goTo(target) {
   const marks = decision ? [{ move: drawn(decision.move), kind: "own" }] : [];
   if (isFault(decision)) marks.push({ move: drawn(decision.best), kind: "best" });
   board.mark("moves", marks);
-  if (decision) board.reveal(marks[0].move);
+  for (const { move } of marks) board.reveal(move);
   markCurrentFault();
-  return table;
 }
 
 const isFault = (decision) => ["blunder", "mistake", "inaccuracy"].includes(decision?.grade);

@@ -15,7 +15,7 @@ from starlette.concurrency import run_in_threadpool
 from starlette.requests import ClientDisconnect, Request
 from starlette.responses import Response, StreamingResponse
 
-from searchrisk.decoding import convert, decode_json
+from searchrisk.decoding import convert, decode_json, encode_json
 from searchrisk.errors import InputError
 
 # Each endpoint has its own allowance, so that a long search never holds up a quick answer.
@@ -80,4 +80,4 @@ class Endpoint:
 
 
 def _line(**members: object) -> bytes:
-    return msgspec.json.encode(members) + b"\n"
+    return encode_json(members, "answer") + b"\n"

@@ -11,13 +11,17 @@ MARKUP = ["<img src=x onerror=alert(1)>", "</svg><script>alert(1)</script>", '"&
 TRICKY_NAMES = [*MARKUP, "__proto__", "constructor", "7"]
 
 
+def remove(page, player):
+    press(page, f"Remove {player}")
+    page.get_by_label(f"Who plays {player}").wait_for(state="detached")
+
+
 def start_duel(page, board):
     page.goto("/#play")
     open_file(page, "Open a map…", board)
     page.locator(".plot").first.wait_for()
     for player in ("yellow", "green"):
-        press(page, f"Remove {player}")
-        page.get_by_label(f"Who plays {player}").wait_for(state="detached")
+        remove(page, player)
     page.get_by_label("Who plays blue").select_option("Berserker")
     page.get_by_text("House rules").click()
     page.get_by_label("Round limit").fill("3")
@@ -53,6 +57,30 @@ def test_a_game_is_played_to_its_end_across_a_reload_and_reviewed(page):
     press(page, "Review the game")
     page.get_by_role("heading", name=f"after {len(record.steps)} moves").wait_for()
     assert page.locator(".chart polyline").count() == 2
+
+
+def test_people_claim_set_up_choose_capitals_and_roll_once(page):
+    page.goto("/#play")
+    open_file(page, "Open a map…", row("r1 b1 r1 b1 r1").map.to_dict())
+    page.locator(".plot").first.wait_for()
+    for player in ("yellow", "green"):
+        remove(page, player)
+    page.get_by_label("Who plays blue").select_option("A person")
+    page.get_by_label("Start").select_option("We claim the territories")
+    page.get_by_role("combobox", name="Rules").select_option("Capitals")
+    press(page, "Start the game")
+    while "to attack" not in page.locator(".headline:has(.player)").inner_text():
+        page.locator(".token.able").first.press("Enter")
+        if page.locator(".actions .primary").count():
+            page.keyboard.press("Enter")
+        page.locator(".token.able").first.wait_for()
+    territory(page, "B").click()
+    press(page, "Roll once")
+    page.locator(".log li", has_text="destroyed").wait_for()
+    record = sr.Record.from_text(saved_file(page))
+    *_, before, after = record.positions()
+    assert after.to_dict()["capitals"] == {"red": "A", "blue": "B"}
+    assert sum(before.game.armies) - sum(after.game.armies) == 2
 
 
 def test_a_bots_turn_is_shown_move_by_move_and_a_reload_rolls_nothing_again(page):

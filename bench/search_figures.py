@@ -34,8 +34,9 @@ def best_rate(sample: list[sr.Position], nodes: int, evaluator: str | None = Non
 def speed() -> None:
     played = positions("played")
     for evaluator in ("handset", None):
-        rates = ", ".join(f"{best_rate(played, n, evaluator):.2f} M/s at {n}" for n in (4000, 30000))
-        click.echo(f"{evaluator or 'network'}: {rates}")
+        for nodes in (4000, 30_000):
+            rate = best_rate(played, nodes, evaluator)
+            click.echo(f"{evaluator or 'network'}, {nodes} nodes a position: {rate:.2f} M/s")
 
 
 def maps() -> None:
@@ -57,7 +58,9 @@ def threads() -> None:
                     load_evaluator(), depth=depth, threads=count, replies=False
                 )
                 seconds[count] += min(timed(engine, position) for _ in range(2))
-    click.echo(f"two threads: {seconds[1] / seconds[2]:.2f} times as fast, {seconds[1]:.1f} s for one")
+    click.echo(
+        f"two threads: {seconds[1] / seconds[2]:.2f} times as fast, {seconds[1]:.1f} s for one"
+    )
 
 
 def timed(engine: Engine, position: sr.Position) -> float:
@@ -99,7 +102,9 @@ def punctuality() -> None:
             sr.best_move(position, time=limit)
             times.append(time.perf_counter() - began)
         in_time = statistics.fmean(each <= 1.1 * limit + 0.001 for each in times)
-        click.echo(f"{limit} s: {in_time:.1%} of {len(times)} in time, the worst {max(times):.4f} s")
+        click.echo(
+            f"{limit} s: {in_time:.1%} of {len(times)} in time, the worst {max(times):.4f} s"
+        )
 
 
 FIGURES: dict[str, Callable[[], None]] = {

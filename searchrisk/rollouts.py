@@ -17,6 +17,7 @@ from searchrisk.decoding import convert
 from searchrisk.errors import InputError
 from searchrisk.evaluation import EvaluatorSpec, load_evaluator
 from searchrisk.positions import Move, Position, checked_position
+from searchrisk.rules import PositiveCount
 from searchrisk.search import Limits, analyse
 from searchrisk.workers import Workers
 
@@ -25,7 +26,7 @@ GAMES_A_BATCH = 10
 NODES_A_TURN = 1000
 SHORTLIST = Limits(nodes=200_000)
 
-Count = Annotated[int, Meta(ge=1, le=10**6)]
+Games = Annotated[int, Meta(ge=2, le=10**7)]
 
 
 class Rollout(msgspec.Struct, frozen=True):
@@ -84,7 +85,7 @@ def rollout(
 
     After each, the engine plays every seat for `rounds` rounds, and the evaluator judges the end.
     """
-    games = convert(games, Annotated[int, Meta(ge=2, le=10**7)], "games")  # type: ignore[arg-type]
+    games = convert(games, Games, "games")
     if moves is None:
         found = analyse(position, SHORTLIST, evaluator=evaluator).alternatives
         moves = [each["move"] for each in found[:USUAL_CANDIDATES]]
@@ -93,7 +94,7 @@ def rollout(
     trials = _Trials(
         checked_position(position),
         tuple(position.write_move(position.legal_move(move)) for move in moves),
-        convert(rounds, Count, "rounds"),
+        convert(rounds, PositiveCount, "rounds"),
         convert(seed, int, "seed"),
         evaluator,
     )

@@ -7,7 +7,6 @@ import random
 import time
 import zlib
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated
 
@@ -54,6 +53,7 @@ CURVE_POINTS = 8
 PAST_RIVALS = 3
 SECONDS_BETWEEN_CHECKPOINTS = 5
 
+Seed = Annotated[int, Meta(ge=0, le=2**63 - 1)]
 Width = Annotated[int, Meta(ge=BLOCK, le=WIDEST, multiple_of=BLOCK)]
 
 
@@ -79,10 +79,7 @@ def train(
 
     Ctrl-C saves a checkpoint and returns, with `interrupted` set.
     """
-    budget = _Budget(
-        convert(games, Annotated[int, Meta(ge=1, le=10**12)] | None, "games"),  # type: ignore[arg-type]
-        convert(minutes, Annotated[float, Meta(gt=0, le=10**7)] | None, "minutes"),  # type: ignore[arg-type]
-    )
+    budget = convert({"games": games, "minutes": minutes}, _Budget)
     opponents = convert(opponents, tuple[str, ...], "opponents")
     for name in opponents:
         make_bot(name, Limits(nodes=nodes)).close()
@@ -95,11 +92,11 @@ def train(
         weights = SHIPPED_WEIGHTS  # adapting starts from what is already known
     start = None if weights is None else Weights.load(weights)
     recipe = Recipe(
-        convert(seed, Annotated[int, Meta(ge=0, le=2**63 - 1)], "seed"),
+        convert(seed, Seed, "seed"),
         Limits(nodes=nodes).nodes or USUAL_NODES,
-        start and zlib.crc32(start.values),
+        None if start is None else zlib.crc32(start.values),
         opponents,
-        games_from and Path(games_from).name,
+        None if games_from is None else Path(games_from).name,
         "" if like is None else f"{like.game.key} {like.rules.to_json()}",
     )
     records = [] if games_from is None else list(load_records(games_from))
@@ -109,10 +106,9 @@ def train(
         return run.train(budget, like, records, pool, progress or (lambda progress: None))
 
 
-@dataclass(frozen=True)
-class _Budget:
-    games: int | None
-    minutes: float | None
+class _Budget(msgspec.Struct, frozen=True):
+    games: Annotated[int, Meta(ge=1, le=10**12)] | None
+    minutes: Annotated[float, Meta(gt=0, le=10**7)] | None
 
     def share_used(self, progress: Progress) -> float:
         minutes = self.minutes or (math.inf if self.games else USUAL_MINUTES)

@@ -1,4 +1,4 @@
-"""Checks the core against itself, move by move. The tests and bench/soak.py call it."""
+"""Checks the core against itself, move by move. The tests call it."""
 
 from libc.stdlib cimport free, malloc
 from libc.string cimport memcmp, memset

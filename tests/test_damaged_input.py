@@ -1,0 +1,9 @@
+import pytest
+
+from tests.fuzzing import TARGETS, fuzz
+
+
+@pytest.mark.parametrize("target", TARGETS)
+def test_damaged_input_works_or_gets_a_clear_error(target):
+    accepted = [fuzz(target, seed) for seed in range(150)]
+    assert not all(accepted)

@@ -1,4 +1,4 @@
-# distutils: extra_compile_args = -ffinite-math-only -fno-signed-zeros
+# distutils: extra_compile_args = -ffinite-math-only -fno-signed-zeros -fsingle-precision-constant
 """The interface of every evaluator, and the hand-set one."""
 
 from libc.stdlib cimport free, malloc

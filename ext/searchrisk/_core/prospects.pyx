@@ -1,4 +1,4 @@
-# distutils: extra_compile_args = -ffinite-math-only -fno-signed-zeros
+# distutils: extra_compile_args = -ffinite-math-only -fno-signed-zeros -fsingle-precision-constant
 """Estimates of what continents, kills and the goal would cost, from a survey."""
 
 from libc.stdint cimport int16_t, uint64_t

@@ -1,6 +1,6 @@
 # The transposition table. Threads share it without locks: a torn entry fails its checksum.
 
-from libc.stdint cimport uint32_t, uint64_t
+from libc.stdint cimport uint8_t, uint32_t, uint64_t
 from libc.string cimport memcpy
 
 from searchrisk._core.rules cimport Move
@@ -20,16 +20,18 @@ cdef struct Entry:
 
 
 cdef struct Slot:  # one cache line
-    uint64_t check  # the key, xor the entry's words
-    uint64_t generation
+    uint64_t check  # the key, xor the generation, xor the entry's words
     uint64_t words[5]
-    uint64_t unused
+    uint64_t unused[2]
 
 
 cdef struct Table:
     Slot* slots
+    # For each slot, a few bits of its key, or 0 if it is empty. Most probes find nothing, and
+    # these answer them from the processor's nearest cache.
+    uint8_t* tags
     uint64_t mask
-    uint64_t generation  # a new one for each search empties the table at no cost
+    uint64_t generation  # a new one for each search, so that no old entry passes its check
     uint64_t busy[BUSY_SLOTS]  # keys that some thread is searching now
     void* memory
     uint32_t capacity
@@ -38,62 +40,57 @@ cdef struct Table:
 cdef bint begin_generation(Table* table, double expected_nodes) noexcept nogil
 
 
-cdef extern from *:
-    void fetch_early "__builtin_prefetch"(const void*) noexcept nogil
+cdef inline uint8_t tag_of(uint64_t key) noexcept nogil:
+    return (key >> 56) | 1
 
 
-cdef inline void expect_probe(const Table* table, uint64_t key) noexcept nogil:
-    fetch_early(&table.slots[key & table.mask])
-    fetch_early(&table.slots[(key & table.mask) ^ 1])
-
-
-cdef inline uint64_t checksum(const uint64_t* words) noexcept nogil:
-    return words[0] ^ (words[1] * 3) ^ (words[2] * 5) ^ words[3] ^ (words[4] * 7)
+cdef inline uint64_t checksum(const Table* table, const uint64_t* words) noexcept nogil:
+    return (
+        table.generation ^ words[0] ^ (words[1] * 3) ^ (words[2] * 5) ^ words[3] ^ (words[4] * 7)
+    )
 
 
 cdef inline bint read_slot(
-    const Table* table, const Slot* slot, uint64_t key, Entry* entry
+    const Table* table, uint64_t index, uint64_t key, Entry* entry
 ) noexcept nogil:
     cdef uint64_t[5] words
-    if slot.generation != table.generation:
+    if table.tags[index] != tag_of(key):
         return False
-    memcpy(words, slot.words, sizeof(words))
-    if slot.check != key ^ table.generation ^ checksum(words):
+    memcpy(words, table.slots[index].words, sizeof(words))
+    if table.slots[index].check != key ^ checksum(table, words):
         return False
     memcpy(entry, words, sizeof(Entry))
     return True
 
 
-cdef inline bint probe(const Table* table, uint64_t key, Entry* entry) noexcept nogil:
+cdef inline void probe(const Table* table, uint64_t key, Entry* entry) noexcept nogil:
     """Fills `entry`, with a blank one if the key is not there."""
     cdef uint64_t index = key & table.mask
-    if read_slot(table, &table.slots[index], key, entry):
-        return True
-    if read_slot(table, &table.slots[index ^ 1], key, entry):
-        return True
-    entry[0] = Entry(0, 1, -1, Move(0, 0, 0, 0), -1, NO_MOVE)
-    return False
+    if not (read_slot(table, index, key, entry) or read_slot(table, index ^ 1, key, entry)):
+        entry[0] = Entry(0, 1, -1, Move(0, 0, 0, 0), -1, NO_MOVE)
 
 
-cdef inline int slot_worth(const Table* table, const Slot* slot, uint64_t key) noexcept nogil:
+cdef inline int depth_in(const Slot* slot) noexcept nogil:
     cdef Entry entry
-    if slot.generation != table.generation:
-        return -2
-    if slot.check == key ^ table.generation ^ checksum(slot.words):
-        return -3
     memcpy(&entry, slot.words, sizeof(Entry))
     return entry.depth
 
 
+cdef inline uint64_t slot_for(const Table* table, uint64_t key) noexcept nogil:
+    """Of the key's two slots: its own, else an empty one, else the shallower."""
+    cdef uint64_t index = key & table.mask, other = index ^ 1
+    cdef Entry entry
+    if table.tags[index] == 0 or read_slot(table, index, key, &entry):
+        return index
+    if table.tags[other] == 0 or read_slot(table, other, key, &entry):
+        return other
+    return other if depth_in(&table.slots[other]) < depth_in(&table.slots[index]) else index
+
+
 cdef inline void store(Table* table, uint64_t key, const Entry* entry) noexcept nogil:
-    """Of the key's two slots, takes its own, else an empty one, else the shallower."""
-    cdef Slot* slot = &table.slots[key & table.mask]
-    cdef Slot* other = &table.slots[(key & table.mask) ^ 1]
+    cdef uint64_t index = slot_for(table, key)
     cdef uint64_t[5] words
-    cdef int worth = slot_worth(table, slot, key)
-    if worth >= -1 and slot_worth(table, other, key) < worth:
-        slot = other
     memcpy(words, entry, sizeof(words))
-    memcpy(slot.words, words, sizeof(words))
-    slot.generation = table.generation
-    slot.check = key ^ table.generation ^ checksum(words)
+    memcpy(table.slots[index].words, words, sizeof(words))
+    table.slots[index].check = key ^ checksum(table, words)
+    table.tags[index] = tag_of(key)

@@ -1,6 +1,7 @@
 """Sizes the transposition table."""
 
 from libc.stdlib cimport calloc, free
+from libc.string cimport memset
 
 # Probes land all over the table, and with small pages most of their time goes on finding the page.
 cdef extern from *:
@@ -33,12 +34,14 @@ cdef bint begin_generation(Table* table, double expected_nodes) noexcept nogil:
         free(table.memory)
         table.capacity = 0
         size = max(wanted * sizeof(Slot), <size_t>HUGE_PAGE)
-        table.memory = calloc(size + HUGE_PAGE, 1)
+        table.memory = calloc(size + HUGE_PAGE + size // sizeof(Slot), 1)
         if table.memory == NULL:
             return False
         table.capacity = size // sizeof(Slot)
         table.slots = <Slot*>((<size_t>table.memory + HUGE_PAGE - 1) & ~<size_t>(HUGE_PAGE - 1))
+        table.tags = <uint8_t*>(table.slots + table.capacity)
         prefer_huge_pages(table.slots, size)
     table.mask = wanted - 1
     table.generation += 1
+    memset(table.tags, 0, wanted)
     return True

@@ -37,7 +37,7 @@ from searchrisk._core.rules cimport (
 )
 from searchrisk._core.state cimport ATTACKING, FORTIFYING, OVER, clone_state, state_key
 from searchrisk._core.survey cimport start_survey
-from searchrisk._core.transpositions cimport BUSY_SLOTS, NO_MOVE, expect_probe, probe, store
+from searchrisk._core.transpositions cimport BUSY_SLOTS, NO_MOVE, probe, store
 
 cdef enum:
     NODES_BETWEEN_CHECKS = 32
@@ -257,9 +257,6 @@ cdef class Tree:
         cdef int index
         if self.exact:
             probe(self.table, self.node_key(depth - 1), &shallower)
-        elif self.state.turn.phase == ATTACKING:
-            for index in range(first, self.candidates.count):
-                expect_probe(self.table, move_key(key, self.candidates.items[index].move))
         for index in range(first, self.candidates.count):
             move = self.candidates.items[index].move
             if not self.exact:

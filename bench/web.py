@@ -1,4 +1,7 @@
-"""Times the page from a change of the position until its first advice is painted."""
+"""Times the page from a change of the position until its first advice is painted.
+
+The CPU time is that of the server and the browser together, so other load hardly changes it.
+"""
 
 import json
 import shutil
@@ -6,13 +9,14 @@ import statistics
 import subprocess
 import sys
 
+import psutil
 from playwright.sync_api import Browser, sync_playwright
 
 import searchrisk as sr
 from searchrisk.maps.synthetic import random_map
 
 CHANGES = 10
-THINKING_TIME = 300  # milliseconds between changes, in which the deeper searches start
+THINKING_TIME = 500  # milliseconds between changes, in which the next search starts
 
 ADD_AN_ARMY = """() => new Promise((resolve) => {
     const began = performance.now();
@@ -24,7 +28,11 @@ ADD_AN_ARMY = """() => new Promise((resolve) => {
 })"""
 
 
-def first_answers(browser: Browser, url: str, position: sr.Position) -> list[float]:
+def cpu_milliseconds() -> float:
+    return 1000 * sum(sum(each.cpu_times()[:2]) for each in psutil.Process().children(True))
+
+
+def first_answers(browser: Browser, url: str, position: sr.Position) -> list[tuple[float, float]]:
     with browser.new_page(viewport={"width": 1440, "height": 900}) as page:
         page.goto(f"{url}#odds")
         saved = json.dumps(position.to_dict())
@@ -34,8 +42,9 @@ def first_answers(browser: Browser, url: str, position: sr.Position) -> list[flo
         page.get_by_text("Best move:").wait_for()
         times = []
         for _ in range(CHANGES):
-            times.append(page.evaluate(ADD_AN_ARMY))
             page.wait_for_timeout(THINKING_TIME)
+            before = cpu_milliseconds()
+            times.append((page.evaluate(ADD_AN_ARMY), cpu_milliseconds() - before))
         return times
 
 
@@ -49,10 +58,11 @@ def main() -> None:
                 browser = playwright.chromium.launch(
                     executable_path=shutil.which("chromium"), args=["--disable-gpu"]
                 )
-                print("| board | median | slowest |\n| --- | --- | --- |")
+                print("| board | CPU time | elapsed |\n| --- | --- | --- |")
                 for name, board in (("classic", None), ("255 territories", random_map(255, 1))):
                     times = first_answers(browser, url, sr.Position.new(6, board, seed=1))
-                    print(f"| {name} | {statistics.median(times):.0f} | {max(times):.0f} |")
+                    elapsed, cpu = map(statistics.median, zip(*times, strict=True))
+                    print(f"| {name} | {cpu:.0f} | {elapsed:.0f} |")
         finally:
             server.terminate()
 

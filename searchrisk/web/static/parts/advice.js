@@ -4,9 +4,15 @@ import { button, card, note, primary } from "../controls.js";
 import { fill, html } from "../dom.js";
 import { count, percent, points } from "../words.js";
 
-const BUDGETS = [100_000, 600_000, 3_000_000];
+// [milliseconds to wait, nodes]. A search cannot be called back, so someone who is still typing
+// must not start a long one.
+const STAGES = [
+  [150, 100_000],
+  [500, 600_000],
+  [300, 3_000_000],
+];
+const USUAL_BUDGET = STAGES.at(-1)[1];
 const LAST_BUDGET = 15_000_000;
-const PATIENCE = 150; // milliseconds, so that someone who is typing starts no long search
 const SHOWN_ALTERNATIVES = 5;
 
 function planMarks(plan) {
@@ -64,11 +70,11 @@ export class Advice {
     const first = await call("glance", { position }, signal);
     this.#show(first, true);
     if (!this.element.hidden) this.board.reveal(first.plan[0].move);
-    await pause(PATIENCE, signal);
-    for (const nodes of BUDGETS) {
+    for (const [patience, nodes] of STAGES) {
+      await pause(patience, signal);
       const answer = await call("analyse", { position, nodes }, signal);
       const isSolved = answer.nodes < nodes / 2;
-      this.#show(answer, !isSolved && nodes !== BUDGETS.at(-1));
+      this.#show(answer, !isSolved && nodes !== USUAL_BUDGET);
       if (isSolved) return;
     }
   }
@@ -82,7 +88,7 @@ export class Advice {
   #show(answer, isThinking) {
     const [best] = answer.plan;
     const effort = `Depth ${answer.depth}, ${count(answer.nodes, "position")}`;
-    const longer = !isThinking && answer.budget === BUDGETS.at(-1);
+    const longer = !isThinking && answer.budget === USUAL_BUDGET;
     this.element.inert = false;
     this.element.dataset.budget = answer.budget;
     this.#best = best;

@@ -1,6 +1,6 @@
 // Fills the board in: `r5` and Enter gives the marked territory to red with 5 armies, and goes on.
 import { swatch } from "../board/tokens.js";
-import { button, row, select } from "../controls.js";
+import { button, patch, row, select } from "../controls.js";
 import { fill, html } from "../dom.js";
 import { own } from "../lookup.js";
 import { withHolding } from "./draft.js";
@@ -67,7 +67,7 @@ export class Entry {
         },
       ),
     );
-    fill(this.#brushes, row(brushes));
+    patch(this.#brushes, row(brushes));
     this.#input.placeholder = `${keys[0]}5`;
     this.#moveTo(this.#cursor < table.territories.length ? this.#cursor : 0);
   }

@@ -1,6 +1,6 @@
 // The layout that the views with a board share: the board, a bar under it, and a side panel.
 import { Board } from "../board/board.js";
-import { button } from "../controls.js";
+import { button, patch } from "../controls.js";
 import { fill, html } from "../dom.js";
 import { headline } from "./standings.js";
 
@@ -28,7 +28,7 @@ export class Stage {
       );
     }
     this.board.show(table, position);
-    fill(this.#title, headline(table, position));
+    patch(this.#title, headline(table, position));
   }
 
   #keyEntry(table, home) {

@@ -1,12 +1,14 @@
 """The best move for a position, from the engine or from any bot."""
 
 from collections.abc import Mapping, Sequence
+from time import perf_counter
 from typing import TYPE_CHECKING, Any
 
 from searchrisk.errors import InputError
 from searchrisk.evaluation import EvaluatorSpec
 from searchrisk.names import quote
 from searchrisk.positions import Position, checked_position
+from searchrisk.positions.moves import to_the_end
 from searchrisk.search import Analysis, Limits, analyse
 
 if TYPE_CHECKING:
@@ -45,8 +47,6 @@ def best_move(
 
 def _ask_bot(position: Position, spec: "BotSpec", limits: Limits, trusted: bool) -> Analysis:
     """The bot's move, with the chances that a brief search gives it."""
-    from time import perf_counter
-
     from searchrisk.bots import make_bot
 
     began = perf_counter()
@@ -54,7 +54,7 @@ def _ask_bot(position: Position, spec: "BotSpec", limits: Limits, trusted: bool)
         bot.new_game(position.game.key)  # the same position always gets the same answer
         move = bot.move(position.seen_by(position.to_move))
     move = position.write_move(position.legal_move(move))
-    analysis = analyse(position, Limits(depth=1, nodes=200), compare=[move])
+    analysis = analyse(position, Limits(depth=1, nodes=200), compare=[to_the_end(move)])
     analysis.move, analysis.plan = move, [move]
     analysis.time = perf_counter() - began
     return analysis

@@ -58,7 +58,12 @@ def decode_edited_json(text: str) -> Any:
     if not text.strip():
         raise InputError("invalid JSON: it is empty")
     try:
-        return json.loads(text, object_pairs_hook=_without_repeats, parse_constant=_not_a_number)
+        return json.loads(
+            text,
+            object_pairs_hook=_without_repeats,
+            parse_constant=_not_a_number,
+            parse_float=_number,
+        )
     except json.JSONDecodeError as error:
         place = f"line {error.lineno}, column {error.colno}"
         raise InputError(f"invalid JSON at {place}: {_syntax_fault(error)}") from None
@@ -100,6 +105,12 @@ def _plain(obj: Any) -> object:
     if hasattr(obj, "tolist"):
         return obj.tolist()
     raise TypeError(f"{quote(obj)} is not a JSON value")
+
+
+def _number(text: str) -> float:
+    """Spreadsheets and data frames write a count of 3 as 3.0."""
+    value = float(text)
+    return int(value) if value.is_integer() and abs(value) < 2**53 else value
 
 
 def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:

@@ -116,6 +116,8 @@ def test_a_killed_run_resumes(tmp_path):
     with subprocess.Popen(command) as run:
         while run.poll() is None and not (tmp_path / "checkpoint").exists():
             time.sleep(0.05)
+        with pytest.raises(sr.InputError, match="in use by another training run"):
+            sr.train(tmp_path, games=1, **QUICK)
         os.kill(run.pid, signal.SIGKILL)
     before, optimiser = load_checkpoint(tmp_path / "checkpoint")
     games = before.games + 10

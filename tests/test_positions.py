@@ -27,6 +27,12 @@ def test_positions_survive_files_pickle_and_repr(tmp_path):
     assert eval(repr(position), {"Position": sr.Position}) == position
 
 
+def test_a_file_may_write_whole_numbers_with_a_point(tmp_path):
+    text = json.dumps(row("r3 b1").to_dict()).replace('"armies": 3', '"armies": 3.0')
+    (tmp_path / "game.json").write_text(text)
+    assert sr.Position.load(tmp_path / "game.json") == row("r3 b1")
+
+
 def test_a_map_path_is_relative_to_the_position(tmp_path):
     data = row("r1 b1").to_dict()
     (tmp_path / "line.json").write_text(json.dumps(data["map"]))

@@ -86,6 +86,13 @@ def test_played_positions_and_stockpiles_get_legal_moves():
         assert position.apply(sr.best_move(position, nodes=2000).move) != position
 
 
+@needs_data
+def test_bots_finish_games_on_every_real_map():
+    for board in sorted((DATA / "maps").glob("*.map")):
+        bots = ["expert", "fuzzy:builder", "fuzzy:hunter"]
+        assert sr.match(bots, 3, map=board, nodes=60, seed=1, workers=1).unfinished < 3, board.name
+
+
 @EVALUATORS
 def test_it_plans_a_run_of_twenty_conquests(evaluator):
     result = sr.best_move(row("r60" + " b1" * 20, phase="attack"), nodes=2000, evaluator=evaluator)

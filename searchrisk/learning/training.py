@@ -7,9 +7,11 @@ import random
 import time
 import zlib
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import Annotated
 
+import filelock
 import msgspec
 import numpy as np
 from msgspec import Meta
@@ -100,10 +102,20 @@ def train(
         "" if like is None else f"{like.game.key} {like.rules.to_json()}",
     )
     records = [] if games_from is None else list(load_records(games_from))
-    run = _Run(Path(folder), recipe, start, convert(widths, tuple[Width, Width], "widths"))
+    widths = convert(widths, tuple[Width, Width], "widths")
     # The matrices are small, so more threads would only take time from the workers.
-    with threadpool_limits(1), Workers(workers, scheduler) as pool:
+    with _sole_use(Path(folder)), threadpool_limits(1), Workers(workers, scheduler) as pool:
+        run = _Run(Path(folder), recipe, start, widths)
         return run.train(budget, like, records, pool, progress or (lambda progress: None))
+
+
+def _sole_use(folder: Path) -> AbstractContextManager[object]:
+    """Two runs in one folder would overwrite each other's checkpoints."""
+    folder.mkdir(parents=True, exist_ok=True)
+    try:
+        return filelock.FileLock(folder / ".lock").acquire(blocking=False)
+    except filelock.Timeout:
+        raise InputError(f"{folder} is in use by another training run") from None
 
 
 class _Budget(msgspec.Struct, frozen=True):
@@ -129,7 +141,6 @@ class _Run:
         else:
             for name in (WEIGHTS_FILE, CURVE_FILE):
                 refuse_existing(folder / name)
-            folder.mkdir(parents=True, exist_ok=True)
             self.progress = Progress(recipe, start or self.untrained)
             self.optimiser = Adam(Model.from_weights(self.progress.weights))
         self.progress.interrupted = False

@@ -108,6 +108,11 @@ def _read_trade(game_map: Map, game: Game, texts: object) -> CoreMove:
     return TRADE, slots[0], slots[1], slots[2]
 
 
+def to_the_end(move: Move) -> Move:
+    """The move without any `stop_at`."""
+    return {key: value for key, value in move.items() if key != "stop_at"}
+
+
 def describe_move(move: Mapping[str, Any]) -> str:
     """A well-formed move in plain words."""
     armies = f"{move.get('armies', 0):,} " + ("army" if move.get("armies") == 1 else "armies")

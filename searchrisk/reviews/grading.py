@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from searchrisk.evaluation import EvaluatorSpec, evaluate
 from searchrisk.positions import Move, Position
+from searchrisk.positions.moves import to_the_end
 from searchrisk.reviews.endings import grouped_outcomes
 from searchrisk.reviews.results import FAULTS
 from searchrisk.search import Limits, analyse
@@ -40,13 +41,13 @@ def judge(
 ) -> Verdict:
     """`rivals` are searched as deeply as the move."""
     forms = _forms(position, move)
-    compare = [*forms, *map(_to_the_end, rivals)]
+    compare = [*forms, *map(to_the_end, rivals)]
     analysis = analyse(position, Limits(nodes=nodes), evaluator=evaluator, compare=compare)
     values = [each["value"] for each in analysis.alternatives if each["move"] in forms]
     if not values:  # so few nodes did not reach the move
         return judge(position, move, 4 * nodes, evaluator, rivals)
     best, best_value = analysis.alternatives[0]["move"], analysis.alternatives[0]["value"]
-    value = best_value if _to_the_end(best) == _to_the_end(move) else max(values)
+    value = best_value if to_the_end(best) == to_the_end(move) else max(values)
     if best_value - value >= SUSPECT_LOSS:
         value = max(value, _value_from_after(position, move, nodes, evaluator))
     if value >= best_value:
@@ -85,8 +86,4 @@ def _forms(position: Position, move: Move) -> list[Move]:
     if "stop_at" not in move:
         return [move]
     risked = position.game.armies[source] - stop_at
-    return [_to_the_end(move)] + [move] * (risked <= LARGEST_STOPPED_BATTLE)
-
-
-def _to_the_end(move: Move) -> Move:
-    return {key: value for key, value in move.items() if key != "stop_at"}
+    return [to_the_end(move)] + [move] * (risked <= LARGEST_STOPPED_BATTLE)

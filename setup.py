@@ -26,6 +26,7 @@ setup(
             for source in SOURCES
         ],
         include_path=["ext"],
+        quiet=True,
         build_dir="build/checked" if CHECKED else "build/cython",
         compiler_directives={
             "language_level": 3,

@@ -13,9 +13,9 @@ class Handicap(NamedTuple):
 
 
 LEVELS = {
-    "easy": Handicap(60, 0.3),
-    "medium": Handicap(150, 0.12),
-    "hard": Handicap(400, 0.045),
+    "easy": Handicap(40, 0.9),
+    "medium": Handicap(70, 0.42),
+    "hard": Handicap(150, 0.2),
     "expert": Handicap(None, 0),
 }
 

@@ -20,19 +20,22 @@ bench: .venv/core .venv/test
 	$(BIN)/pytest bench --benchmark-enable
 
 clean:
-	rm -rf .venv build searchrisk/_core/*.so *.egg-info
+	rm -rf .venv build *.egg-info
+	find searchrisk -name '*.so' -delete
 
-.venv/installed: pyproject.toml
+.venv/tools: pyproject.toml
 	$(PYTHON) -m venv .venv
-	$(BIN)/pip install -q 'setuptools>=77' 'cython>=3.1'
-	$(BIN)/python setup.py -q build_ext --inplace --build-lib build/lib
-	$(BIN)/pip install -q --no-build-isolation -e .
+	$(BIN)/pip install -q 'pip>=25.1' 'setuptools>=77' 'cython>=3.1'
+	rm -f .venv/core
 	touch $@
 
-.venv/core: .venv/installed setup.py $(CORE_SOURCES)
-	$(BIN)/python setup.py -q build_ext --inplace --build-lib build/lib
+# pip compiles everything each time, so after the first install only what changed is rebuilt.
+.venv/core: .venv/tools setup.py $(CORE_SOURCES)
+	@echo "Building the core. The first time takes a minute."
+	@if [ -e $@ ]; then $(BIN)/python setup.py -q build_ext --inplace; \
+	else $(BIN)/pip install -q --no-build-isolation -e .; fi
 	touch $@
 
-.venv/test .venv/lint .venv/browser: .venv/installed
-	$(BIN)/pip install -q --no-build-isolation -e '.[$(@F)]'
+.venv/test .venv/lint .venv/browser: .venv/tools
+	$(BIN)/pip install -q --group $(@F)
 	touch $@

@@ -148,6 +148,8 @@ def requests(chance):
     line = damaged_bytes(line, chance) if chance.random() < 0.5 else line
     reply = protocol.answer(line[:-1] + b', "nodes": 100}')
     assert ("error" in reply) != ("move" in reply)
+    if "error" in reply:
+        raise sr.InputError(reply["error"])
 
 
 TARGETS = {

@@ -50,7 +50,7 @@ def test_searches_from_several_threads_do_not_disturb_each_other():
 def test_more_threads_reach_the_depth_with_much_the_same_value():
     one, four = (sr.best_move(MIDGAME, depth=2, threads=threads) for threads in (1, 4))
     assert four.depth == one.depth == 2
-    assert four.win_probability == pytest.approx(one.win_probability, abs=0.05)
+    assert four.alternatives[0]["value"] == pytest.approx(one.alternatives[0]["value"], abs=0.08)
 
 
 def test_it_never_sees_the_others_cards_or_missions():

@@ -144,3 +144,10 @@ def test_it_knows_three_defense_dice():
         return next(each["value"] for each in result.alternatives if each["move"] == move)
 
     assert chance(3) < chance(2) - 0.2
+
+
+def test_four_engines_break_a_stalemate():
+    names = ["red", "blue", "green", "neutral"]
+    start = row("r1 r400 b400 b400 g400 g400 n400 n1", players=names, round=150)
+    bots = dict.fromkeys(names, sr.make_bot("expert", Limits(nodes=200)))
+    assert sr.play_game(start, bots, 1).end.winner is not None

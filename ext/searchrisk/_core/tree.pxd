@@ -1,6 +1,7 @@
 cimport cython
 from libc.stdint cimport int64_t, uint64_t
 
+from searchrisk._core.board cimport MAX_PLAYERS
 from searchrisk._core.budget cimport Budget
 from searchrisk._core.candidates cimport Candidate, Candidates
 from searchrisk._core.evaluator cimport Evaluator
@@ -35,6 +36,8 @@ cdef class Tree:
     cdef int hero  # whose chance the values are
     cdef int engine_seat  # for the evaluator
     cdef double progress_weight
+    cdef double impatience
+    cdef double rivals_at_root[MAX_PLAYERS]  # by seat, the armies of all the others
     cdef float army_worth  # in log odds
     cdef int ply
     cdef const Plan* plan  # being played through, or NULL

@@ -7,6 +7,7 @@ outcomes, and stops where the turn ends; replies.pyx takes it on from there.
 """
 
 from cpython.exc cimport PyErr_CheckSignals
+from libc.math cimport pow
 from libc.stdlib cimport free
 from libc.string cimport memset
 
@@ -46,6 +47,17 @@ cdef enum:
 cdef double SIGNAL_INTERVAL = 0.02
 # The share of a value that is for holding more: at the start, and added by the round limit.
 cdef double EARLY_PROGRESS = 0.005, LATE_PROGRESS = 0.3
+# Among four equals, the first attack pays at an impatience of about 3.5; for a leader, sooner.
+cdef double PATIENT_ROUNDS = 90, IMPATIENCE_A_ROUND = 0.06
+
+
+cdef inline double rival_armies(const State* state, int player) noexcept nogil:
+    """Never 0."""
+    cdef double armies = 1 - state.army_count[player]
+    cdef int seat
+    for seat in range(state.board.players):
+        armies += state.army_count[seat]
+    return armies
 
 
 cdef inline double recalled(const Entry* entry, double beta) noexcept nogil:
@@ -74,6 +86,7 @@ cdef class Tree:
 
     cdef bint begin(self, const State* root, int engine_seat) noexcept nogil:
         """False if memory runs out."""
+        cdef int seat
         free(self.state)
         self.state = clone_state(root)
         if self.state == NULL:
@@ -87,9 +100,10 @@ cdef class Tree:
         self.nodes = self.counted_nodes = self.evaluations = self.cutoffs = 0
         self.engine_seat = engine_seat
         cdef double lateness = <double>root.turn.round / root.board.rules.round_limit
-        self.progress_weight = (
-            0 if self.exact else EARLY_PROGRESS + LATE_PROGRESS * min(lateness * lateness, 1)
-        )
+        self.progress_weight = EARLY_PROGRESS + LATE_PROGRESS * min(lateness * lateness, 1)
+        self.impatience = min((root.turn.round - PATIENT_ROUNDS) * IMPATIENCE_A_ROUND, 12)
+        for seat in range(root.board.players):
+            self.rivals_at_root[seat] = rival_armies(root, seat)
         self.take_side(root.turn.mover)
         return True
 
@@ -121,19 +135,24 @@ cdef class Tree:
         ) + (self.plan.key if self.plan != NULL else 0)
 
     cdef double utility(self, const double* chances) noexcept nogil:
-        """A little of it is for holding more, which keeps play sensible in won and lost games."""
+        """The hero's chance, with two small aims mixed in.
+
+        Holding more keeps play sensible in won and lost games. Wearing the others down ends a
+        stalemate, in which nobody gains by attacking but an unfinished game is a loss for all.
+        """
         cdef const State* state = self.state
-        cdef double armies = 0, progress
-        cdef int player
-        if self.progress_weight == 0 or state.turn.phase == OVER:
-            return chances[self.hero]
-        for player in range(state.board.players):
-            armies += state.army_count[player]
+        cdef double value = chances[self.hero], rivals, gain, progress
+        if self.exact or state.turn.phase == OVER:
+            return value
+        rivals = rival_armies(state, self.hero)
+        if self.impatience > 0:
+            gain = pow(self.rivals_at_root[self.hero] / rivals, self.impatience)
+            value = value * gain / (value * gain + 1 - value)
         progress = 0.5 * (
-            state.army_count[self.hero] / (armies + 1)
+            state.army_count[self.hero] / (state.army_count[self.hero] + rivals)
             + <double>state.territory_count[self.hero] / state.board.playable
         )
-        return chances[self.hero] + self.progress_weight * (progress - chances[self.hero])
+        return value + self.progress_weight * (progress - value)
 
     cdef double estimate(self, uint64_t key, Entry* entry) noexcept nogil:
         cdef double[<int>MAX_PLAYERS] chances

@@ -11,14 +11,14 @@ import click
 import numpy as np
 
 import searchrisk as sr
+from searchrisk.arena.statistics import wilson_interval
 from searchrisk.fuzzy import PERSONALITIES
 from searchrisk.learning.league import FINAL_TEST
 from searchrisk.maps.synthetic import random_map
 from searchrisk.rules import PRESETS
 
 MAPS = Path(__file__).resolve().parents[2] / "shared" / "data" / "maps"
-# Three of these five are never met in training.
-MIXED = [f"fuzzy:{name}" for name in ("hunter", "planner", "turtle", "emperor", "leveller")]
+STRONG = [f"fuzzy:{name}" for name in ("hunter", "planner", "turtle", "emperor", "leveller")]
 CARDS = ("progressive", "fixed")
 
 
@@ -27,19 +27,24 @@ class Bench:
     games: int
     seed: int
     time: float
-    workers: int | None
+    workers: int
     engine: str
 
     def match(self, label: str, bots: list[str], games: int = 0, **options: Any) -> None:
         games = -(-(games or self.games) // len(bots)) * len(bots)
-        result = sr.match(
-            bots, games, seed=self.seed, time=self.time, workers=self.workers, **options
-        )
-        low, high = result.intervals[0]
-        click.echo(
-            f"{label}: {result.wins[0] / result.games:.1%} of {result.games} games "
-            f"({low:.1%} to {high:.1%}), {result.unfinished} unfinished, {result.seconds:.0f} s"
-        )
+        _report(label, [self._play(bots, games, self.seed, options)])
+
+    def _at_mixed_tables(self, label: str, opponents: int, **options: Any) -> None:
+        """Each deal draws different personalities from all twelve."""
+        chance, seats = random.Random(self.seed), opponents + 1
+        results = []
+        for deal in range(-(-self.games // seats)):
+            others = [f"fuzzy:{name}" for name in chance.sample(PERSONALITIES, opponents)]
+            results.append(self._play([self.engine, *others], seats, self.seed + deal, options))
+        _report(label, results)
+
+    def _play(self, bots: list[str], games: int, seed: int, options: Any) -> sr.MatchResult:
+        return sr.match(bots, games, seed=seed, time=self.time, workers=self.workers, **options)
 
     def levels(self) -> None:
         ladder = ("random", "easy", "medium", "hard", self.engine)
@@ -47,7 +52,10 @@ class Bench:
             self.match(f"{stronger} against {weaker}", [stronger, weaker], 2 * self.games)
 
     def mixed(self) -> None:
-        self.match("five different personalities", [self.engine, *MIXED])
+        self._at_mixed_tables("five different personalities", 5)
+
+    def strong(self) -> None:
+        self.match("five strong personalities", [self.engine, *STRONG])
 
     def strangers(self) -> None:
         for name, cards in itertools.product(FINAL_TEST, CARDS):
@@ -57,12 +65,11 @@ class Bench:
     def maps(self) -> None:
         for name, size in (("domination-uk.map", 75), ("domination-europass.map", 110)):
             board = MAPS / name if MAPS.is_dir() else random_map(size, 900)
-            self.match(f"mixed table, {size} territories", [self.engine, *MIXED], map=board)
+            self._at_mixed_tables(f"{size} territories", 5, map=board)
 
     def presets(self) -> None:
         for preset in PRESETS:
-            opponents = MIXED[:1] if preset == "neutral" else MIXED[:3]
-            self.match(preset, [self.engine, *opponents], rules=preset)
+            self._at_mixed_tables(preset, 1 if preset == "neutral" else 3, rules=preset)
 
     def learning(self) -> None:
         self.match("among five hand-set", [self.engine, *["expert:evaluator=handset"] * 5])
@@ -115,6 +122,15 @@ class Bench:
                 yield tuple(np.array(column)[armies > 0] for column in columns)
 
 
+def _report(label: str, results: list[sr.MatchResult]) -> None:
+    wins, games = sum(each.wins[0] for each in results), sum(each.games for each in results)
+    low, high = wilson_interval(wins, games)
+    click.echo(
+        f"{label}: {wins / games:.1%} of {games} games ({low:.1%} to {high:.1%}), "
+        f"{sum(each.unfinished for each in results)} unfinished"
+    )
+
+
 def _log_loss(chances: np.ndarray, won: np.ndarray) -> float:
     return float(-np.log(np.maximum(chances[won], 1e-9)).mean())
 
@@ -131,7 +147,7 @@ FIGURES: dict[str, Callable[[Bench], None]] = {
 @click.option("--games", default=200, show_default=True)
 @click.option("--seed", default=2027, show_default=True)
 @click.option("--time", default=0.003, show_default=True, help="Seconds a decision.")
-@click.option("--workers", type=int)
+@click.option("--workers", default=1, show_default=True)
 @click.option("--engine", default="expert", show_default=True, help="The bot to measure.")
 def main(figures: tuple[str, ...], **options: Any) -> None:
     bench = Bench(**options)

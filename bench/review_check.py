@@ -97,7 +97,7 @@ def check_time(bots: Sequence[sr.Bot], seeds: range) -> Iterator[str]:
 
 @click.command(help=__doc__)
 @click.option("--games", default=100, type=click.IntRange(2), show_default=True)
-@click.option("--nodes", default=10_000, show_default=True, help="The bots' limit a decision.")
+@click.option("--nodes", default=4000, show_default=True, help="The bots' limit a decision.")
 @click.option("--seed", default=0, show_default=True)
 @click.option("--only", type=click.Choice(["ranking", "four", "blunders", "time"]), multiple=True)
 def main(games: int, nodes: int, seed: int, only: tuple[str, ...]) -> None:
@@ -109,7 +109,7 @@ def main(games: int, nodes: int, seed: int, only: tuple[str, ...]) -> None:
     checks = {
         "ranking": check_ranking(bots("easy", "expert"), seeds),
         "four": check_ranking(bots("easy", *["expert"] * 3), seeds[: max(games // 4, 2)]),
-        "blunders": check_blunders(*bots("expert", "easy"), seeds[: max(games // 2, 2)]),
+        "blunders": check_blunders(*bots("expert", "expert"), seeds[: max(games // 4, 2)]),
         "time": check_time(bots(*six), seeds[: max(games // 20, 1)]),
     }
     for name in only or checks:

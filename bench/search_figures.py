@@ -18,7 +18,7 @@ from searchrisk.maps.synthetic import random_map
 from searchrisk.search import Limits
 
 DATA = Path(__file__).resolve().parents[2] / "shared" / "data"
-PLAIN_NODES = 4_000_000  # what plain search may take for a depth to count as finished
+PLAIN_NODES = 30_000_000  # what plain search may take for a depth to count as finished
 
 
 def positions(name: str) -> list[sr.Position]:

@@ -136,6 +136,12 @@ def test_it_goes_for_the_goal_in_force(fields, target):
     assert attacks([sr.best_move(position, nodes=5000).move]) == [("Kamchatka", target or "Alaska")]
 
 
+def test_it_spreads_its_armies_for_a_mission_that_counts_them():
+    missions = {"red": {"territories": 6, "armies": 2}}
+    position = row("r1 r1 r1 r2 r2 r2 b9 b9", rules="missions", missions=missions)
+    assert play_turn(position, nodes=3000)[1].winner == "red"
+
+
 def test_it_knows_three_defense_dice():
     def chance(dice):
         position = row("r11 b10", phase="attack", rules={"defense_dice": dice}, round=300)

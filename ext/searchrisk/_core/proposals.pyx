@@ -54,10 +54,12 @@ from searchrisk._core.rules cimport (
 from searchrisk._core.state cimport (
     ATTACKING,
     FORTIFYING,
+    HOLD_TERRITORIES,
     OCCUPYING,
     PLACING,
     SETTING_UP,
     UNKNOWN,
+    Mission,
     already_moved,
     can_attack,
     held_in,
@@ -113,6 +115,25 @@ cdef bint propose_trade(Candidates* candidates, const State* state, bint wide) n
     return state.board.rules.forced_trades and hand_size(state, mover) >= FULL_HAND
 
 
+cdef inline int mission_garrison(const State* state) noexcept nogil:
+    """The armies that make a territory count towards the mover's goal."""
+    cdef Mission mission = state.missions[state.turn.mover]
+    return mission.second if mission.kind == HOLD_TERRITORIES else 1
+
+
+cdef void propose_garrison(Candidates* candidates, const State* state) noexcept nogil:
+    """Tops up one territory for a mission that counts armies, inland if there is one."""
+    cdef int wanted = mission_garrison(state), best = -1, lacking
+    cdef int index = next_held(state, state.turn.mover, -1) if wanted > 1 else -1
+    while index >= 0:
+        if state.territories[index].armies < wanted and (best < 0 or not on_front(state, index)):
+            best = index
+        index = next_held(state, state.turn.mover, index)
+    if best >= 0:
+        lacking = min(wanted - state.territories[best].armies, state.turn.to_place)
+        push(candidates, Move(PLACE, 0, best, lacking)).purposeful = True
+
+
 cdef void propose_placements(
     Candidates* candidates, const State* state, int depth, bint wide
 ) noexcept nogil:
@@ -145,6 +166,7 @@ cdef void propose_placements(
     else:
         keep_promising(candidates, first, 2 + depth // UNIT, 3 + 2 * depth // UNIT)
     propose_splits(candidates, first, depth, wide)
+    propose_garrison(candidates, state)
 
 
 cdef void propose_splits(Candidates* candidates, int first, int depth, bint wide) noexcept nogil:
@@ -247,6 +269,9 @@ cdef void propose_occupations(
         parts = 4 + 2 * (depth // UNIT)
     elif leads_on and leaves_front:
         parts += (depth >= 2 * UNIT) + 2 * (depth >= 5 * UNIT)
+    armies = most + 1 - mission_garrison(state)
+    if least <= armies < most:
+        push(candidates, Move(OCCUPY, 0, 0, armies)).purposeful = True
     if wide or least == most or on_front(state, target) or not leaves_front:
         push(candidates, Move(OCCUPY, 0, 0, most)).purposeful = leads_on
         if not (wide or leaves_front or (depth > 0 and not leads_on)):

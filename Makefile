@@ -13,7 +13,7 @@ test: .venv/core .venv/test
 lint: .venv/core .venv/test .venv/lint
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
-	$(BIN)/cython-lint $(CORE_SOURCES)
+	PATH="$(BIN):$$PATH" cython-lint $$(find ext -name "*.p[xy][dx]")
 	$(BIN)/mypy
 
 bench: .venv/core .venv/test

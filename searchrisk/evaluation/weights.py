@@ -22,12 +22,14 @@ PLAYER_INPUTS = tuple(feature.name.lower() for feature in PlayerFeature)[:-1]
 TABLE_INPUTS = tuple(feature.name.lower() for feature in TableFeature)[:-1]
 
 
-class _Label(msgspec.Struct):
+class Label(msgspec.Struct):
+    """What each of our binary files starts with."""
+
     format: str
     version: int
 
 
-class _File(_Label):
+class _File(Label):
     player_inputs: tuple[str, ...]
     table_inputs: tuple[str, ...]
     widths: tuple[int, int]
@@ -52,7 +54,7 @@ class Weights(msgspec.Struct, frozen=True):
     @classmethod
     def from_bytes(cls, data: bytes) -> "Weights":
         try:
-            label = msgspec.msgpack.decode(data, type=_Label)
+            label = msgspec.msgpack.decode(data, type=Label)
             if label.format != FORMAT:
                 raise ValueError(f"its format is {quote(label.format)}")
             if label.version != VERSION:

@@ -7,7 +7,7 @@ import numpy as np
 
 from searchrisk.decoding import read_file
 from searchrisk.errors import InputError
-from searchrisk.evaluation import Weights
+from searchrisk.evaluation.weights import Label, Weights
 from searchrisk.files import write_file
 from searchrisk.learning.model import Adam, Model
 
@@ -45,12 +45,7 @@ class Progress(msgspec.Struct):
     interrupted: bool = False
 
 
-class _Label(msgspec.Struct):
-    format: str
-    version: int
-
-
-class _Checkpoint(_Label):
+class _Checkpoint(Label):
     progress: Progress
     steps: int
     arrays: tuple[bytes, bytes, bytes]  # Adam's weights, momentum and variance
@@ -67,7 +62,7 @@ def save_checkpoint(path: Path, progress: Progress, optimiser: Adam) -> None:
 def load_checkpoint(path: Path) -> tuple[Progress, Adam]:
     data = read_file(path)
     try:
-        if msgspec.msgpack.decode(data, type=_Label) != _Label(FORMAT, VERSION):
+        if msgspec.msgpack.decode(data, type=Label) != Label(FORMAT, VERSION):
             raise ValueError(f"this release reads version {VERSION} of {FORMAT}")
         checkpoint = msgspec.msgpack.decode(data, type=_Checkpoint)
         for weights in (checkpoint.progress.weights, *checkpoint.progress.past):

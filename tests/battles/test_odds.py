@@ -6,7 +6,6 @@ import subprocess
 import sys
 from collections import defaultdict
 from fractions import Fraction
-from pathlib import Path
 
 import numpy as np
 import pytest
@@ -14,8 +13,9 @@ import pytest
 import searchrisk as sr
 from searchrisk.battles.histogram import histogram
 from tests import plain_battles
+from tests.shared import DATA
 
-OSBORNE = Path(__file__).parents[3] / "shared/data/osborne-table3.csv"
+OSBORNE = DATA / "osborne-table3.csv"
 
 
 def plain_chain(attackers, chain, dice, faces, stop_at, reserve):

@@ -1,6 +1,5 @@
 import functools
 import json
-from pathlib import Path
 
 import pytest
 from click.testing import CliRunner
@@ -10,8 +9,8 @@ from searchrisk.cli import main
 from searchrisk.generate.proof import Prover
 from searchrisk.maps.synthetic import random_map
 from tests import plain_search
+from tests.shared import DATA
 
-SHARED = Path(__file__).parents[2] / ".." / "shared" / "data"
 ORDERS = [
     {"seed": 2},
     {"seed": 1, "conquests": 3},
@@ -116,9 +115,9 @@ def test_a_saved_puzzle_is_a_position_that_the_engine_solves(puzzle, tmp_path):
     assert reply["win_probability"]["red"] == pytest.approx(puzzle.first_moves[0].value, abs=1e-6)
 
 
-@pytest.mark.skipif(not SHARED.exists(), reason="the shared data is absent")
+@pytest.mark.skipif(not DATA.exists(), reason="the shared data is absent")
 def test_the_prover_agrees_with_the_reference_races():
-    for line in (SHARED / "positions" / "races.jsonl").read_text().splitlines()[:5]:
+    for line in (DATA / "positions" / "races.jsonl").read_text().splitlines()[:5]:
         race = json.loads(line)
         move, value = Prover().valued_moves(sr.Position.from_dict(race["position"]))[0]
         assert (move["from"], move["to"]) == (race["from"], race["to"])

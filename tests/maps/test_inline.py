@@ -1,7 +1,6 @@
 import csv
 import json
 import pickle
-from pathlib import Path
 from types import MappingProxyType
 
 import numpy as np
@@ -9,8 +8,7 @@ import pytest
 
 from searchrisk import InputError
 from searchrisk.maps import load_map
-
-DATA = Path(__file__).parents[3] / "shared" / "data"
+from tests.shared import DATA
 
 
 def border_names(board):

@@ -2,7 +2,6 @@ import contextlib
 import csv
 import json
 import random
-from pathlib import Path
 
 import pytest
 from click.testing import CliRunner
@@ -10,8 +9,9 @@ from click.testing import CliRunner
 from searchrisk import InputError
 from searchrisk.cli import main
 from searchrisk.maps import load_map, parse_map
+from tests.shared import DATA
 
-REAL = Path(__file__).parents[3] / "shared" / "data" / "maps"
+REAL = DATA / "maps"
 MANIFEST = (REAL / "manifest.tsv").read_text().splitlines() if REAL.exists() else []
 
 DOMINATION = """; two shores

@@ -1,5 +1,4 @@
 import xml.etree.ElementTree as ET
-from pathlib import Path
 
 import pytest
 
@@ -9,8 +8,9 @@ from searchrisk.drawing import player_styles, position_svg
 from searchrisk.drawing.palette import COLOURS
 from searchrisk.maps.synthetic import random_map
 from tests.boards import attack, random_walk, row
+from tests.shared import DATA
 
-REAL_MAPS = sorted((Path(__file__).parents[3] / "shared/data/maps").glob("*.map"))
+REAL_MAPS = sorted((DATA / "maps").glob("*.map"))
 
 
 def texts(svg, tag="text"):

@@ -1,5 +1,6 @@
 """Reads users' files and JSON. Whatever is wrong with them becomes an InputError."""
 
+import codecs
 import json
 import os
 import re
@@ -16,6 +17,7 @@ from searchrisk.names import quote
 T = TypeVar("T")
 
 LARGEST_FILE = 16 * 2**20
+_EMPTY_FILES = (b"", *(getattr(codecs, name) for name in dir(codecs) if name.startswith("BOM_UTF")))
 
 
 def read_file(path: str | os.PathLike[str], limit: int = LARGEST_FILE) -> bytes:
@@ -39,7 +41,7 @@ def decode_text(data: bytes) -> str:
     """Text from UTF-8, Windows-1252 (Latin-1), or any encoding with a byte order mark."""
     from bs4.dammit import UnicodeDammit
 
-    if not data:  # the library would log a warning
+    if data in _EMPTY_FILES:  # the library would log a warning
         return ""
     return UnicodeDammit(data, user_encodings=["utf-8", "cp1252", "latin-1"]).unicode_markup or ""
 

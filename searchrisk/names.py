@@ -53,6 +53,8 @@ def _without_case(text: str) -> str:
 
 
 def _as_words(text: str) -> str:
+    if text.isascii():  # it has no accents, and this is several times as fast
+        return _SEPARATORS.sub(" ", text.lower()).strip()
     letters = (c for c in _without_case(text) if unicodedata.category(c) not in ("Mn", "Cf"))
     return _SEPARATORS.sub(" ", "".join(letters).translate(_PLAIN_LETTERS)).strip()
 

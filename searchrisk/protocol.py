@@ -35,8 +35,9 @@ def answer(line: bytes, evaluator: EvaluatorSpec = None) -> dict[str, Any]:
         request = decode_json(line.removeprefix(b"\xef\xbb\xbf"))
         if not isinstance(request, dict):
             raise InputError(f"request: expected an object, got {quote(request)}")
-        request_id = request.pop("id", None)
+        request_id = request.get("id")
         options = {_FIELDS.match(key): value for key, value in request.items() if value is not None}
+        request_id = options.pop("id", None)
         if "position" not in options:
             raise InputError("position: the request has none")
         position = Position.from_dict(options.pop("position"))
@@ -45,6 +46,8 @@ def answer(line: bytes, evaluator: EvaluatorSpec = None) -> dict[str, Any]:
         return {"id": request_id, **best_move(position, trusted=False, **options).to_dict()}
     except InputError as error:
         return {"id": request_id, "error": str(error)}
+    except MemoryError:
+        return {"id": request_id, "error": "request: there is not enough memory for it"}
 
 
 def _lines(stream: BinaryIO) -> Iterator[bytes]:
@@ -53,5 +56,5 @@ def _lines(stream: BinaryIO) -> Iterator[bytes]:
         rest = line
         while len(rest) > LONGEST_LINE and not rest.endswith(b"\n"):
             rest = stream.readline(LONGEST_LINE + 1)
-        if not line.isspace():
+        if len(line) > LONGEST_LINE or not line.isspace():
             yield line

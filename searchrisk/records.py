@@ -1,5 +1,6 @@
 """Games as JSON Lines: a header, a line a move with its luck, and a closing line."""
 
+import collections
 import contextlib
 import functools
 import io
@@ -83,17 +84,16 @@ class Record:
         return _ENCODER.encode_lines([header, *self.steps, *closing])
 
     def positions(self) -> Iterator[Position]:
-        """The start, then the position after each step."""
+        """The start, then the position after each step. Cards are known just before a trade."""
         position = self.start
-        yield position
         for step in self.steps:
+            yield (position := position.showing(step.move))
             position = position.replay(step.move, step.result, step.card)
-            yield position
+        yield position
 
     @property
     def end(self) -> Position:
-        *_, last = self.positions()
-        return last
+        return collections.deque(self.positions(), maxlen=1)[0]
 
     @property
     def winner(self) -> str | None:
@@ -181,8 +181,9 @@ class _Reader:
             self.record.ending = self._ending(convert(entry["end"], Ending, "end"))
             return
         step = convert(entry, Step)
-        move = self.position.write_move(self.position.read_move(step.move))  # the map's spelling
-        self.position = self.position.replay(move, step.result, step.card)
+        before = self.position.showing(step.move)
+        move = before.write_move(before.read_move(step.move))  # the map's spelling
+        self.position = before.replay(move, step.result, step.card)
         self.record.steps.append(Step(move, step.result, step.card))
 
     def _ending(self, ending: Ending) -> Ending:

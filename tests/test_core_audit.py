@@ -1,6 +1,7 @@
 import pytest
 
-from searchrisk._core.audit import audit_game
+from searchrisk._core.audit import audit_game, audit_play
+from searchrisk._core.random_policy import RandomPolicy
 from tests.boards import classic, random_start
 
 
@@ -9,6 +10,13 @@ def test_undo_keys_and_features_hold_through_a_random_game(seed):
     played, fault = audit_game(random_start(seed).game, seed, 3000)
     assert fault is None
     assert played > 0
+
+
+def test_random_players_finish_their_games_and_break_no_rule():
+    for seed in range(60):
+        played, fault = audit_play(random_start(seed).game, RandomPolicy(), seed, 10**6)
+        assert fault is None
+        assert 0 < played < 10**6
 
 
 def test_they_hold_with_the_largest_stacks():

@@ -1,5 +1,6 @@
 """Plays one game."""
 
+import contextlib
 from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -64,6 +65,8 @@ class _Referee:
             bot.policy if isinstance(bot, CoreBot) else None for bot in map(bots.get, start.players)
         ]
         self.playout = Playout(start.game, Seats(policies), self.seed, keep_steps)
+        # Threads that share bots take their locks in one order, so none waits for ever.
+        self.locks = sorted({bot.lock for bot in bots.values() if isinstance(bot, CoreBot)}, key=id)
         self.greeted: set[str] = set()
         self.forfeits: dict[str, Forfeit] = {}
 
@@ -85,7 +88,10 @@ class _Referee:
         )
 
     def _run(self) -> Position:
-        refused = self.playout.run()
+        with contextlib.ExitStack() as held:
+            for lock in self.locks:
+                held.enter_context(lock)
+            refused = self.playout.run()
         position = Position(self.start.lineup, self.playout.game)
         if refused:
             raise RuntimeError(f"a built-in bot chose the illegal move {refused} in {position!r}")

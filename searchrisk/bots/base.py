@@ -1,6 +1,7 @@
 """What a bot is."""
 
 import random
+import threading
 from abc import ABC, abstractmethod
 from typing import Self
 
@@ -34,10 +35,14 @@ class Bot(ABC):
 
 
 class CoreBot(Bot):
-    """A built-in bot. Games between these run in the core, which calls `policy` directly."""
+    """A built-in bot. Games between these run in the core, which calls `policy` directly.
+
+    A policy has scratch memory, so whoever runs it holds `lock`.
+    """
 
     def __init__(self, policy: Policy) -> None:
         self.policy = policy
+        self.lock = threading.Lock()
         self._chance = random.Random()
 
     def new_game(self, seed: int) -> None:
@@ -46,4 +51,6 @@ class CoreBot(Bot):
     def move(self, position: Position) -> Move:
         if position.phase == "over":
             raise InputError("phase: the game is over")
-        return position.write_move(self.policy.move(position.game, self._chance.getrandbits(64)))
+        with self.lock:
+            move = self.policy.move(position.game, self._chance.getrandbits(64))
+        return position.write_move(move)

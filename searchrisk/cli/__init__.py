@@ -48,7 +48,12 @@ class LazyCommands(click.Group):
         except BrokenPipeError:
             raise  # click ends quietly on this one
         except (InputError, OSError) as error:
-            raise BadInput(str(error)) from error
+            from searchrisk.names import printable
+
+            lines = [printable(line) for line in str(error).split("\n")]
+            raise BadInput("\n".join(lines)) from error
+        except MemoryError:
+            raise click.ClickException("there is not enough memory for this") from None
 
 
 @click.group(cls=LazyCommands)

@@ -8,6 +8,7 @@ from searchrisk.advice import FULL_STRENGTH, best_move
 from searchrisk.cli import searching
 from searchrisk.cli.output import json_option, make_console, print_json
 from searchrisk.cli.position_file import position_argument
+from searchrisk.names import printable
 from searchrisk.positions import Position
 from searchrisk.positions.moves import describe_move
 from searchrisk.search import Analysis
@@ -38,7 +39,8 @@ def _show(position: Position, analysis: Analysis) -> None:
     from rich.table import Table
 
     console = make_console()
-    console.print(f"Best move for {position.to_move}: {describe_move(analysis.move)}", style="bold")
+    mover = printable(position.to_move)
+    console.print(f"Best move for {mover}: {describe_move(analysis.move)}", style="bold")
     if len(analysis.plan) > 1:
         console.print("\nThe plan for this turn, if each battle ends in its likeliest way:")
         for number, move in enumerate(analysis.plan, 1):
@@ -48,7 +50,7 @@ def _show(position: Position, analysis: Analysis) -> None:
     chances.add_column("Chance to win", justify="right")
     for player, chance in analysis.win_probability.items():
         if player not in position.lineup.neutral:
-            chances.add_row(player, f"{chance:.1%}")
+            chances.add_row(printable(player), f"{chance:.1%}")
     console.print("", chances)
 
     best = analysis.alternatives[0]["value"]

@@ -147,9 +147,10 @@ def _borders(
     board: Map, points: Sequence[complex], size: complex
 ) -> Iterator[tuple[complex, complex, list[complex]]]:
     """Each border once, with an arrowhead if it is one-way."""
+    exits = list(map(set, board.borders))
     for here, neighbours in enumerate(board.borders):
         for there in neighbours:
-            one_way = here not in board.borders[there]
+            one_way = here not in exits[there]
             if one_way or here < there:
                 for start, end in _routes(points[here], points[there], size):
                     yield start, end, _head(start, end, 9) if one_way else []

@@ -25,7 +25,7 @@ from searchrisk.names import Names, quote
 
 LONGEST_TEXT = 200_000
 MOST_CONCLUSIONS = MAX_TERMS - 6  # variations add their own
-_NUMBER = r"(?:\d+\.?\d*|\.\d+)(?:e[-+]?\d+)?"
+_NUMBER = r"(?:\d+(?:\.\d*)?|\.\d+)(?:e[-+]?\d+)?"
 _TOKEN = re.compile(rf"{_NUMBER}(?![\w.])|[\w.]+(?:-[^\W\d]+)*|\S")
 _STATEMENTS = Names("statement", ("IF", "ALWAYS", "SET", "METHOD", "NOISE"))
 _DECISIONS = Names("decision", tuple(DECISION_INPUTS))

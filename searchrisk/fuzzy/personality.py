@@ -1,11 +1,10 @@
 """A personality: the rules of each decision, and what their words mean."""
 
+import array
 import operator
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property
-
-import numpy as np
 
 from searchrisk._core.fuzzy.inference import Inference
 from searchrisk._core.fuzzy.player import FuzzyPolicy
@@ -61,7 +60,7 @@ class Personality:
         """What the rules of one decision make of these readings. Those left out are 0."""
         decision = Names("decision", tuple(DECISION_INPUTS)).match(decision)
         allowed = Names(f"input of {decision}", DECISION_INPUTS[decision])
-        inputs = np.zeros(len(INPUTS), np.float32)
+        inputs = array.array("f", [0] * len(INPUTS))
         for name, reading in readings.items():
             inputs[INPUTS[allowed.match(name)]] = reading
         return self._inferences[decision](inputs)

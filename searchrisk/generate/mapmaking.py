@@ -9,7 +9,7 @@ from searchrisk.generate.order import Limit, Order, checked_order
 from searchrisk.generate.solving import Answer, Effort, Facts, Solver, seeded
 from searchrisk.generate.terrain import Terrain, make_terrain
 from searchrisk.maps import Map, load_map
-from searchrisk.maps.graph import pieces
+from searchrisk.maps.graph import chokepoints as find_chokepoints
 from searchrisk.maps.synthetic import grow_continents, neighbour_lists, ranked_edges
 
 CONFLICTS = 60_000
@@ -90,7 +90,7 @@ def _draw_borders(
     solver = Solver("borders.lp", facts, effort)
     while effort.left and (answer := solver.solve()):
         guessed = {t for (t,) in answer["chokepoint"]}
-        found = _chokepoints(_neighbours(answer, len(home)))
+        found = find_chokepoints(_neighbours(answer, len(home)))
         if order.chokepoints.least <= len(found) <= order.chokepoints.most:
             return answer
         solver.add("examine", sorted(guessed ^ found))
@@ -99,11 +99,6 @@ def _draw_borders(
 
 def _neighbours(answer: Answer, count: int) -> list[list[int]]:
     return neighbour_lists(count, [(a, b) for a, b in answer["link"]])
-
-
-def _chokepoints(near: list[list[int]]) -> set[int]:
-    everywhere = set(range(len(near)))
-    return {t for t in everywhere if len(pieces(near, everywhere - {t})) > 1}
 
 
 def _named(terrain: Terrain, home: list[int], answer: Answer, rng: random.Random) -> Map:

@@ -21,6 +21,9 @@ from searchrisk.names import quote
 
 NUMBER = re.compile(r"[+-]?\d{1,15}(?:\.\d*)?")
 
+MOST_LINES = 100_000
+MOST_WORDS = 2_000_000  # nearly twice what the largest map needs if all its territories meet
+
 _HEADER = re.compile(r"\[\s?(\w+)\s?\]\s?(?:;.*)?")
 # DOS editors end a file with Ctrl-Z, and joining files leaves byte order marks inside.
 _INVISIBLE = re.compile("[\x1a\ufeff\u200b]")
@@ -52,6 +55,15 @@ class MapFile(NamedTuple):
     oddities: tuple[Oddity, ...] = ()
 
 
+def _split_lines(text: str) -> list[str]:
+    lines = re.split(r"\r{0,3}\n|\r", text, maxsplit=MOST_LINES)
+    if len(lines) > MOST_LINES and lines[-1]:
+        raise InputError(f"not a map: a .map file has at most {MOST_LINES:,} lines")
+    if text.count(",") + len(text.split(maxsplit=MOST_WORDS)) > MOST_WORDS:
+        raise InputError(f"not a map: a .map file has at most {MOST_WORDS:,} words")
+    return lines
+
+
 class Sections:
     """The lines under each [header], without blank lines, comment lines and spare spaces."""
 
@@ -59,7 +71,7 @@ class Sections:
         self._sections: dict[str, list[Line]] = {}
         self.headers: dict[str, Line] = {}
         lines: list[Line] = []
-        for number, raw in enumerate(re.split(r"\r*\n|\r", _INVISIBLE.sub("", text)), 1):
+        for number, raw in enumerate(_split_lines(_INVISIBLE.sub("", text)), 1):
             if not (words := raw.split()) or words[0].startswith(";"):
                 continue
             line = Line(number, " ".join(words))

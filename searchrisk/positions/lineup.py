@@ -43,14 +43,14 @@ class Lineup:
         self.blizzards = blizzards
         self.player_names = Names("player", players)
         self.identity = (game_map, rules, players, neutral, blizzards)
-        self.setting = Setting(
-            game_map,
-            rules,
-            len(players),
-            [players.index(name) for name in neutral],
-            blizzards,
-            _mission_pairs(game_map, blizzards) if rules.goal == "missions" else (),
-        )
+        seats = [players.index(name) for name in neutral]
+        pairs = _mission_pairs(game_map, blizzards) if rules.goal == "missions" else ()
+        try:
+            if len(game_map.borders) != len(game_map.territories):
+                raise ValueError("each territory needs its list of borders")
+            self.setting = Setting(game_map, rules, len(players), seats, blizzards, pairs)
+        except ValueError as error:  # from a Map that no reader made
+            raise InputError(f"map: {error}") from None
 
 
 # The protocol sends the same lineup with every request.

@@ -9,7 +9,7 @@ from searchrisk._core.rules import MoveKind
 from searchrisk.errors import IllegalMoveError, InputError
 from searchrisk.maps import Map
 from searchrisk.names import Names, quote
-from searchrisk.positions.cards import CoreCard, read_card, write_card
+from searchrisk.positions.cards import UNKNOWN_CARD, CoreCard, read_card, write_card
 
 Move = dict[str, Any]
 CoreMove = tuple[int, int, int, int]
@@ -89,23 +89,48 @@ def _read_number(value: Any, field: str) -> int:
     return max(-_LARGEST_NUMBER, min(operator.index(value), _LARGEST_NUMBER))
 
 
-def _read_trade(game_map: Map, game: Game, texts: object) -> CoreMove:
+def _fit_cards(game_map: Map, game: Game, texts: object) -> list[tuple[CoreCard, int | None]]:
+    """Each of a trade's cards, with its slot in the mover's hand if it is there."""
     if not isinstance(texts, list | tuple) or len(texts) != 3:
         raise InputError(f"cards: expected a list of three cards, got {quote(texts)}")
     hand = game.hand(game.mover)
     cards = [read_card(game_map, text, "cards") for text in texts]
-    slots = [0, 0, 0]
+    slots: list[int | None] = [None] * 3
     # A bare kind may stand for any card of that kind, so the others choose first.
     for place in sorted(range(3), key=lambda place: cards[place][1] < 0):
         kind, shown = cards[place]
         fitting = [slot for slot, card in hand.items() if card == (kind, shown)] or [
             slot for slot, card in hand.items() if card[0] == kind and shown < 0
         ]
-        if not fitting:
+        if fitting:
+            slots[place] = fitting[0]
+            del hand[fitting[0]]
+    return list(zip(cards, slots, strict=True))
+
+
+def _read_trade(game_map: Map, game: Game, texts: Any) -> CoreMove:
+    slots = []
+    for place, (_, slot) in enumerate(_fit_cards(game_map, game, texts)):
+        if slot is None:
             raise InputError(f"cards: the hand has no {quote(texts[place])} left to trade")
-        slots[place] = fitting[0]
-        del hand[fitting[0]]
+        slots.append(slot)
     return TRADE, slots[0], slots[1], slots[2]
+
+
+def show_traded_cards(game_map: Map, game: Game, move: Mapping[str, Any]) -> Game:
+    """The game in which the mover's unknown cards are those that a trade lays down.
+
+    Any other move, and a malformed one, changes nothing.
+    """
+    try:
+        fitted = _fit_cards(game_map, game, move["cards"]) if "cards" in move else []
+    except (InputError, TypeError):
+        return game
+    for card, slot in fitted:
+        unknown = [at for at, held in game.hand(game.mover).items() if held == UNKNOWN_CARD]
+        if slot is None and unknown:
+            game = game.with_card_shown(unknown[0], card)
+    return game
 
 
 def to_the_end(move: Move) -> Move:

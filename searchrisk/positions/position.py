@@ -19,7 +19,15 @@ from searchrisk.positions.dealing import deal_game
 from searchrisk.positions.lineup import Lineup
 from searchrisk.positions.loading import load_fields, parse_fields
 from searchrisk.positions.missions import NO_MISSION, write_mission
-from searchrisk.positions.moves import ATTACK, TRADE, CoreMove, Move, read_move, write_move
+from searchrisk.positions.moves import (
+    ATTACK,
+    TRADE,
+    CoreMove,
+    Move,
+    read_move,
+    show_traded_cards,
+    write_move,
+)
 from searchrisk.positions.reading import PHASES, read_position
 from searchrisk.positions.sheet import write_sheet
 from searchrisk.rules import Count, Rules, RulesSpec
@@ -236,14 +244,21 @@ class Position:
 
         An attack needs `result`, the armies left on each side: `{"from": 5, "to": 0}`.
         `card` is the one earned by a move that ends the turn; left out, it stays unknown.
+        A trade may name cards that the hand holds as unknown ones.
         """
-        core_move = self.read_move(move)
+        before = self.showing(move)
+        core_move = before.read_move(move)
         left = convert(result, Survivors, "result") if core_move[0] == ATTACK else Survivors(0, 0)
         drawn = None if card is None else read_card(self.map, card, "card")
         try:
-            return self.with_game(self.game.replay(core_move, left.stack, left.defenders, drawn))
+            return self.with_game(before.game.replay(core_move, left.stack, left.defenders, drawn))
         except Objection as objection:
             self._refuse(core_move, objection)
+
+    def showing(self, move: Mapping[str, Any]) -> "Position":
+        """The position with the unknown cards turned up that `move`, if it is a trade, names."""
+        game = show_traded_cards(self.lineup.map, self.game, move)
+        return self if game is self.game else self.with_game(game)
 
     def read_move(self, move: Mapping[str, Any]) -> CoreMove:
         return read_move(self.lineup.map, self.game, move)

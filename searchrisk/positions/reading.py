@@ -1,6 +1,7 @@
 """Checks a position's JSON and builds the core's game from it."""
 
 from collections.abc import Mapping
+from itertools import islice
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -115,6 +116,8 @@ def _by_name(entries: dict[str, Any], names: Names, kind: Any, field: str) -> di
     """A mapping with its keys as indices and its values checked against `kind`."""
     if not entries:
         return {}
+    if len(entries) > len(names.names):  # one of the first so many is unknown or repeated
+        entries = dict(islice(entries.items(), len(names.names) + 1))
     try:
         values = msgspec.convert(list(entries.values()), list[kind])
     except (msgspec.ValidationError, RecursionError, UnicodeError):

@@ -28,6 +28,7 @@ _EMPTY = ("", "-", "\u2013", "\u2014")
 # Some split a line at semicolons, so a cell may start there too. An apostrophe keeps it text.
 _CELL_START = r"(?:^|(?<=[;\t\r\n]))"
 _RISKY = r"""(?=\s*[=+\-@'"\d])"""
+_GUARD = re.compile(f"{_CELL_START}'{_RISKY}")
 
 Lines = list[tuple[int, list[str]]]  # the number and the cells of each
 Columns = dict[str, list[int]]  # where each header stands
@@ -70,7 +71,7 @@ def _guarded(name: str) -> str:
 
 
 def _unguarded(cell: str) -> str:
-    return re.sub(f"{_CELL_START}'{_RISKY}", "", cell.strip())
+    return _GUARD.sub("", cell.strip()) if "'" in cell else cell.strip()
 
 
 def read_sheet(text: str, game_map: Map) -> dict[str, Entry]:

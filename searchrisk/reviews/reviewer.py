@@ -1,7 +1,9 @@
 """Reviews a record: a quick search of every decision, then a longer one of the suspects."""
 
+import itertools
 import os
 from collections.abc import Callable
+from typing import NamedTuple
 
 import numpy as np
 
@@ -31,6 +33,12 @@ STEPS_A_SECOND_LOOK = 40
 Progress = Callable[[int, int], object]
 
 
+class _Turn(NamedTuple):
+    round: int
+    seat: int
+    is_forced: bool
+
+
 def review(
     record: Record | str | os.PathLike[str],
     *,
@@ -57,11 +65,12 @@ class _Reviewer:
         self, record: Record, nodes: int, evaluator: EvaluatorSpec, progress: Progress
     ) -> None:
         self.record, self.nodes, self.evaluator, self.progress = record, nodes, evaluator, progress
-        self.positions = list(record.positions())
         self.network = load_evaluator(evaluator)
         forfeits = record.ending.forfeits if record.ending else ()
         self.left_at = {forfeit.player: forfeit.step for forfeit in forfeits}
         self.verdicts: list[Verdict] = []
+        self.turns: list[_Turn] = []  # a long game's positions would not all fit in memory
+        self.end = record.start
         self.luck = np.zeros((len(record.steps), len(record.start.players)))
         self.second_looks = max(len(record.steps) // STEPS_A_SECOND_LOOK, 15)
         self.total = len(record.steps) + SECOND_LOOK * self.second_looks
@@ -73,8 +82,9 @@ class _Reviewer:
         return self._summary()
 
     def _look_at_all(self) -> None:
-        for index, step in enumerate(self.record.steps):
-            before, after = self.positions[index : index + 2]
+        for index, (before, after) in enumerate(itertools.pairwise(self.record.positions())):
+            step, self.end = self.record.steps[index], after
+            self.turns.append(_Turn(before.round, before.game.mover, is_forced(before)))
             self.verdicts.append(judge(before, step.move, self.nodes, self.evaluator))
             self.luck[index] = luck_of(self.network, before, step, after)
             self.progress(index + 1, self.total)
@@ -84,10 +94,12 @@ class _Reviewer:
         steps, verdicts = self.record.steps, self.verdicts
         suspects = [index for index in range(len(steps)) if verdicts[index].loss >= SUSPECT_LOSS]
         suspects = sorted(suspects, key=lambda index: -verdicts[index].loss)[: self.second_looks]
-        for done, index in enumerate(suspects, 1):
+        chosen = set(suspects)
+        positions = (each for each in enumerate(self.record.positions()) if each[0] in chosen)
+        for done, (index, position) in enumerate(positions, 1):
             first = verdicts[index]
             second = judge(
-                self.positions[index],
+                position,
                 steps[index].move,
                 SECOND_LOOK * self.nodes,
                 self.evaluator,
@@ -99,14 +111,15 @@ class _Reviewer:
             )
 
     def _decision(self, index: int) -> Decision:
-        position, verdict = self.positions[index], self.verdicts[index]
-        grade = FORCED if is_forced(position) else grade_of(verdict.loss)
-        if index >= self.left_at.get(position.to_move, index + 1):
+        turn, verdict = self.turns[index], self.verdicts[index]
+        player = self.record.start.players[turn.seat]
+        grade = FORCED if turn.is_forced else grade_of(verdict.loss)
+        if index >= self.left_at.get(player, index + 1):
             grade = FORFEITED
         return Decision(
             step=index,
-            round=position.round,
-            player=position.to_move,
+            round=turn.round,
+            player=player,
             move=self.record.steps[index].move,
             best=verdict.best,
             plan=verdict.plan if grade in FAULTS else [],
@@ -114,11 +127,11 @@ class _Reviewer:
             best_value=verdict.best_value,
             loss=verdict.loss,
             grade=grade,
-            luck=float(self.luck[index, position.game.mover]),
+            luck=float(self.luck[index, turn.seat]),
         )
 
     def _summary(self) -> Review:
-        start, end = self.positions[0], self.positions[-1]
+        start, end = self.record.start, self.end
         decisions = [self._decision(index) for index in range(len(self.verdicts))]
         chances = [verdict.chances for verdict in self.verdicts] + [evaluate(end, self.evaluator)]
         players = [

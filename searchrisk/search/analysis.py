@@ -10,6 +10,7 @@ from searchrisk._core.engine import Engine, TooWide
 from searchrisk.errors import InputError
 from searchrisk.evaluation import EvaluatorSpec, load_evaluator
 from searchrisk.positions import Move, Position, checked_position
+from searchrisk.search.brake import Brake
 from searchrisk.search.limits import Limits
 
 MOST_COMPARED = 16
@@ -40,6 +41,7 @@ def analyse(
     exact: bool = False,
     evaluator: EvaluatorSpec = None,
     compare: Sequence[Mapping[str, Any]] = (),
+    brake: Brake | None = None,
 ) -> Analysis:
     """The moves in `compare` are searched as deeply as the best, and listed among the others."""
     began = clock.perf_counter()
@@ -61,10 +63,14 @@ def analyse(
             threads=limits.threads,
             exact=exact,
         )
+        if brake:
+            brake.attach(engine)
         chances, plan, alternatives, depth, nodes = engine.analyse(position.game, compared)
     except TooWide:
         raise InputError("exact: the position has too many moves to search them all") from None
     finally:
+        if brake:
+            brake.attach(None)
         _idle_engines.append(engine)
     moves = [position.with_game(game).write_move(move) for game, move in plan]
     return Analysis(

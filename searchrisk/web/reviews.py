@@ -1,6 +1,7 @@
 """The review of a record, and the record's positions one at a time."""
 
 from functools import lru_cache
+from itertools import islice
 
 from searchrisk.battles.arguments import whole_number
 from searchrisk.decoding import decode_text
@@ -13,6 +14,7 @@ from searchrisk.reviews.reviewer import Progress
 from searchrisk.web.scenes import Json, scene
 
 MOST_STEPS = 30_000
+STEPS_A_BOOKMARK = 100
 
 
 def review_game(content: bytes, game: int | None = None, *, progress: Progress) -> Json:
@@ -41,8 +43,10 @@ def review_game(content: bytes, game: int | None = None, *, progress: Progress) 
 
 def moment(content: bytes, step: int, game: int | None = None) -> Json:
     """The position before a step, as its mover saw it."""
-    positions = _replayed(content, game)[1]
-    position = positions[whole_number(step, "step", 0, len(positions) - 1)]
+    record, bookmarks = _replayed(content, game)
+    mark, further = divmod(whole_number(step, "step", 0, len(record.steps)), STEPS_A_BOOKMARK)
+    rest = Record(bookmarks[mark], steps=record.steps[step - further :])
+    position = next(islice(rest.positions(), further, None))
     return scene(position.seen_by(position.to_move))
 
 
@@ -51,4 +55,4 @@ def _replayed(content: bytes, game: int | None) -> tuple[Record, list[Position]]
     record = Record.from_text(decode_text(content), game)
     if len(record.steps) > MOST_STEPS:
         raise InputError(f"record: the page takes {MOST_STEPS:,} moves; use `searchrisk review`")
-    return record, list(record.positions())
+    return record, list(islice(record.positions(), 0, None, STEPS_A_BOOKMARK))

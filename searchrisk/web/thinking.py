@@ -1,6 +1,7 @@
 """Searches. The page asks for a glance, and then for ever more nodes."""
 
-from searchrisk.advice import best_move
+from searchrisk import search
+from searchrisk.search.brake import Brake
 from searchrisk.web.scenes import Json, sent_position, worded
 
 GLANCE_NODES = 10_000
@@ -11,9 +12,9 @@ def glance(position: Json) -> Json:
     return analyse(position, GLANCE_NODES)
 
 
-def analyse(position: Json, nodes: int) -> Json:
+def analyse(position: Json, nodes: int, *, brake: Brake | None = None) -> Json:
     asked = sent_position(position)
-    analysis = best_move(asked, nodes=nodes, time=LONGEST_SEARCH)
+    analysis = search.analyse(asked, search.Limits(LONGEST_SEARCH, nodes=nodes), brake=brake)
     return {
         "budget": nodes,
         "depth": analysis.depth,

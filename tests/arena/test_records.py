@@ -93,3 +93,22 @@ def test_saving_does_not_replace_a_file_unasked(tmp_path):
     record = load(tmp_path, VERSION_1.encode())
     with pytest.raises(sr.InputError, match="already exists"):
         record.save(tmp_path / "game.jsonl")
+
+
+def test_a_record_replays_trades_of_cards_that_it_left_unknown():
+    start = sr.Position.new(3, rules={"cards": "fixed", "round_limit": 8}, seed=1)
+    bots = {player: sr.make_bot("threshold") for player in start.players}
+    game = sr.play_game(start, bots, 1, keep_steps=True)
+    assert any(step.move["type"] == "trade" for step in game.steps)
+    untold = sr.Record(start, steps=[records.Step(step.move, step.result) for step in game.steps])
+    record = sr.Record.from_text(untold.to_bytes().decode())
+    assert record.end.territories == game.end.territories
+    assert len(sr.review(record, nodes=5).decisions) == len(game.steps)
+
+
+def test_a_trade_needs_an_unknown_card_for_each_that_the_hand_lacks():
+    trade = {"type": "trade", "cards": ["cavalry", "cavalry", "wild"]}
+    after = row("r3 b1", cards={"red": ["infantry", "wild", "unknown", "unknown"]}).replay(trade)
+    assert after.to_dict()["cards"]["red"] == ["infantry"]
+    with pytest.raises(sr.IllegalMoveError, match="the hand has no 'cavalry'"):
+        row("r3 b1", cards={"red": ["infantry", "wild", "unknown"]}).replay(trade)

@@ -11,6 +11,7 @@ from searchrisk.cli import main
 from searchrisk.maps.synthetic import random_map
 from searchrisk.web import endpoint, thinking
 from searchrisk.web.app import LARGEST_REQUEST
+from searchrisk.web.endpoint import THREADS_AN_ENDPOINT
 from tests.boards import attack, classic, row
 
 START = sr.Position.new(3, seed=1).to_dict()
@@ -110,6 +111,27 @@ def test_a_glance_is_answered_while_long_searches_take_every_thread(server):
     assert not select.select([each.sock for each in long], [], [], 0)[0]
     for each in long:
         each.close()
+
+
+def test_a_search_ends_when_its_caller_leaves(server):
+    request = json.dumps({"position": START, "nodes": 10**12})
+    left = [server.send("POST", "/api/analyse", request) for _ in range(THREADS_AN_ENDPOINT)]
+    server.answer("glance", position=START)
+    for each in left:
+        each.close()
+    waiting = server.send("POST", "/api/analyse", json.dumps({"position": START, "nodes": 1}))
+    assert select.select([waiting.sock], [], [], thinking.LONGEST_SEARCH / 2)[0]
+    waiting.close()
+
+
+def test_any_moment_of_a_record_is_shown(server):
+    start = sr.Position.new(3, rules={"round_limit": 9}, seed=1)
+    bots = {player: sr.make_bot("threshold") for player in start.players}
+    record = sr.Record(start, steps=sr.play_game(start, bots, 1, keep_steps=True).steps)
+    content, positions = file(record.to_bytes().decode()), list(record.positions())
+    for step in (0, 99, 100, 101, len(record.steps)):
+        shown = server.answer("moment", content=content, step=step)["position"]
+        assert shown == positions[step].seen_by(positions[step].to_move).to_dict()
 
 
 def test_a_capital_defends_with_its_own_dice(server):

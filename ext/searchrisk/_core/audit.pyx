@@ -9,8 +9,9 @@ from searchrisk._core.features cimport PLAYER_FEATURES, Features, Observer, obse
 from searchrisk._core.game cimport Game, snapshot
 from searchrisk._core.goals cimport is_playing
 from searchrisk._core.legal cimport objection, visit_moves
+from searchrisk._core.policy cimport Policy
 from searchrisk._core.rng cimport Rng, random_below
-from searchrisk._core.rules cimport Luck, Move, Undo, do_move, roll_luck, undo_move
+from searchrisk._core.rules cimport Luck, Move, Undo, do_move, play_move, roll_luck, undo_move
 from searchrisk._core.state cimport (
     OCCUPYING,
     OVER,
@@ -55,7 +56,7 @@ cdef void rebuild(State* fresh, const State* blank, const State* state) noexcept
         if state.territories[index].owner != NOBODY:
             set_owner(fresh, index, state.territories[index].owner)
             set_armies(fresh, index, state.territories[index].armies)
-            add_moved(fresh, index, already_moved(state, index))
+        add_moved(fresh, index, already_moved(state, index))
     for player in range(<int>MAX_PLAYERS):
         fresh.missions[player] = state.missions[player]
         if state.turn.capitals[player] >= 0:
@@ -85,12 +86,16 @@ cdef bint same_state(const State* a, const State* b) noexcept nogil:
     )
 
 
-cdef bint same_features(const Features* a, const Features* b) noexcept nogil:
+cdef bint are_in_range(const Features* features) noexcept nogil:
     cdef int row, index
-    for row in range(a.count):
+    for row in range(features.count):
         for index in range(<int>PLAYER_FEATURES):
-            if not -1000 < a.players[row][index] < 1000:
+            if not -1000 < features.players[row][index] < 1000:
                 return False
+    return True
+
+
+cdef bint same_features(const Features* a, const Features* b) noexcept nogil:
     return (
         a.count == b.count
         and memcmp(a.table, b.table, sizeof(a.table)) == 0
@@ -131,44 +136,43 @@ cdef const char* audit_move(
     if draw.seen == 0 or objection(state, draw.move) != NULL:
         return "no legal move was listed, or one that is refused"
     cdef Luck luck = roll_luck(state, draw.move, rng)
-    if observers != NULL:
-        copy_state(other, state)
-        do_move(state, draw.move, &luck, &undo)
-        if state.turn.phase != OVER and random_below(rng, 2):
-            observe(&observers[0], state, NOBODY, &kept)
-        undo_move(state, &undo)
-        if not same_state(state, other):
-            return "undo did not restore the state"
+    copy_state(other, state)
     do_move(state, draw.move, &luck, &undo)
-    if observers != NULL:
-        rebuild(other, blank, state)
-        if not same_sums(state, other):
-            return "the key or the totals differ from fresh ones"
-        if state.turn.phase != OVER and random_below(rng, 2):
-            observe(&observers[0], state, NOBODY, &kept)
-            start_survey(&observers[1].survey, other)
-            observe(&observers[1], other, NOBODY, &fresh)
-            if not same_features(&kept, &fresh):
-                return "the features are out of range, or differ from fresh ones"
+    if state.turn.phase != OVER and random_below(rng, 2):
+        observe(&observers[0], state, NOBODY, &kept)
+    undo_move(state, &undo)
+    if not same_state(state, other):
+        return "undo did not restore the state"
+    do_move(state, draw.move, &luck, &undo)
+    rebuild(other, blank, state)
+    if not same_sums(state, other):
+        return "the key or the totals differ from fresh ones"
+    if state.turn.phase != OVER and random_below(rng, 2):
+        observe(&observers[0], state, NOBODY, &kept)
+        start_survey(&observers[1].survey, other)
+        observe(&observers[1], other, NOBODY, &fresh)
+        if not are_in_range(&fresh):
+            return "a feature is out of range"
+        if not same_features(&kept, &fresh):
+            return "the features differ from fresh ones"
     return broken_rule(state)
 
 
-def audit_game(Game start not None, Rng seed, int moves, bint thorough=True):
-    """Plays random moves. Returns how many, and what went wrong or None.
+def audit_game(Game start not None, Rng seed, int moves):
+    """Plays moves drawn from all the legal ones, with every check after each.
 
-    `thorough` also checks undo, and the key and features against fresh ones.
+    Returns how many it played, and what went wrong or None.
     """
     cdef Game game = snapshot(start.setting, start.state)
     cdef Game other = snapshot(start.setting, start.state)
     cdef State* blank = new_state(start.state.board)
-    cdef Observer* observers = <Observer*>malloc(2 * sizeof(Observer)) if thorough else NULL
+    cdef Observer* observers = <Observer*>malloc(2 * sizeof(Observer))
     cdef const char* fault = NULL
     cdef int played = 0
     try:
-        if blank == NULL or (thorough and observers == NULL):
+        if blank == NULL or observers == NULL:
             raise MemoryError
-        if thorough:
-            start_survey(&observers[0].survey, game.state)
+        start_survey(&observers[0].survey, game.state)
         with nogil:
             while played < moves and fault == NULL and game.state.turn.phase != OVER:
                 fault = audit_move(game.state, other.state, blank, observers, &seed)
@@ -177,3 +181,33 @@ def audit_game(Game start not None, Rng seed, int moves, bint thorough=True):
     finally:
         free(blank)
         free(observers)
+
+
+def audit_play(Game start not None, Policy policy not None, Rng seed, int moves):
+    """As `audit_game` with the policy's moves, and far faster.
+
+    It checks that each move is legal, the board after each turn, and the key and totals at the end.
+    """
+    cdef Game game = snapshot(start.setting, start.state)
+    cdef Game other = snapshot(start.setting, start.state)
+    cdef State* state = game.state
+    cdef const char* fault = NULL
+    cdef int played = 0, mover
+    cdef Move move
+    with nogil:
+        while played < moves and fault == NULL and state.turn.phase != OVER:
+            move, mover = policy.choose(state, &seed), state.turn.mover
+            played += 1
+            fault = objection(state, move)
+            if fault == NULL:
+                play_move(state, move, &seed)
+                if state.turn.mover != mover or state.turn.phase == OVER:
+                    fault = broken_rule(state)
+    cdef State* blank = new_state(state.board)
+    if blank == NULL:
+        raise MemoryError
+    rebuild(other.state, blank, state)
+    free(blank)
+    if fault == NULL and not same_sums(state, other.state):
+        fault = "the key or the totals differ from fresh ones"
+    return played, fault.decode() if fault != NULL else None

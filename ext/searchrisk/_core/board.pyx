@@ -25,6 +25,17 @@ def within(name, value, least, most):
     return value
 
 
+cdef check_map(game_map):
+    """The readers give only such maps, but a caller may have put one together."""
+    everywhere = set(range(len(game_map.borders)))
+    members = [t for continent in game_map.continents for t in continent.territories]
+    if len(members) != len(everywhere) or set(members) != everywhere:
+        raise ValueError("each territory must lie in exactly one continent")
+    for source, targets in enumerate(game_map.borders):
+        if source in targets or len(everywhere.intersection(targets)) != len(targets):
+            raise ValueError(f"territory {source} must border other territories, each once")
+
+
 cdef class Setting:
     """Owns a Board. It never changes, so any number of games and threads may share it."""
 
@@ -49,12 +60,13 @@ cdef class Setting:
             (10 - count_bits(board.contenders)) * ((12 * board.playable + 50) // 100)
         )
 
+        check_map(game_map)
         members = []
         for index, continent in enumerate(game_map.continents):
-            board.bonus[index] = continent.bonus
+            board.bonus[index] = within("bonus", continent.bonus, -MAX_ARMIES, MAX_ARMIES)
             members.append([t for t in continent.territories if t not in closed])
             for territory in continent.territories:
-                board.continent_of[within("territory", territory, 0, count - 1)] = index
+                board.continent_of[territory] = index
         board.members = self.pack(members)
         self.read_borders([
             [] if source in closed else [target for target in targets if target not in closed]
@@ -96,7 +108,7 @@ cdef class Setting:
         gates = set()
         for source, targets in enumerate(exits):
             for target in targets:
-                entries[within("border", target, 0, board.territories - 1)].append(source)
+                entries[target].append(source)
                 links[target][source] = links[target].get(source, 0) | LINK_IN
                 if board.continent_of[target] != board.continent_of[source]:
                     overlooks[source].add(board.continent_of[target])
@@ -138,6 +150,8 @@ cdef class Setting:
             packed.defense_dice, within("capital_defense_dice", rules.capital_defense_dice, 2, 3)
         )
         packed.goal = GOALS[rules.goal] if isinstance(rules.goal, str) else TERRITORY_COUNT
-        packed.goal_territories = rules.territories_to_win(self.board.playable)
-        packed.round_limit = rules.round_limit
+        packed.goal_territories = within(
+            "goal", rules.territories_to_win(self.board.playable), 1, MAX_TERRITORIES
+        )
+        packed.round_limit = within("round_limit", rules.round_limit, 1, MAX_ARMIES)
         packed.setup_batch = within("setup_batch", rules.setup_batch, 0, MAX_ARMIES)

@@ -11,7 +11,7 @@ from searchrisk._core.board cimport (
     lowest_bit,
 )
 from searchrisk._core.rng cimport random_below, scramble
-from searchrisk._core.state cimport CARD_KINDS, NO_MISSION, UNKNOWN, WILD
+from searchrisk._core.state cimport CARD_KINDS, NO_MISSION, UNKNOWN, WILD, Mission
 
 cdef enum:
     WILDS_IN_DECK = 2
@@ -103,7 +103,7 @@ cdef void hide_secrets(State* state, int viewer) noexcept nogil:
     cdef uint64_t hand
     for player in range(state.board.players):
         if player != viewer:
-            state.missions[player].kind = NO_MISSION
+            state.missions[player] = Mission(NO_MISSION, 0, 0)
             hand = state.turn.hands[player]
             while hand:
                 replace_card(state, player, lowest_bit(hand), Card(UNKNOWN, -1))

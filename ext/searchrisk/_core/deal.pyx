@@ -1,5 +1,7 @@
 """Sets up a new game at random."""
 
+from libc.stdint cimport uint64_t
+
 from searchrisk._core.board cimport (
     CAPITALS,
     CONTINENT_MISSIONS,
@@ -8,6 +10,7 @@ from searchrisk._core.board cimport (
     MISSIONS,
     NOBODY,
     Board,
+    count_bits,
     is_contender,
 )
 from searchrisk._core.cards cimport hide_secrets, reveal_hand
@@ -19,6 +22,7 @@ from searchrisk._core.state cimport (
     HOLD_TERRITORIES,
     NO_MISSION,
     Mission,
+    holdings_of,
     next_held,
     set_armies,
     set_capital,
@@ -27,8 +31,14 @@ from searchrisk._core.state cimport (
 
 
 cdef int random_holding(const State* state, int owner, Rng* rng) noexcept nogil:
-    cdef int index = next_held(state, owner, -1)
-    for _ in range(random_below(rng, state.territory_count[owner])):
+    cdef const uint64_t* held = holdings_of(state, owner)
+    cdef int passed = random_below(rng, state.territory_count[owner])
+    cdef int word = 0
+    while passed >= count_bits(held[word]):
+        passed -= count_bits(held[word])
+        word += 1
+    cdef int index = 64 * word - 1
+    for _ in range(passed + 1):
         index = next_held(state, owner, index)
     return index
 

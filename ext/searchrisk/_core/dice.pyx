@@ -96,7 +96,7 @@ def sample_fights(int defense_dice, int stack, int defenders, int stop_at, int c
 
 
 cdef int check_battle(int defense_dice, int stack, int defenders, int stop_at) except -1:
-    if not 2 <= defense_dice <= 3 or min(stack - 1, defenders, stop_at) < 1:
+    if not 2 <= defense_dice <= 3 or stack < 2 or min(defenders, stop_at) < 1:
         raise ValueError("no such battle")
     if max(stack, defenders) > 2**24:
         raise ValueError("too large a battle")

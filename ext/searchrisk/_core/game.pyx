@@ -10,7 +10,7 @@ from libc.stdlib cimport free, malloc
 
 from searchrisk._core.battle cimport Ending, battle_endings, ending_is_possible, most_endings
 from searchrisk._core.board cimport MAX_ARMIES, MAX_CARDS, NOBODY, Board, is_contender, lowest_bit
-from searchrisk._core.cards cimport give_card, hide_secrets, pass_hand
+from searchrisk._core.cards cimport discard, give_card, hide_secrets, in_hand, pass_hand
 from searchrisk._core.deal cimport Start, deal, guess_secrets
 from searchrisk._core.goals cimport is_playing, standing
 from searchrisk._core.legal cimport objection, visit_moves
@@ -27,6 +27,7 @@ from searchrisk._core.rules cimport (
     play_move,
 )
 from searchrisk._core.state cimport (
+    CHOOSING_CAPITAL,
     CLAIMING,
     DESTROY,
     HOLD_CONTINENTS,
@@ -182,9 +183,9 @@ cdef class Game:
             if hand and turn.phase == OCCUPYING and state.territory_count[player] == 0:
                 pass_hand(state, player, turn.mover)
         for player, index in capitals.items():
-            set_capital(
-                state, within("player", player, 0, last_seat), within("capital", index, 0, last)
-            )
+            within("player", player, 0, last_seat)
+            if not (turn.phase == CHOOSING_CAPITAL and player == turn.mover):  # or it would get two
+                set_capital(state, player, within("capital", index, 0, last))
         for player, mission in missions.items():
             state.missions[within("player", player, 0, last_seat)] = read_mission(
                 state.board, mission
@@ -296,6 +297,16 @@ cdef class Game:
         within("player", viewer, 0, self.state.board.players - 1)
         cdef Game game = snapshot(self.setting, self.state)
         guess_secrets(game.state, viewer, &seed)
+        return game
+
+    def with_card_shown(self, int slot, card):
+        """The game in which the mover's unknown card in `slot` has turned out to be `card`."""
+        cdef int mover = self.state.turn.mover
+        if not in_hand(self.state, mover, slot) or self.state.cards[slot].kind != UNKNOWN:
+            raise ValueError("the mover has no unknown card there")
+        cdef Game game = snapshot(self.setting, self.state)
+        discard(game.state, mover, slot)
+        give_card(game.state, mover, read_card(self.state.board, card))
         return game
 
     def options(self):

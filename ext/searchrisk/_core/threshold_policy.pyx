@@ -33,6 +33,7 @@ from searchrisk._core.state cimport (
     FORTIFYING,
     OCCUPYING,
     State,
+    can_attack,
     held_in,
     next_held,
 )
@@ -68,14 +69,6 @@ cdef bint would_be_taken_back(const State* state, int attackers, int target) noe
     cdef int dice = state.territories[target].defense_dice
     cdef float garrison = attackers - expected_losses(dice, state.territories[target].armies)
     return win_chance(dice, threat_to(state, target), max(1, <int>(garrison + 0.5))) > 0.5
-
-
-cdef bint is_on_front(const State* state, int index) noexcept nogil:
-    cdef int edge
-    for edge in range(state.board.exits.start[index], state.board.exits.start[index + 1]):
-        if state.territories[state.board.exits.items[edge]].owner != state.turn.mover:
-            return True
-    return False
 
 
 cdef Move best_attack(const State* state, float threshold) noexcept nogil:
@@ -141,7 +134,7 @@ cdef void measure_depths(const State* state, int16_t* depths) noexcept nogil:
     cdef int index = next_held(state, state.turn.mover, -1), count = 0, done = 0
     cdef int edge, there
     while index >= 0:
-        depths[index] = 0 if is_on_front(state, index) else MAX_TERRITORIES
+        depths[index] = 0 if can_attack(state, index) else MAX_TERRITORIES
         queue[count] = index
         count += depths[index] == 0
         index = next_held(state, state.turn.mover, index)
@@ -196,8 +189,8 @@ cdef class ThresholdPolicy(Policy):
         if may_attack(state):
             return best_attack(state, self.threshold)
         if phase == OCCUPYING:
-            if is_on_front(state, state.turn.occupy_from) and not (
-                is_on_front(state, state.turn.occupy_to) or threat_to(state, state.turn.occupy_to)
+            if can_attack(state, state.turn.occupy_from) and not (
+                can_attack(state, state.turn.occupy_to) or threat_to(state, state.turn.occupy_to)
             ):
                 return Move(OCCUPY, 0, 0, state.turn.occupy_min)
             return Move(OCCUPY, 0, 0, state.territories[state.turn.occupy_from].armies - 1)

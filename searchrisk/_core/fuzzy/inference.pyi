@@ -1,3 +1,4 @@
+from array import array
 from enum import IntEnum
 
 import numpy as np
@@ -16,4 +17,4 @@ class Inference:
     def __init__(
         self, inputs: int, method: Method, product: bool, rules: list[object], terms: list[object]
     ) -> None: ...
-    def __call__(self, inputs: NDArray[np.float32]) -> float: ...
+    def __call__(self, inputs: NDArray[np.float32] | array[float]) -> float: ...

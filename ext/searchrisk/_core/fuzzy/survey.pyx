@@ -94,16 +94,16 @@ cdef void add_force(Survey* survey, int index) noexcept nogil:
     cdef int spare = armies_on(survey, index) - 1
     cdef int home = board.continent_of[index], counted = home
     cdef int edge, target
-    cdef bint can_attack = False
+    cdef bint has_target = False
     survey.continent_force[home] += spare
     for edge in range(board.exits.start[index], board.exits.start[index + 1]):
         target = board.exits.items[edge]
         if not is_mine(survey, target):
-            can_attack = True
+            has_target = True
             if board.continent_of[target] != home and board.continent_of[target] != counted:
                 counted = board.continent_of[target]
                 survey.continent_force[counted] += spare
-    if can_attack:
+    if has_target:
         survey.spare += spare
         survey.largest = max(survey.largest, spare + 1)
 
@@ -145,18 +145,6 @@ cdef void measure_goal(Survey* survey) noexcept nogil:
         )
 
 
-cdef inline int count_gates(const Board* board, int continent) noexcept nogil:
-    """The continent's territories that can be attacked from outside it."""
-    cdef int gates = 0, member, index, edge
-    for member in range(board.members.start[continent], board.members.start[continent + 1]):
-        index = board.members.items[member]
-        for edge in range(board.entries.start[index], board.entries.start[index + 1]):
-            if board.continent_of[board.entries.items[edge]] != continent:
-                gates += 1
-                break
-    return gates
-
-
 cdef float read_continent(Survey* survey, int continent) noexcept nogil:
     """Takes the readings of a continent, and returns how much the player wants it."""
     cdef const Board* board = survey.board
@@ -165,7 +153,7 @@ cdef float read_continent(Survey* survey, int continent) noexcept nogil:
     cdef float force = survey.continent_force[continent] + survey.reinforcement[survey.me]
     readings.size = continent_size(board, continent)
     readings.share = held_in(survey.state, continent, survey.me) / readings.size
-    readings.value = board.bonus[continent] / <float>max(1, count_gates(board, continent))
+    readings.value = board.bonus[continent] / <float>max(1, board.gates[continent])
     readings.effort = cost / (cost + force)
     if survey.mission.kind == HOLD_CONTINENTS and continent in (
         survey.mission.first, survey.mission.second

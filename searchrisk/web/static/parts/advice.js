@@ -4,8 +4,7 @@ import { button, card, note, primary } from "../controls.js";
 import { fill, html } from "../dom.js";
 import { count, percent, points } from "../words.js";
 
-// [milliseconds to wait, nodes]. A search cannot be called back, so someone who is still typing
-// must not start a long one.
+// [milliseconds to wait, nodes]. The waits spare the processor while someone is still typing.
 const STAGES = [
   [150, 100_000],
   [500, 600_000],

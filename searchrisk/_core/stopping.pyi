@@ -1,0 +1,3 @@
+from searchrisk._core.engine import Engine
+
+def cut_short(engine: Engine) -> None: ...

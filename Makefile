@@ -1,8 +1,9 @@
 PYTHON ?= python3
 BIN := .venv/bin
+FUZZ ?= 10
 CORE_SOURCES := $(shell find ext -name '*.pyx' -o -name '*.pxd')
 
-.PHONY: demo test lint bench clean
+.PHONY: demo test lint bench fuzz sanitize clean
 
 demo: .venv/core
 	$(BIN)/searchrisk move examples/midgame.json
@@ -18,6 +19,12 @@ lint: .venv/core .venv/test .venv/lint
 
 bench: .venv/core .venv/test
 	$(BIN)/pytest bench --benchmark-enable
+
+fuzz: .venv/core .venv/test
+	$(BIN)/python -m tests.fuzzing $(FUZZ)
+
+sanitize: .venv/core .venv/test
+	PYTHON=$(CURDIR)/$(BIN)/python tests/fuzzing/sanitized $(FUZZ)
 
 clean:
 	rm -rf .venv build *.egg-info

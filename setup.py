@@ -21,7 +21,7 @@ setup(
             Extension(
                 ".".join(source.relative_to("ext").with_suffix("").parts),
                 [source.as_posix()],
-                extra_compile_args=(["-O1", "-g"] if CHECKED else FAST) + QUIET,
+                extra_compile_args=(["-O1", "-g1"] if CHECKED else FAST) + QUIET,
             )
             for source in SOURCES
         ],

@@ -1,0 +1,231 @@
+"""Calls the core's methods directly, with odd maps, extreme states and wrong arguments.
+
+A wrong argument may raise any ordinary error. A game that the core accepts must work.
+"""
+
+import contextlib
+import functools
+
+import numpy as np
+
+import searchrisk as sr
+from searchrisk._core import battle, chain, dice, forecast
+from searchrisk._core.agent_view import AgentView
+from searchrisk._core.audit import audit_game
+from searchrisk._core.board import MAX_ARMIES, NOBODY, Setting
+from searchrisk._core.engine import Engine, TooWide
+from searchrisk._core.game import Game
+from searchrisk._core.playout import Playout, Seats
+from searchrisk._core.policy import Policy
+from searchrisk._core.win_table import fill_win_table
+from searchrisk.evaluation import load_evaluator
+from searchrisk.fuzzy import PERSONALITIES
+from searchrisk.maps import Continent
+from searchrisk.positions.reading import PHASES
+from searchrisk.rules import TerritoryGoal
+
+REFUSALS = (ValueError, TypeError, OverflowError, LookupError, AttributeError)
+WRONG = (-1, 0, 1, 7, 8, 9, 63, 64, 128, 1024, 2**15, 10**6 + 1, 2**31 - 1, -(2**31), 2**64, None)
+CLAIM, OCCUPY, OVER = (PHASES.exact[name] for name in ("claim", "occupy", "over"))
+
+
+def _spoilt(value, chance):
+    """The value with one number somewhere inside it replaced."""
+    if isinstance(value, dict) and value:
+        key = chance.choice(list(value))
+        if isinstance(key, int) and chance.random() < 0.3:
+            return value | {chance.choice(WRONG): value[key]}
+        return value | {key: _spoilt(value[key], chance)}
+    if isinstance(value, list | tuple) and value:
+        at = chance.randrange(len(value))
+        return type(value)([*value[:at], _spoilt(value[at], chance), *value[at + 1 :]])
+    return chance.choice(WRONG)
+
+
+def _now_and_then(value, chance):
+    return _spoilt(value, chance) if chance.random() < 0.1 else value
+
+
+def _odd_map(chance):
+    size = chance.choice((2, 3, 5, 9, 9, 20, 20, 42, 63, 64, 65, 129, chance.choice((300, 1024))))
+    degree = chance.choice((1, 2, 3, 5, min(size, 40)))
+    exits = [set(chance.choices(range(size), k=chance.randint(0, degree))) for _ in range(size)]
+    hub = chance.choice((None, None, 0))
+    for source in range(size) if chance.random() < 0.7 else ():
+        for target in {*exits[source], source if hub is None else hub}:
+            exits[source].add(target), exits[target].add(source)
+    count = min(size, chance.choice((1, 2, 6, 128)))
+    bonuses = chance.choices((-10_000, -3, 0, 1, 2, 2, 5, 5, 10_000), k=count)
+    parts = [(bonus, tuple(range(size))[c::count]) for c, bonus in enumerate(bonuses)]
+    borders = [tuple(sorted(targets - {source})) for source, targets in enumerate(exits)]
+    parts, borders = _now_and_then((parts, borders), chance)
+    return sr.Map(("",) * size, tuple(Continent("", *part) for part in parts), tuple(borders))
+
+
+def _odd_rules(chance):
+    options = {
+        "cards": ("progressive", "fixed", "risiko", "none", (0,), (3, MAX_ARMIES)),
+        "card_bonus": ("once", "each", "none"),
+        "forced_trades": (True, True, False),
+        "cash_after_kill": (5, 6, MAX_ARMIES),
+        "fortify": ("adjacent", "connected", "unlimited", "one_step", "none"),
+        "defense_dice": (2, 3),
+        "capital_defense_dice": (2, 3),
+        "goal": ("world", "capitals", "missions", TerritoryGoal(1), TerritoryGoal(share=0.6)),
+        "round_limit": (1, 3, 300, MAX_ARMIES),
+        "setup_batch": (0, 1, MAX_ARMIES),
+    }
+    chosen = {name: chance.choice(values) for name, values in options.items()}
+    return sr.Rules(**_now_and_then(chosen, chance))
+
+
+def _odd_game(setting, board, players, closed, chance):
+    size, phase = len(board.borders), chance.randrange(OVER + 1)
+    counts = chance.choice(((1,), (1, 2, 3, 9), (1, 2, 3, 9), (1, 63, 64, 65, 300), (2, 10**6)))
+    seats = [*range(players), *[0] * chance.choice((0, 0, 30)), *[NOBODY] * (phase == CLAIM)]
+    owners = [NOBODY if index in closed else chance.choice(seats) for index in range(size)]
+    armies, source = chance.choices(counts, k=size), chance.randrange(size)
+    target = chance.choice(board.borders[source] or [source])
+    if phase == OCCUPY:
+        owners[target], armies[target] = owners[source], 0
+
+    def for_some(value):
+        return {seat: value() for seat in range(players) if chance.random() < 0.7}
+
+    def card():
+        return chance.choice(((4, -1), (chance.randrange(5), chance.randrange(-1, size))))
+
+    def mission():
+        pair = chance.choices(range(len(board.continents)), k=2)
+        return chance.choice(((1, *pair), (2, chance.randint(1, size), 2), (3, players - 1, 0)))
+
+    fields = {
+        "owners": owners,
+        "armies": armies,
+        "mover": owners[source] % NOBODY,
+        "phase": phase,
+        "winner": chance.choice((None, 0)) if phase == OVER else None,
+        "to_place": chance.choice((None, None, 0, 1, 40, MAX_ARMIES)),
+        "sets_traded": chance.choice((0, 6, MAX_ARMIES)),
+        "round": chance.choice((1, 2, 100, MAX_ARMIES)),
+        "conquered": chance.random() < 0.3,
+        "card_bonus_taken": chance.random() < 0.3,
+        "occupy": (source, target, 1),
+        "hands": for_some(lambda: [card() for _ in range(chance.choice((0, 2, 4, 5, 8, 30)))]),
+        "capitals": for_some(lambda: chance.randrange(size)),
+        "missions": for_some(mission),
+        "moved": {source: chance.choice(counts)},
+    }
+    return Game.build(setting, **_now_and_then(fields, chance))
+
+
+@functools.cache
+def _policies():
+    names = ["random", "threshold", "threshold:0", *(f"fuzzy:{name}" for name in PERSONALITIES)]
+    return [Policy(), *(sr.make_bot(name).policy for name in names)]
+
+
+@functools.cache
+def _engine():
+    return Engine()
+
+
+def _search(game, move, chance):
+    exact = max(*game.armies, game.to_place) < 100 and chance.random() < 0.2
+    engine = _engine().configure(
+        load_evaluator(chance.choice((None, None, "handset"))),
+        nodes=chance.choice((1, 50, 300, 2000)),
+        threads=chance.choice((1, 1, 1, 2)),
+        exact=exact,
+    )
+    with contextlib.suppress(TooWide):
+        chances, plan, alternatives, *_ = engine.analyse(game, [move])
+        assert abs(sum(chances) - 1) < 1e-6
+        assert all(0 <= value <= 1 for _, value in alternatives)
+        for before, step in plan:
+            before.check(step)
+    game.check(engine.move(game, 1))
+
+
+def _call_wrongly(game, move, chance):
+    method, arguments = chance.choice(
+        [
+            (game.play, [move, 1]),
+            (game.replay, [move, 2, 0, (0, 0)]),
+            (game.check, [move]),
+            (game.hand, [0]),
+            (game.seen_by, [0]),
+            (game.with_guessed_secrets, [0, 1]),
+            (game.with_card_shown, [0, (0, 0)]),
+            (battle.list_endings, [2, 70, 9, 3]),
+            (battle.can_end, [2, 9, 9, 1, 5, 0]),
+            (forecast.forecast_win, [3, 70, 60]),
+            (forecast.forecast_losses, [2, 70]),
+            (forecast.list_buckets, [2, 70, 5, 8, 4]),
+            (chain.fight_chain, [30, 0, 2, [(4, dice.DiceRule(3, 4))] * 2]),
+            (fill_win_table, [dice.DiceRule(2, 6), 7, np.zeros(64)]),
+            (dice.DiceRule, [2, 6]),
+        ]
+    )
+    with contextlib.suppress(*REFUSALS):
+        method(*_spoilt(arguments, chance))
+
+
+def _watch(game, board, players, chance):
+    view = AgentView(board.borders, len(board.continents), players, 3)
+    view.show(game)
+    with contextlib.suppress(*REFUSALS):
+        view.act(chance.choice(WRONG)), view.observe(chance.choice(WRONG))
+    view.show(game)
+    move = None
+    while move is None:
+        observation, mask = view.observe(game.mover)
+        assert 0 <= observation.min() <= observation.max() <= 1
+        move = view.act(chance.choice(np.flatnonzero(mask)))
+    game.check(move)
+
+
+def _exercise(game, board, players, chance):
+    """Returns the game one move on."""
+    move = chance.choice(_policies()).move(game, 1)
+    game.check(move)
+    _call_wrongly(game, move, chance)
+    way, seats = chance.randrange(8), Seats(chance.choices(_policies(), k=players))
+    is_small = max(*game.armies, game.to_place) < 1000 and len(board.borders) < 200
+    if way < 3:
+        _search(game, move, chance)
+    elif way == 3:
+        fault = audit_game(game, 1, 20 if is_small else 2)[1]
+        assert fault in (None, "a feature is out of range"), fault  # as with a bonus of 10,000
+    elif way == 4 and is_small:
+        assert abs(sum(share for share, _ in game.outcomes(move)) - 1) < 1e-9
+        seats.after_turn(game.with_guessed_secrets(game.mover, 1), 1)
+    elif way == 5:
+        _watch(game, board, players, chance)
+    elif way == 6:
+        playout = Playout(game, seats, 1, True)
+        playout.play(move)
+        assert playout.log[0][0] == move
+    return game.play(move, chance.getrandbits(64))[0]
+
+
+def core(chance):
+    players = chance.choice((2, 2, 3, 4, 8))
+    try:
+        board = _odd_map(chance)
+        closed = chance.choice(((), (), (0,), (1, len(board.borders) - 1)))
+        seating = [players, [1] * (players > 2 and chance.random() < 0.3), closed, [(0, 0)]]
+        players, _, closed, _ = seating = _now_and_then(seating, chance)
+        setting = Setting(board, _odd_rules(chance), *seating)
+        if chance.random() < 0.25:
+            game = Game.deal(setting, _now_and_then(chance.randrange(3), chance), 1)
+        else:
+            game = _odd_game(setting, board, players, closed, chance)
+    except REFUSALS as error:
+        raise sr.InputError(error) from None
+    for _ in range(8):
+        assert abs(sum(load_evaluator().evaluate(game)) - 1) < 1e-6
+        if game.phase == OVER:
+            assert game.ranking and not game.options()
+            break
+        game = _exercise(game, board, players, chance)

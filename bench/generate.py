@@ -13,7 +13,6 @@ import searchrisk as sr
 def cases() -> dict[str, Callable[..., object]]:
     large = sr.generate_map(150, seed=0)
     return {
-        "map of 42 territories": partial(sr.generate_map, 42),
         "map of 150 territories": partial(sr.generate_map, 150),
         "map of 150, in 10 continents of exactly 15": partial(sr.generate_map, 150, 10, size=15),
         "balance report, classic board": partial(sr.measure_balance, "classic"),

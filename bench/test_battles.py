@@ -1,8 +1,5 @@
 """The speed of battle odds, tables and forecasts."""
 
-import subprocess
-import sys
-
 import numpy as np
 import pytest
 
@@ -16,7 +13,7 @@ def test_win_table_of_1000(benchmark, dice):
     benchmark(sr.win_table, 1000, defense_dice=dice, out=np.ones((1001, 1001)))
 
 
-@pytest.mark.parametrize("armies", [10, 1000, 100_000])
+@pytest.mark.parametrize("armies", [10, 1000])
 def test_even_battle(benchmark, armies):
     benchmark(sr.odds, armies, armies)
 
@@ -44,8 +41,3 @@ def test_2500_forecasts(benchmark, buckets):
 
 def test_a_random_fight_of_a_million_rolls(benchmark):
     benchmark(sample_fights, 2, 2_000_000, 1_079_000, 1, 1, 0)
-
-
-def test_odds_command(benchmark):
-    command = [sys.executable, "-m", "searchrisk", "odds", "10", "10"]
-    benchmark(subprocess.run, command, check=True, capture_output=True)

@@ -5,15 +5,10 @@ from dataclasses import replace
 import pytest
 
 from searchrisk.maps import load_map
-from searchrisk.maps.inline import read_inline
 from searchrisk.maps.layout import layout
 from searchrisk.maps.synthetic import random_map
 
 pytestmark = pytest.mark.parametrize("size", [42, 255, 1024])
-
-
-def test_new_inline_map(benchmark, size):
-    benchmark(read_inline, random_map(size, 0).to_dict())
 
 
 def test_repeated_inline_map(benchmark, size):

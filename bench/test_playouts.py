@@ -48,9 +48,3 @@ def test_match(benchmark, table):
     options = {"games": GAMES, "seed": 1, "workers": 1}
     result = benchmark.pedantic(sr.match, (TABLES[table],), options, rounds=5)
     report(benchmark, GAMES, result.moves)
-
-
-def test_load_records(benchmark, tmp_path):
-    result = sr.match(TABLES["6 personalities"], 30, seed=1, workers=1, record=tmp_path)
-    benchmark.pedantic(lambda: list(sr.load_records(tmp_path)), rounds=3)
-    report(benchmark, result.games, result.moves)

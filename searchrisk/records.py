@@ -1,11 +1,10 @@
 """Games as JSON Lines: a header, a line a move with its luck, and a closing line."""
 
 import collections
-import contextlib
 import functools
 import io
 import os
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -209,31 +208,6 @@ def _pick(records: Iterable[Record], game: int | None) -> Record:
     if game is not None:
         raise InputError(f"game: expected 1 to {count}, got {quote(game)}")
     return record
-
-
-@contextlib.contextmanager
-def record_writer(path: Path, games: int) -> Iterator[Callable[[int, bytes], object]]:
-    """Saves numbered games: all in one new file if it ends in .jsonl, else in a folder."""
-    if path.exists() and (path.suffix.lower() == SUFFIX or not path.is_dir()):
-        raise InputError(f"record: {path} already exists; choose another name")
-    if path.suffix.lower() == SUFFIX:
-        with path.open("xb") as file:
-
-            def append(number: int, data: bytes) -> None:
-                file.write(data)
-                file.flush()
-
-            try:
-                yield append
-            finally:
-                if not file.tell():
-                    path.unlink()
-        return
-    if any(path.glob(f"game-*{SUFFIX}")):
-        raise InputError(f"record: {path} already holds games; choose another folder")
-    path.mkdir(parents=True, exist_ok=True)
-    digits = max(4, len(str(games)))
-    yield lambda number, data: write_file(path / f"game-{number:0{digits}}{SUFFIX}", data)
 
 
 def steps_from_log(start: Position, log: Sequence[tuple[Any, Any]]) -> list[Step]:

@@ -11,6 +11,8 @@ from click.testing import CliRunner
 import searchrisk as sr
 from searchrisk import protocol
 from searchrisk._core.battle import list_endings
+from searchrisk._core.chain import fight_chain
+from searchrisk._core.dice import DiceRule
 from searchrisk.cli import main
 from searchrisk.decoding import decode_text
 from searchrisk.maps import Continent
@@ -59,9 +61,11 @@ def test_a_map_that_was_put_together_wrongly_is_refused(change):
         sr.Position.new(2, dataclasses.replace(row("r1 b1").map, **change))
 
 
-def test_the_least_integer_is_no_stack():
+def test_the_least_integer_is_no_stack_or_reserve():
     with pytest.raises(ValueError, match="no such battle"):
         list_endings(2, -(2**31), 5, 1)
+    with pytest.raises(ValueError, match="no such reserve"):
+        fight_chain(5, -(2**31), 1, [(3, DiceRule(2, 6))])
 
 
 @pytest.mark.parametrize("mark", [codecs.BOM_UTF8, codecs.BOM_UTF16_LE])

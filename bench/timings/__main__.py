@@ -1,6 +1,6 @@
-"""Prints the tables of docs/benchmarks.md: `python -m bench.timings [WORD]`.
+"""Prints the tables of docs/benchmarks.md: `python -m bench.timings [WORD]...`.
 
-With a WORD, it times only the features that have it in their name.
+With WORDs, it times only the features that have one in their name.
 """
 
 import sys
@@ -39,7 +39,7 @@ def measure(
     with tempfile.TemporaryDirectory() as folder, servers() as running:
         for column in columns:
             for feature, interface, job in jobs(column, Path(folder), running):
-                if "".join(sys.argv[1:]) in feature:
+                if any(word in feature for word in sys.argv[1:] or [""]):
                     cell = duration(job.seconds())
                     if memory and interface == PYTHON:
                         cell += f", {job.megabytes():.1f} MB"

@@ -1,7 +1,6 @@
 """Each feature as a job for each interface that reaches it."""
 
 import base64
-import itertools
 import json
 import random
 from collections.abc import Iterator
@@ -70,6 +69,10 @@ def _saved(folder: Path, name: str, text: str) -> Path:
     return folder / name
 
 
+def _flags(options: dict[str, object]) -> list[str]:
+    return [f"--{name}={value}" for name, value in options.items()]
+
+
 def _uploaded(file: Path) -> str:
     return base64.b64encode(file.read_bytes()).decode()
 
@@ -132,16 +135,19 @@ def _advising(position: sr.Position, file: Path, servers: Servers) -> Rows:
 
 def _playing(position: sr.Position, folder: Path, servers: Servers) -> Rows:
     bots, board = ["fuzzy:planner"] * len(position.players), position.map
-    rules, moves = '{"round_limit": 10}', position.legal_moves()[:2]
+    rules = '{"round_limit": 10}'
     match = {"games": 1, "map": folder / "map.json", "rules": rules, "seed": 1, "workers": 1}
-    flags = itertools.chain.from_iterable((f"--{name}", value) for name, value in match.items())
     yield "a game of 10 rounds", PYTHON, Job(lambda: sr.match(bots, **match))
-    yield "a game of 10 rounds", CLI, command("match", *bots, *flags)
+    yield "a game of 10 rounds", CLI, command("match", *bots, *_flags(match))
     start = sr.Position.new(len(bots), board, seed=1).to_dict()
     yield "a personality's turn", WEB, servers.page("bot_turn", position=start, bot=bots[0])
-    if len(board.territories) < 1000:
-        options = {"games": 2, "rounds": 1, "workers": 1}
-        yield "rollout, 4 games", PYTHON, Job(lambda: sr.rollout(position, moves, **options))
+    options = {"games": 2, "rounds": 1, "workers": 1}
+    yield "rollout of 2 games a move", PYTHON, Job(lambda: sr.rollout(position, **options))
+    yield (
+        "rollout of 2 games a move",
+        CLI,
+        command("rollout", folder / "position.json", *_flags(options)),
+    )
     env, chance = rl.env(players=position.players, map=board), random.Random(1)
 
     def hundred_steps() -> None:
@@ -154,6 +160,8 @@ def _playing(position: sr.Position, folder: Path, servers: Servers) -> Rows:
     yield "100 RL steps", PYTHON, Job(hundred_steps)
     size = len(board.territories)
     yield "generate a map", PYTHON, Job(lambda: sr.generate_map(size, seed=1))
+    order = {"territories": size, "seed": 1, "games": 0}
+    yield "generate a map", CLI, command("generate", "map", *_flags(order))
 
 
 def record_jobs(game: Game, folder: Path, servers: Servers) -> Rows:
@@ -166,6 +174,9 @@ def record_jobs(game: Game, folder: Path, servers: Servers) -> Rows:
     yield "load and replay", PYTHON, Job(lambda: sr.Record.load(file).end)
     yield "show a move", WEB, servers.page("moment", content=_uploaded(file), step=game.moves - 1)
     yield "review, 20 nodes a move", PYTHON, Job(lambda: sr.review(record, nodes=20))
-    if game.moves <= 1000:
-        yield "review, 20 nodes a move", CLI, command("review", file, "--nodes", 20)
+    yield "review, 20 nodes a move", CLI, command("review", file, "--nodes", 20)
     yield "clone a player", PYTHON, Job(lambda: clone([record], "red"))
+    out = ("--out", folder / "red.fuzzy", "--overwrite")
+    yield "clone a player", CLI, command("clone", file, "--player", "red", *out)
+    if game == (42, 1000):
+        yield "review, usual search", WEB, servers.page("review_game", content=_uploaded(file))

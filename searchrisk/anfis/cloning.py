@@ -19,6 +19,7 @@ from searchrisk.records import Record, load_records
 
 FEWEST_DECISIONS = 20
 MOST_DECISIONS = 20_000  # of more than this, a random sample is kept
+USUAL_TERRITORIES = 42  # a larger map offers more attacks at once, so fewer decisions fit
 HELD_OUT = 5  # every fifth game
 
 
@@ -56,7 +57,8 @@ def clone(records: Iterable[Record] | str | os.PathLike[str], player: str) -> Cl
         names |= {*record.start.players, *record.seats.values()}
         if choices := list(decisions_of(record, player)):
             games += 1
-            (taught if games % HELD_OUT else tested).extend(choices)
+            sample = taught if games % HELD_OUT else tested
+            sample.extend(choices, len(record.start.map.territories))
     if len(taught.kept) < FEWEST_DECISIONS:
         raise InputError(
             f"player: {quote(player)} made {len(taught.kept)} attack-or-stop decisions to learn "
@@ -111,12 +113,16 @@ class _Sample:
     def __init__(self) -> None:
         self.kept: list[Choice] = []
         self._seen = 0
+        self._room = MOST_DECISIONS
         self._chance = random.Random(0)
 
-    def extend(self, choices: Iterable[Choice]) -> None:
+    def extend(self, choices: Iterable[Choice], territories: int) -> None:
+        self._room = min(self._room, MOST_DECISIONS * USUAL_TERRITORIES // territories)
+        if len(self.kept) > self._room:
+            self.kept = self._chance.sample(self.kept, self._room)
         for choice in choices:
             self._seen += 1
-            if self._seen <= MOST_DECISIONS:
+            if self._seen <= self._room:
                 self.kept.append(choice)
-            elif (place := self._chance.randrange(self._seen)) < MOST_DECISIONS:
+            elif (place := self._chance.randrange(self._seen)) < self._room:
                 self.kept[place] = choice

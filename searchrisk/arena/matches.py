@@ -11,6 +11,7 @@ from typing import Annotated, Any
 from msgspec import Meta
 
 from searchrisk._core.board import MAX_PLAYERS
+from searchrisk.arena.recording import record_writer
 from searchrisk.arena.results import MatchResult
 from searchrisk.arena.schedule import Entrant, Outcome, Schedule
 from searchrisk.arena.statistics import Sprt
@@ -20,7 +21,6 @@ from searchrisk.decoding import convert, decode_json, encode_json
 from searchrisk.errors import InputError
 from searchrisk.maps import MapSpec
 from searchrisk.positions import Position
-from searchrisk.records import record_writer
 from searchrisk.rules import RulesSpec
 from searchrisk.search import Limits
 from searchrisk.workers import Workers

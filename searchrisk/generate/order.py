@@ -4,9 +4,9 @@ import math
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from searchrisk._core.board import MAX_CONTINENTS, MAX_TERRITORIES
 from searchrisk.battles.arguments import whole_number
 from searchrisk.errors import InputError
-from searchrisk.maps.model import MAX_CONTINENTS, MAX_TERRITORIES
 from searchrisk.maps.synthetic import FEWEST_TERRITORIES
 from searchrisk.names import quote
 

@@ -1,7 +1,7 @@
 """Reads the .map format of the game Conquest, in which territories go by name."""
 
+from searchrisk._core.board import MAX_CONTINENTS, MAX_TERRITORIES
 from searchrisk.maps.mapfile import NUMBER, Draft, Line, MapFile, Sections
-from searchrisk.maps.model import MAX_CONTINENTS, MAX_TERRITORIES
 from searchrisk.names import Names, quote
 
 

@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from itertools import takewhile
 
+from searchrisk._core.board import MAX_CONTINENTS, MAX_TERRITORIES
 from searchrisk.errors import InputError
 from searchrisk.maps.mapfile import NUMBER, Draft, Line, MapFile, Sections
-from searchrisk.maps.model import MAX_CONTINENTS, MAX_TERRITORIES
 from searchrisk.names import Names, quote
 
 

@@ -5,12 +5,11 @@ from typing import Annotated, Any
 
 import msgspec
 
+from searchrisk._core.board import MAX_CONTINENTS, MAX_TERRITORIES
 from searchrisk.decoding import convert
 from searchrisk.errors import InputError
 from searchrisk.maps.model import (
-    MAX_CONTINENTS,
     MAX_COORDINATE,
-    MAX_TERRITORIES,
     Continent,
     Map,
     Point,

@@ -8,8 +8,6 @@ from typing import Any
 from searchrisk.errors import InputError
 from searchrisk.names import LONGEST_NAME, Names, quote
 
-MAX_TERRITORIES = 1024
-MAX_CONTINENTS = 128
 MAX_BONUS = 10_000
 MAX_COORDINATE = 1e9
 

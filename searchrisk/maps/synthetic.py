@@ -4,8 +4,9 @@ import heapq
 import math
 import random
 
+from searchrisk._core.board import MAX_CONTINENTS, MAX_TERRITORIES
 from searchrisk.errors import InputError
-from searchrisk.maps.model import MAX_CONTINENTS, MAX_TERRITORIES, Continent, Map, Point
+from searchrisk.maps.model import Continent, Map, Point
 
 FEWEST_TERRITORIES = 6
 CELL = 80

@@ -6,7 +6,7 @@ import pytest
 from click.testing import CliRunner
 
 import searchrisk as sr
-from searchrisk.anfis import agreement, clone, decisions_of
+from searchrisk.anfis import agreement, clone, cloning, decisions_of
 from searchrisk.anfis.cloning import unfitted
 from searchrisk.anfis.examples import READINGS, Examples
 from searchrisk.anfis.network import Network, formula_terms
@@ -101,3 +101,10 @@ def test_the_command_writes_a_file_that_plays_and_overwrites_nothing(file, tmp_p
 def test_an_unknown_player_is_refused_with_the_names_on_record(records):
     with pytest.raises(sr.InputError, match=r"'Alice' made 0 .*fuzzy:turtle"):
         clone(records, "Alice")
+
+
+def test_fewer_decisions_are_kept_on_a_larger_map(records, monkeypatch):
+    monkeypatch.setattr(cloning, "MOST_DECISIONS", 100)
+    assert clone(records[:20], TEACHER).decisions == 100
+    monkeypatch.setattr(cloning, "USUAL_TERRITORIES", 21)
+    assert clone(records[:20], TEACHER).decisions == 50

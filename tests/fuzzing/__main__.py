@@ -55,7 +55,9 @@ def run_target(target, seconds, first, patience):
         child.join()
         if child.exitcode == 0:
             break
-        kind = "hang" if child.exitcode == -signal.SIGPROF else f"exit status {child.exitcode}"
+        has_hung = child.exitcode == -signal.SIGPROF
+        tally.seconds += patience * has_hung
+        kind = "hang" if has_hung else f"exit status {child.exitcode}"
         print(f"FAULT in {target}, seed {tally.seed}: {kind}", flush=True)
         tally.seed, faults = tally.seed + 1, faults + 1
         if tally.seconds >= seconds:

@@ -134,6 +134,8 @@ def fight_chain(int stack, int idle, int stop_at, list battles not None):
         check_battle(2, stack, 0 if rule is None else ahead, stop_at)
         room += most_endings(MOST_SHORT_ENDINGS, defenders)
     check_battle(2, stack, ahead, 1)
+    if not 0 <= idle <= 2**24:
+        raise ValueError("no such reserve")
     cdef March march = March(NULL, 0, NULL, 1, stack)
     march.ends = <Ending*>malloc(room * sizeof(Ending) + stack * sizeof(double))
     if march.ends == NULL:

@@ -6,17 +6,20 @@ import json
 import resource
 import signal
 import sys
+from pathlib import Path
 
 import psutil
 import pytest
 
 import searchrisk as sr
 from searchrisk import protocol
+from searchrisk.battles.table_files import check_tables
 from searchrisk.evaluation import Weights
 from searchrisk.fuzzy import load_personality, parse_personality
 from searchrisk.maps import parse_map
 from searchrisk.maps.synthetic import random_map
 from searchrisk.records import Step
+from searchrisk.web.reviews import moment
 from tests.boards import attack, classic, row
 
 MOST_BYTES, MOST_SECONDS = 300 * 2**20, 5
@@ -112,8 +115,18 @@ def stacks(armies):
     return classic("b1", {"Asia": f"r{armies}"}, phase="fortify")
 
 
+def long_record(moves, game_map=None):
+    start = sr.Position.new(2, game_map, {"fortify": "unlimited"}, seed=1)
+    start = sr.Position.from_dict(start.to_dict() | {"phase": "fortify"})
+    there = start.write_move(start.game.options()[0][:4])
+    back = there | {"from": there["to"], "to": there["from"]}
+    return sr.Record(start, steps=[Step(there), Step(back)] * (moves // 2))
+
+
 TOO_MUCH = {
     "win table": (lambda: sr.win_table(10_001), "size"),
+    "table files": (lambda: check_tables(Path(), 1001), "size"),
+    "record for the page": (lambda: moment(long_record(30_002).to_bytes(), 0), "30,000 moves"),
     "threads": (lambda: sr.best_move(START, threads=257), "threads"),
     "listed moves": (lambda: stacks(500_000).legal_moves(), "more than 2,000,000"),
     "exact search": (lambda: sr.best_move(stacks(500_000), exact=True), "too many moves"),
@@ -186,10 +199,6 @@ def test_the_engine_outlives_a_request_that_does_not_fit_in_memory():
 
 
 def test_a_long_record_on_a_large_map_is_replayed_in_little_memory():
-    start = sr.Position.new(2, random_map(1024, 1), {"fortify": "unlimited"}, seed=1)
-    start = sr.Position.from_dict(start.to_dict() | {"phase": "fortify"})
-    there = start.write_move(start.game.options()[0][:4])
-    back = there | {"from": there["to"], "to": there["from"]}
-    steps = [Step(there), Step(back)] * 10_000
+    record = long_record(20_000, random_map(1024, 1))
     with capped():
-        assert sr.Record(start, steps=steps).end.territories == start.territories
+        assert record.end.territories == record.start.territories

@@ -1,9 +1,11 @@
 import json
 import os
+import shutil
 import signal
 import subprocess
 import sys
 import time
+from pathlib import Path
 
 import msgspec
 import numpy as np
@@ -21,6 +23,7 @@ from searchrisk.learning.progress import load_checkpoint
 from searchrisk.learning.samples import HAS_ENGINE, IS_ENGINE, Batch, Samples, Window
 
 QUICK = {"nodes": 40, "workers": 1}
+FIRST_RELEASE = Path(__file__).parent / "stored" / "run-0.1.0"
 
 
 def played_game(players, seed):
@@ -169,3 +172,36 @@ def test_cut_files_and_weights_that_are_not_numbers_are_refused():
     for data in (SHIPPED_WEIGHTS.read_bytes()[:-9], b"", model.to_weights().to_bytes()):
         with pytest.raises(sr.InputError, match="not a usable weights file"):
             Weights.from_bytes(data)
+
+
+def test_weights_with_fewer_inputs_open_whole():
+    stored = msgspec.msgpack.decode((FIRST_RELEASE / "network.weights").read_bytes())
+    layers = Model.from_weights(Weights.load(FIRST_RELEASE / "network.weights")).layers
+    known = len(stored["player_inputs"])
+    kept = layers._replace(player=layers.player[:known], direct=layers.direct[:known])
+    assert b"".join(layer.tobytes() for layer in kept) == stored["values"]
+    assert layers.player[known:].size
+    assert not layers.player[known:].any()
+    assert not layers.direct[known:].any()
+
+
+def test_a_run_of_the_first_release_resumes(tmp_path):
+    shutil.copytree(FIRST_RELEASE, tmp_path, dirs_exist_ok=True)
+    before, optimiser = load_checkpoint(tmp_path / "checkpoint")
+    assert before.weights == Weights.load(FIRST_RELEASE / "network.weights")
+    assert optimiser.variance.any()
+    for games in (10, 14):
+        after = sr.train(tmp_path, games=games, weights=SHIPPED_WEIGHTS, **QUICK)
+        assert (after.games, after.weights.widths) == (games, (32, 32))
+        assert after.curve[0] == before.curve[0]
+
+
+def test_it_learns_from_a_record_that_leaves_its_cards_unknown():
+    start, bots = sr.Position.new(3, seed=1), [sr.make_bot("fuzzy:builder")] * 3
+    steps = sr.play_game(
+        start, dict(zip(start.players, bots, strict=True)), 1, keep_steps=True
+    ).steps
+    assert "trade" in [step.move["type"] for step in steps]
+    record = sr.Record(start, steps=[msgspec.structs.replace(step, card=None) for step in steps])
+    batch = GameBatch("seed", 0, 40, Weights.load(SHIPPED_WEIGHTS), (), records=(record,))
+    assert len(batch.play()[1].counts) > 10

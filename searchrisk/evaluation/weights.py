@@ -7,7 +7,7 @@ import zlib
 import msgspec
 
 from searchrisk._core.features import PlayerFeature, TableFeature
-from searchrisk._core.network import Network
+from searchrisk._core.network import WIDEST, Network
 from searchrisk.decoding import read_file
 from searchrisk.errors import InputError
 from searchrisk.files import write_file
@@ -62,15 +62,25 @@ class Weights(msgspec.Struct, frozen=True):
             file = msgspec.msgpack.decode(data, type=_File)
             if zlib.crc32(file.values) != file.crc32:
                 raise ValueError("it is damaged: the checksum does not match")
-            if (file.player_inputs, file.table_inputs) != (PLAYER_INPUTS, TABLE_INPUTS):
+            known = len(file.player_inputs)
+            if (file.player_inputs, file.table_inputs) != (PLAYER_INPUTS[:known], TABLE_INPUTS):
                 raise ValueError("it was made for other inputs")
             if not all(abs(value) <= LARGEST_WEIGHT for value in array.array("f", file.values)):
                 raise ValueError("a weight is not a number, or is far too large")
-            weights = cls(file.widths, file.values)
+            weights = cls(file.widths, file.values).with_newer_inputs(known)
             weights.network()
         except (msgspec.DecodeError, ValueError, OverflowError, RecursionError) as error:
             raise InputError(f"not a usable weights file: {error}") from None
         return weights
+
+    def with_newer_inputs(self, known: int) -> "Weights":
+        """For values that cover only the first `known` player inputs. The others get no weight."""
+        if not 0 < self.widths[0] <= WIDEST:
+            raise ValueError(f"a layer's width must be up to {WIDEST}")
+        unused = bytes(4 * (len(PLAYER_INPUTS) - known))
+        end = 4 * known * self.widths[0]
+        values = self.values[:end] + unused * self.widths[0] + self.values[end:] + unused
+        return Weights(self.widths, values)
 
     def to_bytes(self) -> bytes:
         inputs = PLAYER_INPUTS, TABLE_INPUTS

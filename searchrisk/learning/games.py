@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from searchrisk._core.engine import Engine
 from searchrisk._core.evaluator import Evaluator
+from searchrisk._core.game import Game
 from searchrisk._core.lessons import draw_lessons
 from searchrisk._core.playout import Playout, Seats
 from searchrisk.arena.referee import play_game
@@ -18,13 +19,14 @@ from searchrisk.positions.cards import read_card
 from searchrisk.records import Record
 from searchrisk.search import LEVELS, Limits
 
-Log = list[tuple[tuple[int, int, int, int], tuple[int, int, tuple[int, int] | None]]]
+Log = list[tuple[tuple[int, int, int, int], tuple[int, int, tuple[int, int] | None]] | Game]
 
-DECAY = 0.65  # TD's lambda, for a whole round
-SAMPLES_A_GAME = 100
-ROUND_LIMITS = (140, 70)  # the second where the engine has many seats, and a round costs more
-NOISE = (0, 0, 0.02, 0.05)  # in log odds: the learner also tries moves that look a little worse
-ENGINE_RIVALS = {0: 74, 1: 16, 2: 4, 7: 6}  # how many other seats the engine takes, at most
+DECAY = 0.5  # TD's lambda, for a whole round
+SAMPLES_A_GAME = 50
+ROUND_LIMITS = (80, 50)  # the second where the engine has many seats, and a round costs more
+NOISE = (0, 0.02, 0.05, 0.1)  # in log odds: the learner also tries moves that look a little worse
+ENGINE_RIVALS = {0: 86, 1: 9, 2: 2, 7: 3}  # how many other seats the engine takes, at most
+SELF_DUELS = 0.5  # their share: in a duel the personalities have little to teach
 OPPONENT_SHARE = 0.75  # of the games, when the user names opponents
 
 
@@ -86,7 +88,7 @@ class GameBatch:
         seats = len(start.players) - len(start.lineup.neutral) - 1
         if meets_named:
             return start, chance.sample(named * -(-seats // len(named)), seats)
-        engines = min(engines, seats)
+        engines = int(chance.random() < SELF_DUELS) if seats == 1 else min(engines, seats)
         others = chance.choices(rivals, k=engines) + draw_personalities(chance, seats - engines)
         chance.shuffle(others)
         return start, others
@@ -99,7 +101,7 @@ def _play(start: Position, bots: list[Bot], seed: int) -> Log:
         return _log_of(Record(start, steps=play_game(start, seated, seed, keep_steps=True).steps))
     playout = Playout(start.game, Seats(policies + [None] * len(start.lineup.neutral)), seed, True)
     playout.run()
-    return playout.log
+    return list(playout.log)
 
 
 def _log_of(record: Record) -> Log:
@@ -107,6 +109,8 @@ def _log_of(record: Record) -> Log:
     for position, step in zip(record.positions(), record.steps, strict=False):
         left = step.result or {"from": 0, "to": 0}
         card = read_card(position.map, step.card, "card") if step.card else None
+        if step.move["type"] == "trade":
+            log.append(position.game)  # the record may have left those cards unknown until now
         log.append((position.read_move(step.move), (left["from"], left["to"], card)))
     return log
 

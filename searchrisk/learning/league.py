@@ -1,5 +1,6 @@
 """Draws the games that training plays: the map, the rules and the opponents."""
 
+import dataclasses
 import functools
 import random
 from collections.abc import Mapping
@@ -18,14 +19,15 @@ SELECTION = ("turtle", "bully")
 FINAL_TEST = ("hunter", "emperor")
 TRAINING = tuple(name for name in PERSONALITIES if name not in SELECTION + FINAL_TEST)
 
-MAP_SEEDS = 200  # random maps with a higher seed are never seen in training
+MAP_SEEDS = 400  # random maps with a higher seed are never seen in training
 
-# Duels are short, so it takes many of them to give their share of the samples.
-PLAYERS = {2: 85, 3: 10, 4: 16, 5: 9, 6: 38, 7: 2, 8: 2}
-PRESETS = {"classic": 74, "online": 5, "risiko": 5, "capitals": 7, "missions": 9}
-CARDS = {"progressive": 52, "fixed": 23, (5,): 15, "none": 4, (4, 6, 8, 10): 2, (10,): 2, (3,): 2}
-FORTIFY = {"adjacent": 38, "one_step": 28, "connected": 25, "unlimited": 7, "none": 2}
-STARTS = {"place": 50, "setup": 42, "claim": 8}
+# Six players with rising sets are the hardest table to learn, and one of the quickest to play.
+PLAYERS = {2: 20, 3: 5, 4: 12, 5: 8, 6: 51, 7: 2, 8: 2}
+PRESETS = {"classic": 85, "online": 2, "risiko": 2, "capitals": 4, "missions": 7}
+CARDS = {"progressive": 150, "fixed": 22, (5,): 16, "none": 3, (4, 6, 8, 10): 2, (10,): 2, (3,): 1}
+FORTIFY = {"adjacent": 52, "one_step": 24, "connected": 17, "unlimited": 5, "none": 2}
+STARTS = {"place": 60, "setup": 35, "claim": 5}
+OPPONENTS = dict.fromkeys(TRAINING, 1) | {"planner": 4, "hoarder": 2}  # the two best killers
 SIMPLE_BOTS = ("random", "threshold:0.5", "threshold:0.65", "threshold:0.8")
 
 
@@ -60,7 +62,16 @@ def draw_start(chance: random.Random, round_limit: int) -> Position:
 
 @functools.cache
 def _training_map(seed: int) -> Map:
-    return random_map(round(random.Random(seed).triangular(20, 130, 35)), seed)
+    """Drawn maps differ widely in the size of their continents, and in what those pay."""
+    chance = random.Random(seed)
+    size = round(chance.triangular(16, 140, 70))
+    board = random_map(size, seed, max(2, round(size / chance.triangular(4, 20, 7))))
+    generosity = 2 ** chance.triangular(-2, 1.2, -0.3)
+    continents = tuple(
+        dataclasses.replace(each, bonus=max(1, round(each.bonus * generosity)))
+        for each in board.continents
+    )
+    return dataclasses.replace(board, continents=continents)
 
 
 def draw_personalities(chance: random.Random, count: int) -> list[Bot]:
@@ -71,9 +82,9 @@ def draw_personalities(chance: random.Random, count: int) -> list[Bot]:
 
 
 def _draw_personality(chance: random.Random) -> Bot:
-    if chance.random() < 0.04:
+    if chance.random() < 0.03:
         return make_bot(chance.choice(SIMPLE_BOTS))
-    personality = load_personality(chance.choice(TRAINING))
+    personality = load_personality(pick(chance, OPPONENTS))
     if chance.random() < 0.6:
         personality = personality.vary(chance.getrandbits(32))
     return CoreBot(personality.policy())

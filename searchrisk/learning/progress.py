@@ -1,18 +1,21 @@
 """Where a training run stands, and its checkpoint file."""
 
 from pathlib import Path
+from typing import Annotated
 
 import msgspec
 import numpy as np
+from msgspec import Meta
 
 from searchrisk.decoding import read_file
 from searchrisk.errors import InputError
-from searchrisk.evaluation.weights import Label, Weights
+from searchrisk.evaluation.weights import PLAYER_INPUTS, Label, Weights
 from searchrisk.files import write_file
 from searchrisk.learning.model import Adam, Model
 
 FORMAT = "searchrisk-checkpoint"
 VERSION = 1
+ANY_START = -1  # stands for a checksum of weights that have since gained inputs
 
 
 class Recipe(msgspec.Struct, frozen=True):
@@ -49,12 +52,13 @@ class _Checkpoint(Label):
     progress: Progress
     steps: int
     arrays: tuple[bytes, bytes, bytes]  # Adam's weights, momentum and variance
+    player_inputs: Annotated[int, Meta(ge=1, le=len(PLAYER_INPUTS))] = 54  # as when it was left out
 
 
 def save_checkpoint(path: Path, progress: Progress, optimiser: Adam) -> None:
     values, momentum, variance = (each.astype("<f4").tobytes() for each in _arrays(optimiser))
     checkpoint = _Checkpoint(
-        FORMAT, VERSION, progress, optimiser.steps, (values, momentum, variance)
+        FORMAT, VERSION, progress, optimiser.steps, (values, momentum, variance), len(PLAYER_INPUTS)
     )
     write_file(path, msgspec.msgpack.encode(checkpoint), overwrite=True)
 
@@ -65,15 +69,21 @@ def load_checkpoint(path: Path) -> tuple[Progress, Adam]:
         if msgspec.msgpack.decode(data, type=Label) != Label(FORMAT, VERSION):
             raise ValueError(f"this release reads version {VERSION} of {FORMAT}")
         checkpoint = msgspec.msgpack.decode(data, type=_Checkpoint)
-        for weights in (checkpoint.progress.weights, *checkpoint.progress.past):
-            Weights.from_bytes(weights.to_bytes())
-        optimiser = Adam(Model.from_weights(checkpoint.progress.weights))
+        progress, known = checkpoint.progress, checkpoint.player_inputs
+        progress.weights, *progress.past = (
+            Weights.from_bytes(weights.with_newer_inputs(known).to_bytes())
+            for weights in (progress.weights, *progress.past)
+        )
+        if known < len(PLAYER_INPUTS) and progress.recipe.start is not None:
+            progress.recipe = msgspec.structs.replace(progress.recipe, start=ANY_START)
+        optimiser = Adam(Model.from_weights(progress.weights))
         for array, stored in zip(_arrays(optimiser), checkpoint.arrays, strict=True):
-            array[:] = np.frombuffer(stored, "<f4")
+            grown = Weights(progress.weights.widths, stored).with_newer_inputs(known)
+            array[:] = np.frombuffer(grown.values, "<f4")
     except (msgspec.DecodeError, ValueError, RecursionError) as error:
         raise InputError(f"{path} is not a usable checkpoint: {error}") from None
     optimiser.steps = checkpoint.steps
-    return checkpoint.progress, optimiser
+    return progress, optimiser
 
 
 def _arrays(optimiser: Adam) -> tuple[np.ndarray, np.ndarray, np.ndarray]:

@@ -26,6 +26,7 @@ from searchrisk.files import refuse_existing, write_file
 from searchrisk.learning.games import GameBatch
 from searchrisk.learning.model import USUAL_WIDTHS, Adam, Model
 from searchrisk.learning.progress import (
+    ANY_START,
     CurvePoint,
     Progress,
     Recipe,
@@ -44,13 +45,13 @@ from searchrisk.workers import Workers
 WEIGHTS_FILE, CHECKPOINT_FILE, CURVE_FILE = "network.weights", "checkpoint", "curve.csv"
 
 USUAL_MINUTES = 10
-USUAL_NODES = 600
+USUAL_NODES = 250
 GAMES_A_BATCH = 48
 RECORDS_A_BATCH = 16  # beside as many league games, which keep the network from forgetting
-WINDOW = 250_000  # samples
+WINDOW = 400_000  # samples
 SAMPLES_A_STEP = 512
-USES_A_SAMPLE = 8
-FIRST_RATE, FIRST_RATE_FROM_WEIGHTS, LAST_RATE = 3e-3, 6e-4, 1e-4
+USES_A_SAMPLE = 5
+FIRST_RATE, FIRST_RATE_FROM_WEIGHTS, LAST_RATE = 1.5e-3, 5e-4, 3e-5
 CURVE_POINTS = 8
 PAST_RIVALS = 3
 SECONDS_BETWEEN_CHECKPOINTS = 5
@@ -150,7 +151,7 @@ class _Run:
     def _check_same_run(self, recipe: Recipe) -> None:
         stored = msgspec.structs.asdict(self.progress.recipe)
         for field, value in msgspec.structs.asdict(recipe).items():
-            if value != stored[field]:
+            if value != stored[field] and stored[field] != ANY_START:
                 raise InputError(
                     f"{self.folder} holds a run with another `{field}`; "
                     "give the same options to resume it, or choose another folder"
@@ -218,8 +219,7 @@ class _Run:
 
     def _learn(self, samples: Samples) -> None:
         progress = self.progress
-        cooling = (1 + math.cos(math.pi * progress.done)) / 2
-        rate = LAST_RATE + (self.first_rate - LAST_RATE) * cooling
+        rate = LAST_RATE + (self.first_rate - LAST_RATE) * (1 - progress.done) ** 2
         self.window.add(samples)
         for _ in range(math.ceil(len(samples.counts) * USES_A_SAMPLE / SAMPLES_A_STEP)):
             loss = self.optimiser.step(self.window.draw(SAMPLES_A_STEP, self.rng), rate)

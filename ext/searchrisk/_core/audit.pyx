@@ -5,7 +5,7 @@ from libc.string cimport memcmp, memset
 
 from searchrisk._core.board cimport MAX_ARMIES, MAX_PLAYERS, NOBODY, OWNERS, count_bits, lowest_bit
 from searchrisk._core.cards cimport give_card
-from searchrisk._core.features cimport PLAYER_FEATURES, Features, Observer, observe
+from searchrisk._core.features cimport PLAYER_FEATURES, Features, Observer, observe, start_observer
 from searchrisk._core.game cimport Game, snapshot
 from searchrisk._core.goals cimport is_playing
 from searchrisk._core.legal cimport objection, visit_moves
@@ -26,7 +26,6 @@ from searchrisk._core.state cimport (
     set_owner,
     state_key,
 )
-from searchrisk._core.survey cimport start_survey
 
 
 cdef struct Draw:
@@ -149,7 +148,7 @@ cdef const char* audit_move(
         return "the key or the totals differ from fresh ones"
     if state.turn.phase != OVER and random_below(rng, 2):
         observe(&observers[0], state, NOBODY, &kept)
-        start_survey(&observers[1].survey, other)
+        start_observer(&observers[1], other)
         observe(&observers[1], other, NOBODY, &fresh)
         if not are_in_range(&fresh):
             return "a feature is out of range"
@@ -172,7 +171,7 @@ def audit_game(Game start not None, Rng seed, int moves):
     try:
         if blank == NULL or observers == NULL:
             raise MemoryError
-        start_survey(&observers[0].survey, game.state)
+        start_observer(&observers[0], game.state)
         with nogil:
             while played < moves and fault == NULL and game.state.turn.phase != OVER:
                 fault = audit_move(game.state, other.state, blank, observers, &seed)

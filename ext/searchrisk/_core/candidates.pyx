@@ -7,7 +7,7 @@ from searchrisk._core.rng cimport scramble
 
 cdef enum:
     MOST_CANDIDATES = 4194304
-    MOST_SORTED = 256  # in a longer list, a move rises only so far unless it is the best
+    MOST_SORTED = 256  # of a longer list, only this many of the best are put in order
 
 cdef Candidate DISCARDED  # takes the writes for a candidate that did not fit
 
@@ -76,14 +76,20 @@ cdef void keep_promising(Candidates* candidates, int first, int known, int new) 
         candidates.count -= unseen - new
 
 
+cdef inline void raise_into_place(Candidate* items, int place) noexcept nogil:
+    cdef Candidate moving = items[place]
+    while place > 0 and items[place - 1].value < moving.value:
+        items[place] = items[place - 1]
+        place -= 1
+    items[place] = moving
+
+
 cdef void sort_by_value(Candidate* items, int count) noexcept nogil:
-    cdef Candidate moving
-    cdef int index, place
-    for index in range(1, count):
-        moving, place = items[index], index
-        while place > 0 and items[place - 1].value < moving.value and (
-            index < MOST_SORTED or place > index - MOST_SORTED or moving.value > items[0].value
-        ):
-            items[place] = items[place - 1]
-            place -= 1
-        items[place] = moving
+    cdef int index, last = MOST_SORTED - 1
+    for index in range(1, min(count, MOST_SORTED)):
+        raise_into_place(items, index)
+    # Backwards, as a long list is of rising amounts with rising values: few then have to move.
+    for index in range(count - 1, last, -1):
+        if items[index].value > items[last].value:
+            items[index], items[last] = items[last], items[index]
+            raise_into_place(items, last)

@@ -93,7 +93,7 @@ cdef int deepen(Tree tree, const Request* request) noexcept nogil:
         completed = depth
         if tree.exact:
             probe(tree.table, key, &entry)
-            entry.move, entry.aim = tree.candidates.items[base].move, NO_AIM
+            entry.move, entry.plan = tree.candidates.items[base].move, NO_AIM
             tree.record(key, &entry, depth, tree.candidates.items[base].value, EXACT_VALUE)
         idle = idle + 1 if tree.evaluations == evaluations else 0
         if idle >= MOST_IDLE and not (tree.exact or tree.shared):

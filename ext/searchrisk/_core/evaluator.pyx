@@ -6,11 +6,10 @@ from libc.string cimport memset
 
 from searchrisk._core cimport features as feature
 from searchrisk._core.board cimport MAX_PLAYERS, NOBODY
-from searchrisk._core.features cimport observe
+from searchrisk._core.features cimport observe, start_observer
 from searchrisk._core.game cimport Game, snapshot
 from searchrisk._core.goals cimport leader
 from searchrisk._core.state cimport OVER
-from searchrisk._core.survey cimport start_survey
 
 cdef extern from "<math.h>" nogil:
     float expf(float)
@@ -83,7 +82,7 @@ cdef class Evaluator:
         cdef Observer* observer = <Observer*>malloc(sizeof(Observer))
         if observer == NULL:
             raise MemoryError
-        start_survey(&observer.survey, copy.state)
+        start_observer(observer, copy.state)
         self.win_chances(observer, copy.state, NOBODY, chances)
         free(observer)
         return [chance for chance in chances[:game.state.board.players]]

@@ -6,6 +6,7 @@
 
 from searchrisk._core.board cimport MAX_PLAYERS
 from searchrisk._core.prospects cimport Prospects
+from searchrisk._core.reach cimport Reach
 from searchrisk._core.state cimport State
 from searchrisk._core.survey cimport Survey
 
@@ -65,6 +66,28 @@ cpdef enum PlayerFeature:
     BONUS_IN_REACH  # of continents not held, times the chance of taking them next turn
     PREY  # the best hand of a neighbour, times how far it is outnumbered
     IS_ENGINE  # this seat is known to play as well as the engine
+    MUST_TRADE
+    DUE_SET  # the worth of the set that it will be forced to trade, less for each turn until then
+    MAIN_STACK
+    ROAMING  # how much of that stack would be left, on average, at a hostile territory
+    KILL_PRICE  # the new armies that the best placed rival needs to kill it
+    MEAN_KILL_PRICE
+    TOUGHNESS  # the same, if the rivals' main stacks were busy
+    PREY_PRICE  # the new armies that its cheapest kill needs
+    EARLY_DANGER  # how near a rival who moves earlier is to killing it; 1 is an even chance
+    LATE_DANGER  # and one who moves later
+    PREY_NEARNESS
+    TEMPTATION  # the most that a rival stands to gain by killing it, for the cost
+    BEST_BARGAIN  # the most that it stands to gain in that way
+    DUE_DANGER  # how near a rival is to killing it for its cards, with that forced set
+    FIRST_KILL  # the chance that it makes the round's first kill
+    CHAIN_KILLS  # further kills that it can expect with what the first one pays
+    FIRST_CHAIN
+    BONUS_AT_RISK  # from any rival's main stack, or a reinforced neighbour
+    RAID_REACH  # the rivals' bonuses that it can break in those ways
+    HUNTS_PLAYER  # these three are the kind of its mission, if that can be seen
+    SEEKS_CONTINENTS
+    SEEKS_LAND
     PLAYER_FEATURES
 
 
@@ -97,10 +120,12 @@ cdef struct Features:
     float players[MAX_PLAYERS][<int>PLAYER_FEATURES]
 
 
-# Follows one state through do_move and undo_move. Begin with start_survey.
+# Follows one state through do_move and undo_move. Begin with start_observer.
 cdef struct Observer:
     Survey survey
     Prospects prospects
+    Reach reach
 
 
+cdef void start_observer(Observer* observer, State* state) noexcept nogil
 cdef void observe(Observer* observer, State* state, int engine, Features* features) noexcept nogil

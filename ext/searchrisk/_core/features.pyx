@@ -17,20 +17,21 @@ from searchrisk._core.board cimport (
     UNLIMITED,
     Rules,
 )
-from searchrisk._core.cards cimport hand_size, set_chance, usual_set_worth
+from searchrisk._core.cards cimport FULL_HAND, usual_set_worth
 from searchrisk._core.forecast cimport win_chance
-from searchrisk._core.goals cimport is_playing, next_player
+from searchrisk._core.goals cimport mission_in_force
 from searchrisk._core.logarithm cimport quick_log
-from searchrisk._core.prospects cimport (
-    Claims,
-    GoalDistance,
-    goal_distance,
-    kill_cost,
-    kill_shortfall,
-    update_claims,
+from searchrisk._core.prospects cimport Claims, GoalDistance, goal_distance, update_claims
+from searchrisk._core.reach cimport start_reach, update_reach
+from searchrisk._core.seating cimport (
+    Player,
+    Table,
+    campaign_chance,
+    per_spread,
+    reinforcement,
+    seat_players,
 )
-from searchrisk._core.rules cimport card_is_earned, income, setup_armies_left
-from searchrisk._core.state cimport PLACING
+from searchrisk._core.state cimport DESTROY, HOLD_CONTINENTS, HOLD_TERRITORIES
 from searchrisk._core.survey cimport (
     ARMIES_AT_RISK,
     ATTACK_CHANCE,
@@ -43,106 +44,10 @@ from searchrisk._core.survey cimport (
     SOFT_TARGETS,
     TIED_ARMIES,
     Site,
+    start_survey,
     update_survey,
 )
-
-cdef extern from "<math.h>" nogil:
-    float sqrtf(float)
-    float fabsf(float)
-
-cdef float HOPELESS_KILL = 0.7  # of its cost: with less force, a kill is not looked into
-
-
-cdef struct Player:
-    int seat
-    int cards
-    float income
-    float fresh  # armies to place next turn, without a trade
-    float set_chance
-    float hand_worth
-    float power
-    float defense  # what a kill would cost
-
-
-cdef struct Table:
-    Player players[<int>MAX_PLAYERS]  # in the order of Features.seats
-    int rows[<int>MAX_PLAYERS]  # by seat; -1 for a player who is out or neutral
-    int count
-    bint drafting
-    float set_worth
-    float per_power  # one over the mean
-    float per_income
-    float per_army
-    float per_territory
-
-
-cdef inline float beats(float margin, float per_spread) noexcept nogil:
-    """The chance that a campaign succeeds with `margin` armies more than it should cost."""
-    cdef float x = min(max(margin * per_spread, <float>-1), <float>1)
-    return <float>0.5 + x * (1 - <float>0.5 * fabsf(x))
-
-
-cdef inline float per_spread(float cost) noexcept nogil:
-    return 1 / (<float>3.2 * sqrtf(cost + 1) + <float>0.1 * cost)
-
-
-cdef inline float campaign_chance(
-    const Table* table, const Player* player, float shortfall, float scale
-) noexcept nogil:
-    cdef float margin = player.fresh - shortfall
-    cdef float without = beats(margin, scale)
-    return without + player.set_chance * (beats(margin + table.set_worth, scale) - without)
-
-
-cdef inline float reinforcement(const Table* table, const Player* player) noexcept nogil:
-    return player.fresh + player.set_chance * table.set_worth
-
-
-cdef inline void seat_player(
-    Player* player, const State* state, const Table* table, int seat
-) noexcept nogil:
-    cdef bint is_mover = seat == state.turn.mover
-    cdef int earned = is_mover and card_is_earned(state)
-    player.seat = seat
-    player.cards = hand_size(state, seat) + earned
-    player.income = player.fresh = income(state, seat)
-    if table.drafting:
-        player.fresh += setup_armies_left(state, seat)
-    elif is_mover and state.turn.phase == PLACING:
-        player.fresh = state.turn.to_place
-    player.set_chance = set_chance(state, seat, earned) if player.cards >= 3 else 0
-    player.hand_worth = player.cards * table.set_worth * <float>(1.0 / 3)
-    player.defense = kill_cost(state, seat) + 1
-    player.power = state.army_count[seat] + player.fresh + player.hand_worth
-
-
-cdef inline void seat_players(Table* table, const State* state) noexcept nogil:
-    cdef int players = state.board.players
-    cdef int seat = state.turn.mover
-    cdef float power = 0, incomes = 0, armies = 0
-    cdef Player* player
-    table.drafting = state.turn.phase < PLACING
-    if table.drafting:
-        seat = 0
-    elif state.turn.phase != PLACING:
-        seat = next_player(state, seat)
-    table.set_worth = usual_set_worth(state, state.turn.sets_traded)
-    table.count = 0
-    for _ in range(players):
-        table.rows[seat] = -1
-        if is_playing(state, seat):
-            player = &table.players[table.count]
-            seat_player(player, state, table, seat)
-            table.rows[seat] = table.count
-            table.count += 1
-            power += player.power
-            incomes += player.income
-            armies += state.army_count[seat] + 1
-        seat = 0 if seat + 1 == players else seat + 1
-    table.per_power = table.count / power
-    table.per_income = table.count / incomes
-    table.per_army = table.count / armies
-    table.per_territory = <float>table.count / state.board.playable
+from searchrisk._core.threats cimport describe_kills, describe_raids
 
 
 cdef inline void describe_table(
@@ -199,6 +104,8 @@ cdef inline void describe_means(
     out[<int>SET_CHANCE] = player.set_chance
     out[<int>HAND_WORTH] = 2 * player.hand_worth * table.per_power
     out[<int>REINFORCEMENT] = reinforcement(table, player) * table.per_power
+    out[<int>MUST_TRADE] = player.cards >= FULL_HAND
+    out[<int>DUE_SET] = player.due_set * table.per_power * (1 - <float>0.15 * player.turns_to_due)
     out[<int>WAIT] = <float>row / max(table.count - 1, 1)
     out[<int>MOVES_NEXT] = row == 0
 
@@ -307,67 +214,16 @@ cdef inline void describe_continents(
         out[<int>SECURE_BONUS_IN_ARMIES] = out[<int>SECURE_BONUS] * growth
 
 
-cdef inline float strike_force(const Table* table, const Survey* survey, int row) noexcept nogil:
-    cdef const Player* player = &table.players[row]
-    cdef float trade = table.set_worth if player.set_chance > 0 else 0
-    return survey.tally[player.seat][<int>FRONT_ARMIES] + player.fresh + trade
-
-
-cdef inline void describe_kills(
-    Features* features, const Table* table, Observer* observer, const State* state
-) noexcept nogil:
-    """Players take their chance of each kill in turn order, so the first one has the best."""
-    cdef float[<int>MAX_PLAYERS] forces
-    cdef const Player* victim
-    cdef const Player* killer
-    cdef float* out
-    cdef float cost, survival, chance, early_risk, loot
-    cdef int target, row
-    for row in range(table.count):
-        out = features.players[row]
-        out[<int>KILL_CHANCE] = out[<int>KILL_LOOT] = out[<int>KILL_CASH] = 0
-        forces[row] = -1 if table.drafting else strike_force(table, &observer.survey, row)
-    for target in range(table.count):
-        victim = &table.players[target]
-        cost = kill_cost(state, victim.seat)
-        loot = 2 * victim.hand_worth * table.per_power
-        survival, early_risk = 1, 0
-        for row in range(table.count):
-            if row == target:
-                # From here on the victim has had a turn to grow stronger.
-                early_risk = 1 - survival
-                cost += reinforcement(table, victim)
-                loot *= 1 - <float>0.7 * victim.set_chance
-            elif forces[row] >= HOPELESS_KILL * cost:
-                killer = &table.players[row]
-                out = features.players[row]
-                chance = survival * campaign_chance(
-                    table,
-                    killer,
-                    kill_shortfall(
-                        &observer.prospects, &observer.survey, state, killer.seat, victim.seat
-                    ) + (reinforcement(table, victim) if row > target else 0),
-                    per_spread(cost),
-                )
-                survival -= chance
-                out[<int>KILL_CHANCE] = max(out[<int>KILL_CHANCE], chance)
-                out[<int>KILL_LOOT] += chance * loot
-                if victim.cards + killer.cards >= state.board.rules.cash_after_kill:
-                    out[<int>KILL_CASH] += chance * table.set_worth * table.per_power
-        out = features.players[target]
-        out[<int>DEATH_RISK] = early_risk + <float>0.4 * (1 - survival - early_risk)
-        out[<int>BOUNTY_RISK] = early_risk * 3 * victim.hand_worth * table.per_power
-
-
 cdef inline void describe_goal(
     float* out, const Table* table, Observer* observer, const State* state, int row
 ) noexcept nogil:
     cdef const Player* player = &table.players[row]
     cdef GoalDistance goal = goal_distance(
-        &observer.prospects, &observer.survey, state, player.seat
+        &observer.prospects, &observer.survey, &observer.reach, state, player.seat
     )
     cdef float force = max(goal.cost - goal.shortfall + reinforcement(table, player), <float>0)
     cdef float finish = 0
+    cdef int mission = mission_in_force(state, player.seat).kind
     cdef int capital = state.turn.capitals[player.seat]
     cdef const Site* site
     if not table.drafting and force + table.set_worth > <float>0.4 * goal.cost:
@@ -376,11 +232,19 @@ cdef inline void describe_goal(
     out[<int>GOAL_REACH] = 2 * force / (force + goal.cost + 1)
     out[<int>FINISH_CHANCE] = finish
     out[<int>FINISHES_NOW] = finish * finish * out[<int>GOAL_REACH] if row == 0 else 0
+    out[<int>HUNTS_PLAYER] = mission == DESTROY
+    out[<int>SEEKS_CONTINENTS] = mission == HOLD_CONTINENTS
+    out[<int>SEEKS_LAND] = mission == HOLD_TERRITORIES
     out[<int>CAPITAL_SAFETY] = out[<int>CAPITAL_GARRISON] = 0
     if capital >= 0 and state.territories[capital].owner == player.seat:
         site = &observer.survey.sites[capital]
         out[<int>CAPITAL_SAFETY] = 1 - site.tally[<int>LOSS_CHANCE] * <float>(0.7 / CERTAIN)
         out[<int>CAPITAL_GARRISON] = 2 * site.armies * table.per_power
+
+
+cdef void start_observer(Observer* observer, State* state) noexcept nogil:
+    start_survey(&observer.survey, state)
+    start_reach(&observer.reach, state.board)
 
 
 cdef void observe(Observer* observer, State* state, int engine, Features* features) noexcept nogil:
@@ -390,6 +254,7 @@ cdef void observe(Observer* observer, State* state, int engine, Features* featur
     cdef int row
     update_survey(&observer.survey, state)
     update_claims(&observer.prospects, &observer.survey, state)
+    update_reach(&observer.reach, &observer.survey, state)
     seat_players(&table, state)
     features.count = table.count
     describe_table(features.table, &table, state, engine)
@@ -401,4 +266,5 @@ cdef void observe(Observer* observer, State* state, int engine, Features* featur
         describe_goal(out, &table, observer, state, row)
         out[<int>IS_ENGINE] = table.players[row].seat == engine
     describe_continents(features, &table, observer, state)
-    describe_kills(features, &table, observer, state)
+    describe_kills(features, &table, &observer.reach, state)
+    describe_raids(features, &table, observer, state)

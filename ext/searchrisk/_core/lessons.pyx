@@ -14,12 +14,12 @@ from searchrisk._core.features cimport (
     Features,
     Observer,
     observe,
+    start_observer,
 )
 from searchrisk._core.game cimport Game, snapshot
 from searchrisk._core.rng cimport Rng, random_fraction
 from searchrisk._core.rules cimport Luck, Move, Undo, do_move
 from searchrisk._core.state cimport OVER, PLACING, State, copy_state
-from searchrisk._core.survey cimport start_survey
 
 from searchrisk._core.board import within
 
@@ -44,7 +44,7 @@ cdef void describe(
     cdef Features impartial
     cdef int row
     hide_secrets(seen, engine)
-    start_survey(&observer.survey, seen)
+    start_observer(observer, seen)
     observe(observer, seen, engine, features)
     evaluator.chances_from(features, moment.chances[KNOWING])
     impartial = features[0]
@@ -110,8 +110,9 @@ def draw_lessons(
 ):
     """About `most` of the game's turn starts, as the seat `engine` saw them.
 
-    `log` is as Playout.log gives it. Returns four buffers: per sample its number of players
-    (uint8) and its table features, and per player a row of features and the two targets (float32).
+    `log` is as Playout.log gives it; a Game in it is the same position with cards turned up.
+    Returns four buffers: per sample its number of players (uint8) and its table features, and per
+    player a row of features and the two targets (float32).
     """
     cdef Game game = snapshot(start.setting, start.state)
     cdef Game seen = snapshot(start.setting, start.state)
@@ -127,7 +128,13 @@ def draw_lessons(
         within("seat", engine, 0, state.board.players - 1)
         if observer == NULL or moments == NULL:
             raise MemoryError
-        for played, (stack, defenders, card) in log:
+        for entry in log:
+            if isinstance(entry, Game):
+                if (<Game>entry).setting is not start.setting:
+                    raise ValueError("the log holds a position of another game")
+                copy_state(state, (<Game>entry).state)
+                continue
+            played, (stack, defenders, card) = entry
             move = game.legal(played)
             if (
                 state.turn.mover != mover

@@ -2,8 +2,9 @@
 
 from searchrisk._core.board cimport MAX_PLAYERS
 from searchrisk._core.legal cimport objection
-from searchrisk._core.plans cimport NO_AIM, Plans, add_plan
-from searchrisk._core.rules cimport ATTACK, TRADE, Luck, do_move, undo_move
+from searchrisk._core.outcomes cimport Outcome, note_outcome
+from searchrisk._core.plans cimport NO_AIM, Plans, repeat_plan
+from searchrisk._core.rules cimport ATTACK, TRADE, do_move, undo_move
 from searchrisk._core.state cimport OVER
 from searchrisk._core.transpositions cimport NO_MOVE, Entry, probe
 from searchrisk._core.tree cimport move_key
@@ -23,10 +24,10 @@ cdef bint best_known_move(Tree tree, const Walk* walk, Move* move) noexcept nogi
         return True
     probe(tree.table, tree.node_key(walk.depth), &entry)
     move[0] = entry.move
-    if entry.aim > NO_AIM and add_plan(plans, tree.state, entry.aim):
+    if entry.plan > NO_AIM and repeat_plan(plans, tree.state, entry.plan):
         tree.plan, tree.plan_step = &plans.items[plans.count - 1], 1
     # The same hand may lie in other slots on another path, so a stored trade may not fit.
-    return entry.aim != NO_MOVE and (
+    return entry.plan != NO_MOVE and (
         objection(tree.state, entry.move) == NULL if entry.move.kind != TRADE
         else holds_trade(tree, entry.move)
     )
@@ -47,8 +48,9 @@ cdef int list_searched_outcomes(Tree tree, Walk* walk, Move move) noexcept nogil
 
 
 cdef void walk_into(Tree tree, Walk* walk, Move move, int outcome) noexcept nogil:
-    cdef const Luck* luck = &tree.outcomes.items[tree.outcomes.count + outcome].luck
-    do_move(tree.state, move, luck, &walk.undos[walk.length])
+    cdef const Outcome* taken = &tree.outcomes.items[tree.outcomes.count + outcome]
+    do_move(tree.state, move, &taken.luck, &walk.undos[walk.length])
+    note_outcome(&tree.outcomes, move, taken)
     tree.nodes += 1
     walk.length += 1
     walk.depth -= 1
@@ -75,6 +77,7 @@ cdef void walk_to_leaf(Tree tree, Walk* walk, Move move, double quantile) noexce
 
 cdef void walk_back(Tree tree, Walk* walk) noexcept nogil:
     tree.plan, tree.candidates.plans.count = NULL, walk.plans
+    tree.outcomes.doubt.variance = 0
     while walk.length:
         walk.length -= 1
         undo_move(tree.state, &walk.undos[walk.length])

@@ -8,7 +8,7 @@ cdef struct Layer:
 
 
 cdef class Network(Evaluator):
-    cdef bytes values
+    cdef bytearray values
     cdef Layer table_layer, player_layer, context_layer, hidden_layer
     cdef const float* first_bias
     cdef const float* second_bias

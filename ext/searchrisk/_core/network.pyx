@@ -6,16 +6,12 @@
     score  = second · output + player features · direct
 """
 
+from libc.string cimport memcpy
+
 from searchrisk._core.board cimport MAX_PLAYERS
 from searchrisk._core.features cimport PLAYER_FEATURES, TABLE_FEATURES, Features
+from searchrisk._core.quads cimport Quad, four_of
 
-
-# Left to itself, the compiler keeps the sums in memory, and takes twice as long.
-cdef extern from *:
-    """
-    typedef float four_floats __attribute__((vector_size(16), aligned(4), may_alias));
-    """
-    ctypedef float Quad "four_floats"
 
 cpdef enum:
     BLOCK = 32  # layers are a multiple of this wide: two blocks of sums fill the vector registers
@@ -23,24 +19,30 @@ cpdef enum:
 
 cdef enum:
     QUADS = 8  # in a block
+    CACHE_LINE = 64
 
 
 cdef inline void apply_once(
     const Layer* layer, const float* inputs, const float* bias, float* out
 ) noexcept nogil:
-    cdef Quad[<int>QUADS] sums
+    """Even and odd inputs have their own sums, so that no addition waits for the one before."""
+    cdef Quad[<int>QUADS] even, odd
     cdef const Quad* weights
+    cdef int stride = layer.outputs >> 2
     cdef int block, index, quad
     for block in range(layer.outputs // BLOCK):
         for quad in range(<int>QUADS):
-            sums[quad] = (<const Quad*>bias)[block * QUADS + quad]
+            even[quad], odd[quad] = (<const Quad*>bias)[block * QUADS + quad], four_of(0)
         weights = <const Quad*>layer.weights + block * QUADS
-        for index in range(layer.inputs):
+        for index in range(0, layer.inputs - 1, 2):
             for quad in range(<int>QUADS):
-                sums[quad] += weights[quad] * inputs[index]
-            weights += layer.outputs >> 2
+                even[quad] += weights[quad] * inputs[index]
+                odd[quad] += weights[stride + quad] * inputs[index + 1]
+            weights += 2 * stride
         for quad in range(<int>QUADS):
-            (<Quad*>out)[block * QUADS + quad] = sums[quad]
+            if layer.inputs & 1:
+                even[quad] += weights[quad] * inputs[layer.inputs - 1]
+            (<Quad*>out)[block * QUADS + quad] = even[quad] + odd[quad]
 
 
 cdef inline void activate_pair(
@@ -67,6 +69,20 @@ cdef inline void activate_pair(
         for index in range(<int>BLOCK):
             results[index] = max(results[index], <float>0)
             results[WIDEST + index] = max(results[WIDEST + index], <float>0)
+
+
+cdef inline void activate(
+    const Layer* layer, const float* rows, int stride, int count, const float* bias, float* out
+) noexcept nogil:
+    cdef int row, unit
+    for row in range(0, count - 1, 2):
+        activate_pair(layer, rows, rows + stride, bias, out)
+        rows += 2 * stride
+        out += 2 * WIDEST
+    if count & 1:
+        apply_once(layer, rows, bias, out)
+        for unit in range(layer.outputs):
+            out[unit] = max(out[unit], <float>0)
 
 
 cdef inline float dot(const float* left, const float* right, int size) noexcept nogil:
@@ -96,8 +112,11 @@ cdef class Network(Evaluator):
     def __cinit__(self, bytes values not None, int first, int second):
         if not all([0 < width <= WIDEST and width % BLOCK == 0 for width in (first, second)]):
             raise ValueError(f"a layer's width must be a multiple of {BLOCK}, up to {WIDEST}")
-        self.values = values
-        cdef const float* start = <const float*><const char*>values
+        self.values = bytearray(len(values) + CACHE_LINE)
+        cdef char* aligned = self.values
+        aligned += -<size_t>aligned % CACHE_LINE
+        memcpy(aligned, <const char*>values, len(values))
+        cdef const float* start = <const float*>aligned
         cdef const float* rest = start
         self.player_layer = take_layer(&rest, PLAYER_FEATURES, first)
         self.table_layer = take_layer(&rest, TABLE_FEATURES, first)
@@ -117,22 +136,14 @@ cdef class Network(Evaluator):
         cdef float per_player = <float>1 / count
         cdef int row, unit
         apply_once(&self.table_layer, features.table, self.first_bias, bias)
-        for row in range(0, count, 2):
-            activate_pair(
-                &self.player_layer,
-                features.players[row],
-                features.players[min(row + 1, count - 1)],
-                bias,
-                first[row],
-            )
+        activate(&self.player_layer, features.players[0], PLAYER_FEATURES, count, bias, first[0])
         for unit in range(self.player_layer.outputs):
             mean[unit] = first[0][unit] * per_player
         for row in range(1, count):
             for unit in range(self.player_layer.outputs):
                 mean[unit] += first[row][unit] * per_player
         apply_once(&self.context_layer, mean, self.second_bias, bias)
-        for row in range(0, count, 2):
-            activate_pair(&self.hidden_layer, first[row], first[row + 1], bias, second[row])
+        activate(&self.hidden_layer, first[0], WIDEST, count, bias, second[0])
         for row in range(count):
             scores[row] = (
                 dot(second[row], self.output, self.hidden_layer.outputs)

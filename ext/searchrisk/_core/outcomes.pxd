@@ -1,5 +1,5 @@
 from searchrisk._core.battle cimport Ending
-from searchrisk._core.rules cimport Luck, Move
+from searchrisk._core.rules cimport ATTACK, Luck, Move
 from searchrisk._core.state cimport State
 
 
@@ -8,6 +8,15 @@ cdef struct Outcome:
     Luck luck
     float surplus  # armies that rounding took from the mover
     int cost  # in depth
+    float variance  # of the stack, over the endings that this one stands for
+
+
+# A line of merged conquests follows the mean stack. This is how far the real one may be from it.
+cdef struct Doubt:
+    float variance
+    int stack
+    int source  # the armies are on these two territories
+    int target
 
 
 # The outcomes of every chance node on the present path, end to end. Free both arrays.
@@ -16,9 +25,15 @@ cdef struct Outcomes:
     Ending* endings  # scratch space, as large as `items`
     int count
     int capacity
+    Doubt doubt  # at the present node
 
 
 cdef bint reserve_outcomes(Outcomes* outcomes, int count) noexcept nogil
 cdef int find_outcomes(
     Outcomes* outcomes, const State* state, Move move, int depth, bint exact
 ) noexcept nogil
+
+
+cdef inline void note_outcome(Outcomes* outcomes, Move move, const Outcome* outcome) noexcept nogil:
+    if move.kind == ATTACK:
+        outcomes.doubt = Doubt(outcome.variance, outcome.luck.stack, move.source, move.target)

@@ -1,10 +1,11 @@
 """What chance may make of a move: every ending of a battle, or a few that stand for them."""
 
+from libc.math cimport sqrtf
 from libc.stdlib cimport free, malloc, realloc
 
 from searchrisk._core.battle cimport battle_endings, most_endings
 from searchrisk._core.cards cimport is_set, set_chance
-from searchrisk._core.forecast cimport Bucket, battle_buckets
+from searchrisk._core.forecast cimport Bucket, battle_buckets, win_chance
 from searchrisk._core.logarithm cimport quick_log
 from searchrisk._core.rules cimport ATTACK, TRADE
 from searchrisk._core.state cimport UNKNOWN, Card, Territory
@@ -17,6 +18,8 @@ cdef enum:
     SIDE_COST = 9  # depth for each factor of e against winning, or losing, the battle
     BUCKET_COST = 4  # the same, for a bucket within its side
 
+cdef float NEARLY_SURE = 0.97
+cdef float VARIANCE_PER_ARMY = 2
 cdef double NEGLIGIBLE = 0.006  # at the least depth, a side of a battle this unlikely is left out
 
 
@@ -32,7 +35,7 @@ cdef inline void sort_by_chance(Outcome* outcomes, int count) noexcept nogil:
 
 
 cdef inline Outcome battle_outcome(double chance, int stack, int defenders) noexcept nogil:
-    return Outcome(chance, Luck(stack, defenders, Card(UNKNOWN, -1), False), 0, 0)
+    return Outcome(chance, Luck(stack, defenders, Card(UNKNOWN, -1), False), 0, 0, 0)
 
 
 cdef inline void dither(Bucket* bucket, int most, int conquests) noexcept nogil:
@@ -43,21 +46,70 @@ cdef inline void dither(Bucket* bucket, int most, int conquests) noexcept nogil:
     bucket.stack = stack
 
 
+cdef inline float variance_at(const Doubt* doubt, const State* state, int source) noexcept nogil:
+    if source != doubt.source and source != doubt.target or doubt.variance == 0:
+        return 0
+    return doubt.variance * min(<float>state.territories[source].armies / doubt.stack, <float>1)
+
+
+cdef int blurred_buckets(
+    int dice, int stack, int defenders, float* variance, Bucket* out
+) noexcept nogil:
+    """A conquest and a defeat, for a stack that is only known to within `variance`.
+
+    Three stacks stand for its spread. `variance` becomes that of the stacks that conquer.
+    """
+    cdef int step = <int>(sqrtf(3 * variance[0]) + <float>0.5)
+    cdef float tail = variance[0] / (2 * step * step)
+    cdef float[2] chances = [0, 0], sums = [0, 0]
+    cdef float squares = 0, weight, size
+    cdef Bucket[2] found
+    cdef int point, index, side, count = 0
+    for point in range(-1, 2):
+        weight = tail if point else 1 - 2 * tail
+        if stack + point * step < 2:
+            chances[1] += weight
+            sums[1] += weight * defenders
+            continue
+        for index in range(battle_buckets(dice, stack + point * step, defenders, 1, 1, found)):
+            side = found[index].defenders > 0
+            size = found[index].surplus
+            size = found[index].defenders - size if side else found[index].stack + size
+            chances[side] += weight * found[index].chance
+            sums[side] += weight * found[index].chance * size
+            squares += weight * found[index].chance * size * size * (1 - side)
+    if chances[0] > 0:
+        size = sums[0] / chances[0]
+        variance[0] = max(squares / chances[0] - size * size, <float>0)
+        index = max(2, min(<int>(size + <float>0.5), stack))
+        out[0] = Bucket(index, 0, chances[0], size - index)
+        count = 1
+    if chances[1] > 0:
+        size = sums[1] / chances[1]
+        index = max(1, min(<int>(size + <float>0.5), defenders))
+        out[count] = Bucket(1, index, chances[1], index - size)
+        count += 1
+    return count
+
+
 cdef inline int merged_endings(
-    const State* state, Move move, int depth, Outcome* outcomes
+    const State* state, Move move, int depth, const Doubt* doubt, Outcome* outcomes
 ) noexcept nogil:
     cdef const Territory* source = &state.territories[move.source]
     cdef const Territory* target = &state.territories[move.target]
     cdef Bucket[<int>MOST_BUCKETS] buckets
     cdef int detail = max(depth - FIRST_SPLIT + SPLIT_STEP, 0) // SPLIT_STEP
-    cdef int count = battle_buckets(
-        target.defense_dice,
-        source.armies,
-        target.armies,
-        min(1 + detail, 8),
-        min(1 + detail // 3, 4),
-        buckets,
-    )
+    cdef float variance = variance_at(doubt, state, move.source)
+    cdef int count, dice = target.defense_dice
+    if variance > 1 and win_chance(
+        dice, max(source.armies - 1 - <int>sqrtf(3 * variance), 0), target.armies
+    ) < NEARLY_SURE:
+        count, detail = blurred_buckets(dice, source.armies, target.armies, &variance, buckets), 0
+    else:
+        count = battle_buckets(
+            dice, source.armies, target.armies, min(1 + detail, 8), min(1 + detail // 3, 4), buckets
+        )
+    variance += (VARIANCE_PER_ARMY * target.armies - 1) / ((1 + detail) * (1 + detail))
     cdef double[2] sides = [0, 0]
     cdef double side, kept = 0
     cdef int index, listed = 0
@@ -72,6 +124,9 @@ cdef inline int merged_endings(
                 buckets[index].chance, buckets[index].stack, buckets[index].defenders
             )
             outcomes[listed].surplus = buckets[index].surplus
+            if buckets[index].defenders == 0:
+                # A small stack that won cannot have lost much.
+                outcomes[listed].variance = min(variance, buckets[index].stack ** 2 * <float>0.4)
             if depth > 0:
                 # The buckets of one side lead to much the same play, so their split costs little.
                 outcomes[listed].cost = <int>(
@@ -133,7 +188,7 @@ cdef int find_outcomes(
             found[index].cost = <int>(-SIDE_COST * quick_log(found[index].chance + 1e-9))
         return count
     if move.kind == ATTACK:
-        return merged_endings(state, move, depth, found)
+        return merged_endings(state, move, depth, &outcomes.doubt, found)
     found[0] = battle_outcome(1, 0, 0)
     if move.kind != TRADE or is_set(state, move.source, move.target, move.armies):
         return 1

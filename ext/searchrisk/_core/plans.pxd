@@ -7,6 +7,7 @@ from searchrisk._core.state cimport State
 cdef enum:
     LONGEST_PLAN = 96  # moves; of a longer one, the start is played
     MOST_PLANS = 128  # on the whole of the present path
+    FEWEST_ATTEMPTS = 3  # of the route planner, for a kill or the goal
 
 # What a plan is for. All but the first two are followed by a player's or a continent's number.
 cdef enum Aim:
@@ -15,6 +16,7 @@ cdef enum Aim:
     KILL = 2
     TAKE_CONTINENT = 10
     BREAK_CONTINENT = 138
+    AIMS = 512
 
 
 cdef struct PlanStep:
@@ -27,7 +29,8 @@ cdef struct PlanStep:
 
 cdef struct Plan:
     uint64_t key
-    int aim
+    int recipe  # its aim, plus AIMS times the planner's attempt
+    float chance  # as the route planner sees it
     int length
     PlanStep steps[LONGEST_PLAN]
 
@@ -39,6 +42,9 @@ cdef struct Plans:
     Route route
 
 
-cdef bint add_plan(Plans* plans, const State* state, int aim) noexcept nogil
-cdef void add_plans(Plans* plans, const State* state, bint only_decisive) noexcept nogil
+cdef bint repeat_plan(Plans* plans, const State* state, int recipe) noexcept nogil
+cdef void add_plans(
+    Plans* plans, const State* state, bint only_decisive, int attempts
+) noexcept nogil
+cdef void add_best_kill(Plans* plans, const State* state) noexcept nogil
 cdef bint planned_move(const Plan* plan, int step, const State* state, Move* move) noexcept nogil

@@ -7,6 +7,7 @@ seldom finds its end. The search plays a plan through, dice and all, and judges 
 from libc.math cimport sqrtf
 
 from searchrisk._core.board cimport CAPITALS, continent_size
+from searchrisk._core.cards cimport hand_size
 from searchrisk._core.goals cimport is_playing
 from searchrisk._core.prospects cimport kill_cost
 from searchrisk._core.rng cimport scramble
@@ -30,7 +31,9 @@ from searchrisk._core.state cimport (
     state_key,
 )
 
-cdef float LEAST_DECISIVE_CHANCE = 0.15, LEAST_CHANCE = 0.3
+cdef float LEAST_DECISIVE_CHANCE = 0.15, LEAST_CHANCE = 0.3, FAIR_CHANCE = 0.4
+cdef float FORLORN = 0.05, ASSURED = 0.995  # past these, further attempts change little
+cdef float ARMY_MERIT = 25  # an army saved is then worth about 0.01 of chance
 
 
 cdef inline void add_step(Plan* plan, PlanStep step) noexcept nogil:
@@ -74,32 +77,61 @@ cdef void write_conquests(Plan* plan, Route* route) noexcept nogil:
             add_step(plan, PlanStep(OCCUPY, stop.parent, target, ahead, behind))
 
 
-cdef bint add_plan(Plans* plans, const State* state, int aim) noexcept nogil:
-    """False if the aim is out of reach, or so near that any search would find it."""
-    cdef Route* route = &plans.route
-    cdef Plan* plan = &plans.items[plans.count]
-    cdef int in_hand = state.turn.to_place
-    if plans.count == MOST_PLANS:
-        return False
+cdef float try_route(Route* route, const State* state, int aim, int attempt) noexcept nogil:
+    """Returns the route's merit; 0 if it is hopeless."""
     clear_route(route, state)
+    route.attempt = attempt
     if aim == REACH_GOAL:
         want_goal(route)
     elif aim < TAKE_CONTINENT:
         want_realm(route, aim - KILL)
     else:
         want_continent(route, aim - (TAKE_CONTINENT if aim < BREAK_CONTINENT else BREAK_CONTINENT))
-    if not plan_route(route, in_hand, aim >= BREAK_CONTINENT):
-        return False
-    if route.chance < (LEAST_DECISIVE_CHANCE if aim < TAKE_CONTINENT else LEAST_CHANCE) or (
-        route.length == 1 and in_hand == 0
+    if not plan_route(route, state.turn.to_place, aim >= BREAK_CONTINENT):
+        return 0
+    return route.chance + ARMY_MERIT / (route.cost + 20)
+
+
+cdef bint write_plan(Plans* plans, const State* state, int aim) noexcept nogil:
+    """From the last route tried. False if it is unlikely, or so short that any search finds it."""
+    cdef Route* route = &plans.route
+    cdef Plan* plan = &plans.items[plans.count]
+    cdef int in_hand = state.turn.to_place
+    if plans.count == MOST_PLANS or (route.length == 1 and in_hand == 0) or (
+        route.chance < (LEAST_DECISIVE_CHANCE if aim < TAKE_CONTINENT else LEAST_CHANCE)
     ):
         return False
-    plan.aim, plan.length, plan.key = aim, 0, scramble(state_key(state) + aim)
+    plan.recipe, plan.chance, plan.length = aim + AIMS * route.attempt, route.chance, 0
+    plan.key = scramble(state_key(state) + plan.recipe)
     if in_hand:
         write_placements(plan, route, in_hand)
     write_conquests(plan, route)
     plans.count += 1
     return True
+
+
+cdef bint repeat_plan(Plans* plans, const State* state, int recipe) noexcept nogil:
+    return (
+        try_route(&plans.route, state, recipe % AIMS, recipe // AIMS) > 0
+        and write_plan(plans, state, recipe % AIMS)
+    )
+
+
+cdef void add_plan(Plans* plans, const State* state, int aim, int attempts) noexcept nogil:
+    cdef float best = 0, merit = 0, chance = 0
+    cdef int attempt, best_attempt = 0
+    for attempt in range(attempts):
+        merit = try_route(&plans.route, state, aim, attempt)
+        if merit > best:
+            best, best_attempt = merit, attempt
+        if merit > 0:
+            chance = max(chance, plans.route.chance)
+        if attempt + 1 >= FEWEST_ATTEMPTS and not FORLORN < chance < ASSURED:
+            break
+    if merit < best:
+        try_route(&plans.route, state, aim, best_attempt)
+    if best > 0:
+        write_plan(plans, state, aim)
 
 
 cdef inline float cost_of_rest(const State* state, int continent) noexcept nogil:
@@ -114,16 +146,18 @@ cdef inline float cost_of_rest(const State* state, int continent) noexcept nogil
     return cost
 
 
-cdef void add_plans(Plans* plans, const State* state, bint only_decisive) noexcept nogil:
+cdef void add_plans(
+    Plans* plans, const State* state, bint only_decisive, int attempts
+) noexcept nogil:
     """A plan for each aim within reach; with `only_decisive`, just kills and the goal."""
     cdef int mover = state.turn.mover
     cdef float force = state.army_count[mover] - state.territory_count[mover] + state.turn.to_place
     cdef int player, continent, held, owner
     if state.board.rules.goal == CAPITALS or state.missions[mover].kind == HOLD_CONTINENTS:
-        add_plan(plans, state, REACH_GOAL)
+        add_plan(plans, state, REACH_GOAL, attempts)
     for player in range(state.board.players):
         if player != mover and is_playing(state, player) and kill_cost(state, player) < force + 1:
-            add_plan(plans, state, KILL + player)
+            add_plan(plans, state, KILL + player, attempts)
     for continent in range(0 if only_decisive else state.board.continents):
         held = held_in(state, continent, mover)
         if state.board.bonus[continent] <= 0 or held == continent_size(state.board, continent):
@@ -132,9 +166,26 @@ cdef void add_plans(Plans* plans, const State* state, bint only_decisive) noexce
             state.board.members.items[state.board.members.start[continent]]
         ].owner
         if holds_continent(state, continent, owner) and is_playing(state, owner):
-            add_plan(plans, state, BREAK_CONTINENT + continent)
+            add_plan(plans, state, BREAK_CONTINENT + continent, 1)
         if cost_of_rest(state, continent) < (0.9 if held else 0.6) * force:
-            add_plan(plans, state, TAKE_CONTINENT + continent)
+            add_plan(plans, state, TAKE_CONTINENT + continent, 2)
+
+
+cdef void add_best_kill(Plans* plans, const State* state) noexcept nogil:
+    """The one plan, if any, that is likeliest to decide the game."""
+    cdef int first = plans.count, best = -1, index, victim
+    cdef float appeal, best_appeal = 0
+    cdef const Plan* plan
+    add_plans(plans, state, True, FEWEST_ATTEMPTS)
+    for index in range(first, plans.count):
+        plan = &plans.items[index]
+        victim = plan.recipe % AIMS - KILL
+        appeal = plan.chance * plan.chance * (hand_size(state, victim) + 1 if victim >= 0 else 100)
+        if appeal > best_appeal and plan.chance > FAIR_CHANCE:
+            best, best_appeal = index, appeal
+    if best > first:
+        plans.items[first] = plans.items[best]
+    plans.count = first + (best >= 0)
 
 
 cdef inline int armies_to_occupy(const PlanStep* step, const State* state) noexcept nogil:

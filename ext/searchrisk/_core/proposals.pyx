@@ -39,7 +39,7 @@ from searchrisk._core.legal cimport (
     trade_is_allowed,
     trade_is_forced,
 )
-from searchrisk._core.plans cimport add_plans, planned_move
+from searchrisk._core.plans cimport FEWEST_ATTEMPTS, add_best_kill, add_plans, planned_move
 from searchrisk._core.rules cimport (
     ATTACK,
     END_ATTACK,
@@ -86,6 +86,8 @@ cdef enum:
 
 cdef enum:
     MOST_SOURCES = 12  # of a fortify move
+    MOST_ATTEMPTS = 16  # of the route planner
+    ROOT_ATTEMPTS = 12  # the same in each iteration, as the last one's moves point to its plans
 
 cdef float FUTILE = 0.02  # an attack's chance
 cdef float MARCH_WORTH = 0.1  # of an army that steps towards a front which is still far off
@@ -243,7 +245,6 @@ cdef void propose_attacks(
     cdef float least_chance = 0 if wide else max(FUTILE, 0.5 - 0.05 * depth / UNIT)
     cdef int source = next_held(state, mover, -1)
     cdef int first, edge, target
-    push(candidates, Move(END_ATTACK, 0, 0, 0)).cost = END_ATTACK_COST
     first = candidates.count
     while source >= 0:
         if state.territories[source].armies > 1:
@@ -385,8 +386,15 @@ cdef void propose_plans(
     cdef Candidate* candidate
     cdef Move move
     cdef bint turn_begins = state.turn.phase == PLACING and not state.turn.conquered
-    if wide or depth >= (1 if state.turn.phase == PLACING else KILL_PLAN_DEPTH):
-        add_plans(&candidates.plans, state, not (wide or turn_begins or depth >= ANY_PLAN_DEPTH))
+    if depth == 0:
+        add_best_kill(&candidates.plans, state)  # or a chain of kills would end at the horizon
+    elif wide or state.turn.phase == PLACING or depth >= KILL_PLAN_DEPTH:
+        add_plans(
+            &candidates.plans,
+            state,
+            not (wide or turn_begins or depth >= ANY_PLAN_DEPTH),
+            ROOT_ATTEMPTS if wide else min(FEWEST_ATTEMPTS + depth // 4, MOST_ATTEMPTS),
+        )
     for index in range(first, candidates.plans.count):
         if planned_move(&candidates.plans.items[index], 0, state, &move):
             candidate = push(candidates, move)
@@ -395,21 +403,24 @@ cdef void propose_plans(
 
 
 cdef void propose(Candidates* candidates, const State* state, int depth, bint wide) noexcept nogil:
-    """At least one move. Where the turn can end, the move that ends it comes first."""
+    """At least one move. In case time runs out, stopping comes first, and then the plans."""
     cdef int phase = state.turn.phase
     cdef int first = candidates.count
     if phase == PLACING and propose_trade(candidates, state, wide):
         return
+    if depth == 0 and candidates.count > first:
+        return
+    if may_attack(state):
+        push(candidates, Move(END_ATTACK, 0, 0, 0)).cost = END_ATTACK_COST
+    if phase == PLACING or phase == ATTACKING or (phase == OCCUPYING and wide):
+        propose_plans(candidates, state, depth, wide)
     if may_attack(state):
         propose_attacks(candidates, state, depth, wide)
     elif phase == OCCUPYING:
         propose_occupations(candidates, state, depth, wide)
     elif phase == PLACING or phase == SETTING_UP:
-        if depth > 0 or candidates.count == first:
-            propose_placements(candidates, state, depth, wide)
+        propose_placements(candidates, state, depth, wide)
     elif phase == FORTIFYING:
         propose_fortifies(candidates, state, depth, wide)
     else:
         list_every_move(candidates, state)
-    if phase == PLACING or phase == ATTACKING or (phase == OCCUPYING and wide):
-        propose_plans(candidates, state, depth, wide)

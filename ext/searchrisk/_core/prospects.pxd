@@ -1,6 +1,7 @@
 # What each player stands to gain and lose: continents, kills and the goal.
 
 from searchrisk._core.board cimport MAX_CONTINENTS, MAX_PLAYERS
+from searchrisk._core.reach cimport Reach
 from searchrisk._core.state cimport State
 from searchrisk._core.survey cimport Survey
 
@@ -19,8 +20,6 @@ cdef struct Claims:  # on one continent, by player
 
 cdef struct Prospects:
     Claims claims[MAX_CONTINENTS]
-    # [victim][killer]: armies lacking next to the victim's separate groups of territories.
-    float siege_shortfall[MAX_PLAYERS][MAX_PLAYERS]
 
 
 cdef struct GoalDistance:
@@ -30,11 +29,9 @@ cdef struct GoalDistance:
 
 
 cdef void update_claims(Prospects* prospects, Survey* survey, const State* state) noexcept nogil
-cdef float kill_shortfall(
-    Prospects* prospects, Survey* survey, const State* state, int killer, int victim
-) noexcept nogil
 cdef GoalDistance goal_distance(
-    Prospects* prospects, Survey* survey, const State* state, int player
+    const Prospects* prospects, const Survey* survey, const Reach* reach, const State* state,
+    int player,
 ) noexcept nogil
 
 

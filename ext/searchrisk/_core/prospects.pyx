@@ -1,13 +1,12 @@
 # distutils: extra_compile_args = -ffinite-math-only -fno-signed-zeros -fsingle-precision-constant
-"""Estimates of what continents, kills and the goal would cost, from a survey."""
+"""Estimates of what continents and the goal would cost, from a survey."""
 
-from libc.stdint cimport int16_t, uint64_t
-from libc.string cimport memcpy, memset
+from libc.stdint cimport int16_t
+from libc.string cimport memcpy
 
 from searchrisk._core.board cimport (
     CAPITALS,
     MAX_ARMIES,
-    MAX_WORDS,
     NOBODY,
     OWNERS,
     TERRITORY_COUNT,
@@ -17,7 +16,6 @@ from searchrisk._core.board cimport (
     flip_bit,
     is_contender,
     lowest_bit,
-    next_bit,
 )
 from searchrisk._core.goals cimport count_garrisons, mission_in_force
 from searchrisk._core.routes cimport cost_to_take
@@ -28,7 +26,6 @@ from searchrisk._core.state cimport (
     Mission,
     Territory,
     held_in,
-    holdings_of,
 )
 from searchrisk._core.survey cimport (
     CERTAIN,
@@ -39,9 +36,6 @@ from searchrisk._core.survey cimport (
     Region,
     Site,
 )
-
-cdef enum:
-    LARGEST_SIEGE = 16  # territories; a wider realm is judged by its totals alone
 
 cdef float DETOUR = 4  # armies spent on the way to a place that one does not border
 cdef float DISTANT_HELP = 0.4  # how much armies on other fronts count towards an objective
@@ -128,78 +122,11 @@ cdef void update_claims(Prospects* prospects, Survey* survey, const State* state
             judge_claims(&prospects.claims[continent], survey, state, continent)
 
 
-cdef inline float walk_group(
-    const State* state, int start, uint64_t* unvisited, uint64_t* around
-) noexcept nogil:
-    """Takes one connected group out of `unvisited`. Returns its cost, and marks what it borders."""
-    cdef int words = state.board.words
-    cdef int here = start, word
-    cdef float cost = 0
-    cdef uint64_t reached
-    for word in range(words):
-        around[word] = 0
-    while here >= 0:
-        flip_bit(unvisited, here)
-        cost += cost_to_take(state, here)
-        start, here = here, -1
-        for word in range(words):
-            around[word] |= state.board.link_sets[start * words + word]
-            reached = around[word] & unvisited[word]
-            if reached:
-                here = word << 6 | lowest_bit(reached)
-    return cost
-
-
-cdef void besiege(float* shortfall, const State* state, int victim) noexcept nogil:
-    cdef int words = state.board.words
-    cdef const uint64_t* held = holdings_of(state, victim)
-    cdef uint64_t[<int>MAX_WORDS] unvisited, around
-    cdef int[<int>OWNERS] stacks
-    cdef float[<int>MAX_PLAYERS] sums
-    cdef const Territory* territory
-    cdef int start, player, word
-    cdef uint64_t others
-    cdef float cost
-    cdef bint too_wide = state.territory_count[victim] > LARGEST_SIEGE
-    for player in range(<int>MAX_PLAYERS):
-        sums[player] = too_wide * kill_cost(state, victim) / 2
-    for word in range(words):
-        unvisited[word] = 0 if too_wide else held[word]
-    start = next_bit(unvisited, words, -1)
-    while start >= 0:
-        memset(stacks, 0, sizeof(stacks))
-        cost = walk_group(state, start, unvisited, around)
-        for word in range(words):
-            others = around[word] & ~held[word]
-            while others:
-                territory = &state.territories[word << 6 | lowest_bit(others)]
-                stacks[territory.owner] = max(stacks[territory.owner], territory.armies)
-                others &= others - 1
-        for player in range(<int>MAX_PLAYERS):
-            sums[player] += (
-                max(cost + 1 - stacks[player], <float>0) + DETOUR * (stacks[player] == 0)
-            )
-        start = next_bit(unvisited, words, start)
-    memcpy(shortfall, sums, sizeof(sums))
-
-
 cdef inline float with_distant_help(
     const Survey* survey, int player, float cost, float shortfall
 ) noexcept nogil:
     cdef float front = survey.tally[player][<int>FRONT_ARMIES]
     return max(cost - front, shortfall - DISTANT_HELP * max(front - cost + shortfall, <float>0))
-
-
-cdef float kill_shortfall(
-    Prospects* prospects, Survey* survey, const State* state, int killer, int victim
-) noexcept nogil:
-    """The new armies that `killer` needs for an even chance of eliminating `victim`."""
-    if survey.stale_players & (1u << victim):
-        survey.stale_players &= ~(1u << victim)
-        besiege(prospects.siege_shortfall[victim], state, victim)
-    return with_distant_help(
-        survey, killer, kill_cost(state, victim), prospects.siege_shortfall[victim][killer]
-    )
 
 
 cdef inline GoalDistance conquest_distance(
@@ -281,7 +208,8 @@ cdef inline GoalDistance continents_distance(
 
 
 cdef GoalDistance goal_distance(
-    Prospects* prospects, Survey* survey, const State* state, int player
+    const Prospects* prospects, const Survey* survey, const Reach* reach, const State* state,
+    int player,
 ) noexcept nogil:
     """A mission that cannot be seen is taken to be the one for territories."""
     cdef int goal = state.board.rules.goal
@@ -299,7 +227,7 @@ cdef GoalDistance goal_distance(
         return GoalDistance(
             held / <float>(held + 2 * state.territory_count[mission.first]),
             kill_cost(state, mission.first),
-            kill_shortfall(prospects, survey, state, player, mission.first),
+            reach.kill_price[mission.first].of[player],
         )
     if mission.kind == HOLD_TERRITORIES:
         wanted = mission.first

@@ -178,7 +178,7 @@ cdef tuple report(Tree tree, Game game, int depth, extra_moves):
             continue
         value = min(candidate.value, best.value)
         if tilt != 1:
-            value = value * tilt / (value * tilt + 1 - value)
+            value = min(value * tilt / (value * tilt + 1 - value), 1)
         move = write_move(candidate.move)
         option = move if move[0] == TRADE or move in extra_moves else move[:3]
         if option not in options or value > options[option][1]:

@@ -24,6 +24,7 @@ cdef struct Stop:
 cdef struct Route:
     const State* state
     int largest  # of the stacks that can attack
+    int attempt  # the planner is greedy, and each attempt after the first takes other turnings
     float chance
     float cost
     float leftover  # on the stacks that it uses, and in hand

@@ -11,6 +11,7 @@ cdef float FORK_COST = 1.5  # armies stranded when a stack splits
 cdef float LAST_BATTLE = 1  # the last armies of a stack roll fewer dice
 cdef float SHORTAGE_COST = 1.5  # how much worse an army that a stack lacks is than one it spends
 cdef float VARIANCE_PER_ARMY = 2.0
+cdef float WHIM_COST = 3
 cdef float LUCK = 1.2  # how much farther than its armies a stack may hope to get
 
 
@@ -29,7 +30,7 @@ cdef void clear_route(Route* route, const State* state) noexcept nogil:
     cdef Stop* stop
     route.state = state
     route.length = route.root_count = 0
-    route.largest = 1
+    route.largest, route.attempt = 1, 0
     for index in range(state.board.territories):
         stop = &route.stops[index]
         stop[0] = Stop(0, 0, 0, 0, FAR, -1, -1, -1, False, 0, False)
@@ -68,6 +69,12 @@ cdef void want_goal(Route* route) noexcept nogil:
     for player in range(state.board.players):
         if state.turn.capitals[player] >= 0 and state.board.rules.goal == CAPITALS:
             want(route, state.turn.capitals[player])
+
+
+cdef inline float whim(const Route* route, int index) noexcept nogil:
+    """From 0 to 1: a dislike of the territory that differs with each attempt."""
+    cdef unsigned mixed = (<unsigned>index + 1) * 0x9E3779B1u * (2 * route.attempt + 0x85EBCA6Bu)
+    return (mixed >> 16) * <float>(1.0 / 65536) if route.attempt > 1 else 0
 
 
 cdef inline void want(Route* route, int index) noexcept nogil:
@@ -140,7 +147,8 @@ cdef inline float price(const Route* route, int start, float cost) noexcept nogi
     if route.stops[start].branches:
         cost += FORK_COST
     # With nothing else to choose between them, the larger stack goes.
-    return burden(cost, budget) + 1 / (2 + budget)
+    cost = burden(cost, budget) + 1 / (2 + budget) + cost * whim(route, route.stops[start].root)
+    return cost + WHIM_COST * whim(route, start + MAX_TERRITORIES)
 
 
 cdef int approach(Route* route, Search* search, float beyond) noexcept nogil:
@@ -161,7 +169,7 @@ cdef int approach(Route* route, Search* search, float beyond) noexcept nogil:
         for edge in range(board.entries.start[here], board.entries.start[here + 1]):
             there = board.entries.items[edge]
             if route.stops[there].root >= 0:
-                offer = price(route, there, distance + beyond)
+                offer = price(route, there, distance + beyond) + WHIM_COST * whim(route, here)
                 if offer < best:
                     best, start, first = offer, there, here
             elif distance + cost_to_take(route.state, there) < route.stops[there].distance:
@@ -182,15 +190,19 @@ cdef inline int wanted_exits(const Route* route, const Board* board, int index) 
 
 
 cdef void sweep(Route* route, int here) noexcept nogil:
-    """Walks on through wanted territories, corners first, while the stack lasts."""
+    """Walks on through wanted territories, corners first.
+
+    One attempt in four stops when the stack runs out; the others count on the armies in hand.
+    """
     cdef const Board* board = route.state.board
-    cdef int edge, there, exits, fewest, best
-    while route.stops[route.stops[here].root].budget > 0:
+    cdef int edge, there, best
+    cdef float exits, fewest
+    while route.stops[route.stops[here].root].budget > 0 or route.attempt & 3:
         best, fewest = -1, MAX_TERRITORIES
         for edge in range(board.exits.start[here], board.exits.start[here + 1]):
             there = board.exits.items[edge]
             if route.stops[there].wanted:
-                exits = wanted_exits(route, board, there)
+                exits = wanted_exits(route, board, there) + WHIM_COST / 2 * whim(route, there)
                 if exits < fewest:
                     best, fewest = there, exits
         if best < 0:
@@ -238,12 +250,15 @@ cdef void share_out(Route* route, float in_hand) noexcept nogil:
 cdef bint plan_route(Route* route, float in_hand, bint any_one) noexcept nogil:
     """Plans to take all the wanted territories, or `any_one` of them. False if it is hopeless."""
     cdef Search search
-    cdef int index, arrival
+    cdef int territories = route.state.board.territories, index, arrival
     cdef float beyond
     cdef const Stop* stop
     search.head = search.tail = search.seen_count = 0
     search.farthest = LUCK * (route.largest + in_hand) + 1
-    for index in range(route.state.board.territories):
+    cdef int stride = 1 - 2 * (route.attempt & 1)
+    index = ((route.attempt >> 1) * 40503 & 0xFFFF) * territories >> 16  # golden-ratio steps
+    index = index if stride > 0 else territories - 1 - index
+    for _ in range(territories):
         if any_one and route.stops[index].wanted:
             reach(route, &search, index, cost_to_take(route.state, index), -1)
         while route.stops[index].wanted and not any_one:
@@ -255,6 +270,8 @@ cdef bint plan_route(Route* route, float in_hand, bint any_one) noexcept nogil:
             sweep(route, arrival)
             if is_hopeless(route, in_hand):
                 return False
+        index += stride
+        index += territories * ((index < 0) - (index == territories))
     if any_one:
         approach(route, &search, 0)
     route.cost = 0

@@ -3,6 +3,7 @@
 from libc.stdint cimport int64_t, uint8_t, uint64_t
 
 from searchrisk._core.board cimport MAX_CONTINENTS, MAX_TERRITORIES, OWNERS
+from searchrisk._core.quads cimport Lanes
 from searchrisk._core.state cimport State
 
 
@@ -34,6 +35,8 @@ cdef struct Site:
     uint8_t menace  # the owner of that strongest neighbour
     uint8_t facing  # a bit for each player it can attack
     int tally[MEASURES]
+    Lanes beside  # each opponent's largest stack that can attack it; 0 for none
+    float cost  # of taking it
 
 
 cdef struct Region:  # a continent
@@ -44,8 +47,7 @@ cdef struct Region:  # a continent
 cdef struct Survey:
     int tally[OWNERS][MEASURES]
     int64_t front_squares[OWNERS]  # of FRONT_ARMIES, to tell one stack from many small ones
-    unsigned stale_players  # whose territories or neighbours changed; the reader clears these
-    uint64_t stale_regions[REGION_WORDS]
+    uint64_t stale_regions[REGION_WORDS]  # the reader clears these
     Region regions[MAX_CONTINENTS]
     Site sites[MAX_TERRITORIES]
 

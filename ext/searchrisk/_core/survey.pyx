@@ -15,11 +15,13 @@ from searchrisk._core.board cimport (
     MAX_PLAYERS,
     MAX_WORDS,
     NOBODY,
+    OWNERS,
     Board,
     lowest_bit,
     set_bit,
 )
 from searchrisk._core.forecast cimport win_chance
+from searchrisk._core.routes cimport cost_to_take
 from searchrisk._core.state cimport Territory, holdings_of
 
 cdef float NEARLY_SURE = 0.85
@@ -94,6 +96,8 @@ cdef inline void refresh_site(Survey* survey, const State* state, int index) noe
     cdef int strongest = 0  # armies and owner in one number, so that max() finds both
     cdef int weakest = INT_MAX
     cdef int edge, link, can_hit, can_be_hit
+    cdef int[<int>OWNERS] beside
+    memset(beside, 0, sizeof(beside))
     for edge in range(board.links.start[index], board.links.start[index + 1]):
         link = board.links.items[edge]
         there = &state.territories[link & LINK_TERRITORY]
@@ -103,9 +107,11 @@ cdef inline void refresh_site(Survey* survey, const State* state, int index) noe
         facing |= seat & can_hit
         weakest = min(weakest, there.armies | (INT_MAX & ~can_hit))
         strongest = max(strongest, (there.armies << 3 | there.owner) & can_be_hit)
+        beside[there.owner] = max(beside[there.owner], there.armies & can_be_hit)
+    for edge in range(<int>MAX_PLAYERS):
+        site.beside.of[edge] = beside[edge]
     if not facing:
         weakest = 0
-    survey.stale_players |= 1u << here.owner | 1u << site.owner
     if (
         site.armies == here.armies
         and site.owner == here.owner
@@ -121,6 +127,7 @@ cdef inline void refresh_site(Survey* survey, const State* state, int index) noe
     site.armies, site.owner, site.defense_dice = here.armies, here.owner, here.defense_dice
     site.threat, site.menace = (strongest >> 3) - 1, strongest & 7
     site.weakest, site.facing = weakest, facing
+    site.cost = cost_to_take(state, index)
     measure_site(site, board.rules.defense_dice)
     count_site(survey, site, 1)
 

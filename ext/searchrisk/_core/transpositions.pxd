@@ -16,7 +16,7 @@ cdef struct Entry:
     double estimate  # the evaluator's value, or -1 if it has not been asked
     Move move  # the best one, if there is one
     short depth  # -1 if only the estimate is known
-    short aim  # of the plan that the move starts; NO_MOVE if there is no move
+    short plan  # the recipe of the plan that the move starts; NO_MOVE if there is no move
 
 
 cdef struct Slot:  # one cache line

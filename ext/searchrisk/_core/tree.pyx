@@ -20,9 +20,10 @@ from searchrisk._core.candidates cimport (
     remember,
     sort_by_value,
 )
+from searchrisk._core.features cimport start_observer
 from searchrisk._core.goals cimport leader
 from searchrisk._core.logarithm cimport log_odds
-from searchrisk._core.outcomes cimport Outcome, find_outcomes
+from searchrisk._core.outcomes cimport Doubt, Outcome, find_outcomes, note_outcome
 from searchrisk._core.plans cimport NO_AIM, planned_move
 from searchrisk._core.proposals cimport propose
 from searchrisk._core.rules cimport (
@@ -37,7 +38,6 @@ from searchrisk._core.rules cimport (
     undo_move,
 )
 from searchrisk._core.state cimport ATTACKING, FORTIFYING, OVER, clone_state, state_key
-from searchrisk._core.survey cimport start_survey
 from searchrisk._core.transpositions cimport BUSY_SLOTS, NO_MOVE, probe, store
 
 cdef enum:
@@ -91,12 +91,12 @@ cdef class Tree:
         self.state = clone_state(root)
         if self.state == NULL:
             return False
-        start_survey(&self.observer.survey, self.state)
+        start_observer(&self.observer, self.state)
         memset(self.candidates.memory, 0, sizeof(self.candidates.memory))
         memset(self.killers, 0, sizeof(self.killers))
         self.candidates.count = self.outcomes.count = self.ply = 0
         self.candidates.plans.count, self.plan = 0, NULL
-        self.candidates.overflowed = False
+        self.candidates.overflowed, self.outcomes.doubt.variance = False, 0
         self.nodes = self.counted_nodes = self.evaluations = self.cutoffs = 0
         self.engine_seat = engine_seat
         cdef double lateness = <double>root.turn.round / root.board.rules.round_limit
@@ -212,6 +212,7 @@ cdef class Tree:
         cdef Entry entry
         cdef Undo undo
         cdef Outcome outcome
+        cdef Doubt doubt = self.outcomes.doubt
         cdef int64_t cutoffs = self.cutoffs
         cdef int first = self.outcomes.count
         cdef double known = 0, unknown = 1, least, most, value
@@ -237,6 +238,7 @@ cdef class Tree:
             least = (alpha - known - unknown) / outcome.chance
             most = (beta - known) / outcome.chance
             do_move(self.state, move, &outcome.luck, &undo)
+            note_outcome(&self.outcomes, move, &outcome)
             value = self.search(max(depth - outcome.cost, 0), least, most)
             undo_move(self.state, &undo)
             known += outcome.chance * self.with_armies(value, outcome.surplus)
@@ -246,7 +248,7 @@ cdef class Tree:
                 self.cutoffs += unknown > 0
                 break
         self.ply -= 1
-        self.outcomes.count = first
+        self.outcomes.count, self.outcomes.doubt = first, doubt
         known = min(known, 1)
         if move.kind == ATTACK or (move.kind == END_ATTACK and not self.exact):
             # With no cutoff anywhere below, even a value outside the window is exact.
@@ -285,7 +287,7 @@ cdef class Tree:
                 if self.budget.spent:
                     self.candidates.count = max(index, first + 1)
                     break
-            elif shallower.aim != NO_MOVE and same_move(move, shallower.move):
+            elif shallower.plan != NO_MOVE and same_move(move, shallower.move):
                 value = 3
             elif same_move(move, self.killers[depth]):
                 value = 2
@@ -449,7 +451,7 @@ cdef class Tree:
             elif depth > 0:
                 entry.estimate = self.learn_from(key, first, value)
         chosen = &self.candidates.items[best]
-        entry.move, entry.aim = chosen.move, NO_AIM if chosen.plan == NULL else chosen.plan.aim
+        entry.move, entry.plan = chosen.move, NO_AIM if chosen.plan == NULL else chosen.plan.recipe
         self.candidates.count, self.candidates.plans.count = first, first_plan
         return value
 

@@ -88,6 +88,11 @@ def test_the_largest_map_and_stacks_are_searched(exact):
     assert position.apply(sr.best_move(position, nodes=3000, exact=exact).move).round == 1
 
 
+def test_exact_search_keeps_to_its_limit_among_a_million_placements():
+    position = classic("b3", {"Asia": "r3"}, to_place=300_000)
+    assert sr.best_move(position, nodes=100, exact=True).nodes < 200
+
+
 def test_exact_search_refuses_millions_of_moves():
     position = classic("r900000", {"Peru": "b1"}, phase="fortify")
     with pytest.raises(sr.InputError, match="too many moves"):

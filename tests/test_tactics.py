@@ -100,6 +100,32 @@ def test_it_plans_a_run_of_twenty_conquests(evaluator):
     assert result.win_probability["red"] > 0.99
 
 
+@pytest.mark.parametrize(
+    ("stack", "defenders"), [(32, [20, 3, 3, 1, 1]), (28, [5, 1, 8, 2, 1, 3]), (23, [1] * 12)]
+)
+def test_a_shallow_search_knows_the_chance_of_a_long_run(stack, defenders):
+    armies = " ".join([f"r{stack}", *(f"b{each}" for each in defenders), "b9000"])
+    race = row(armies, rules={"goal": {"territories": len(defenders) + 1}}, phase="attack")
+    chance = sr.best_move(race, depth=2, evaluator="handset").win_probability["red"]
+    assert chance == pytest.approx(sr.odds(stack - 1, defenders).win, abs=0.06)
+
+
+@EVALUATORS
+def test_the_least_search_sees_a_chain_of_kills_to_its_end(evaluator):
+    cards = {"red": ["infantry"] * 3, "blue": ["cavalry"] * 3 + ["artillery"] * 3}
+    position = row("r2 b3 b3 g6 g6 g6 g6", cards=cards, sets_traded=7)
+    result = sr.best_move(position, nodes=100, evaluator=evaluator)
+    assert result.win_probability["red"] > 0.99
+
+
+def test_a_player_behind_a_wall_is_safer_than_one_behind_a_gap():
+    def chance_of_blue(armies):
+        return sr.evaluate(row(armies, neutral=["neutral"]), "handset")["blue"]
+
+    walled, open_road = "r30 n1 n90 n1 b4 n90 g20 n1 n1", "r30 n1 n1 n1 b4 n90 g20 n1 n90"
+    assert chance_of_blue(walled) > 2 * chance_of_blue(open_road)
+
+
 def test_it_splits_its_armies_to_reach_both_halves_of_a_victim():
     position = classic(
         "g2",

@@ -141,7 +141,7 @@ def _search(game, move, chance):
     with contextlib.suppress(TooWide):
         chances, plan, alternatives, *_ = engine.analyse(game, [move])
         assert abs(sum(chances) - 1) < 1e-6
-        assert all(0 <= value < 1 + 1e-9 for _, value in alternatives)
+        assert all(0 <= value <= 1 for _, value in alternatives)
         for before, step in plan:
             before.check(step)
     game.check(engine.move(game, 1))

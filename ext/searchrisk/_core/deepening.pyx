@@ -14,6 +14,8 @@ cdef enum:
     STEP = 10  # the depth that an iteration of the default search adds
     MOST_IDLE = 4  # iterations that meet no new position, before it is taken to be complete
 
+cdef double WON = 0.999  # a player whose line is this sure to end the game need not think on
+
 
 cdef void list_root_moves(Tree tree, const Request* request, int depth) noexcept nogil:
     cdef int first = tree.candidates.count
@@ -98,6 +100,8 @@ cdef int deepen(Tree tree, const Request* request) noexcept nogil:
         idle = idle + 1 if tree.evaluations == evaluations else 0
         if idle >= MOST_IDLE and not (tree.exact or tree.shared):
             return request.depth if request.depth < DEEPEST else completed // unit
-        if tree.must_stop():
+        if tree.must_stop() or (
+            request.only_move and not tree.exact and tree.candidates.items[base].value > WON
+        ):
             break
     return completed // unit

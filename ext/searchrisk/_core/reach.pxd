@@ -27,7 +27,7 @@ cdef struct Reach:
     Lanes later_kill_price[MAX_PLAYERS]  # once the main stack is spent
     Lanes arrival[MAX_TERRITORIES]  # what is left of the main stack on getting next to it
     Lanes beyond[MAX_TERRITORIES + 1]  # and on getting into it; 0 just past the last territory
-    # Board.entries, filled up with that last place: a loop of fixed length is twice as fast.
+    # Board.entries, filled up with that last place: a loop of fixed length is faster.
     int16_t entries[MAX_TERRITORIES][USUAL_ENTRIES]
     Groups groups[MAX_PLAYERS]
 

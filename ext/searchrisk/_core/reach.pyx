@@ -1,8 +1,8 @@
 # distutils: extra_compile_args = -ffinite-math-only -fno-signed-zeros -fsingle-precision-constant
 """Marches every player's main stack over the whole board at once, and prices the kills.
 
-The constants are a least-squares fit to what the route planner asks for in played positions. They
-come within 4.4 armies of it on the classic board, where counting armies comes within 7.8.
+The constants are a least-squares fit to what the route planner asks for in played positions. The
+error is little over half that of counting armies.
 """
 
 from libc.string cimport memset

@@ -5,6 +5,7 @@ from searchrisk._core.evaluator import Evaluator
 from searchrisk._core.game import Game
 from searchrisk._core.policy import Policy
 
+MOST_COMPARED: int
 MOST_DEPTH: int
 MOST_THREADS: int
 

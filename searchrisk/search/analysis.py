@@ -6,14 +6,13 @@ from typing import Any
 
 import msgspec
 
-from searchrisk._core.engine import Engine, TooWide
+from searchrisk._core.engine import MOST_COMPARED, Engine, TooWide
 from searchrisk.errors import InputError
 from searchrisk.evaluation import EvaluatorSpec, load_evaluator
 from searchrisk.positions import Move, Position, checked_position
 from searchrisk.search.brake import Brake
 from searchrisk.search.limits import Limits
 
-MOST_COMPARED = 16
 
 # Engines between searches. Each keeps its table's memory, and serves one caller at a time.
 _idle_engines: list[Engine] = []

@@ -30,13 +30,13 @@ from searchrisk._core.board import within
 cpdef enum:
     MOST_DEPTH = DEEPEST
     MOST_THREADS = 256
+    MOST_COMPARED = 16  # moves that the caller may ask about
 
 cdef enum:
     REPLY_ROUNDS = 6
     NODES_FOR_REPLIES = 50000  # a search this large keeps a share of its budget for them
-    MOST_EXTRA_MOVES = 16
 
-cdef double NODES_A_SECOND = 1.5e6  # roughly, to size the table and share out the time
+cdef double NODES_A_SECOND = 1e6  # roughly, to size the table and share out the time
 cdef double REPLY_SHARE = 0.25
 
 
@@ -201,13 +201,13 @@ cdef class Engine(Policy):
         The plan is a list of (game, move). The alternatives are (move, value), the best first, for
         each territory or pair and for each of `extra_moves`.
         """
-        cdef Move[<int>MOST_EXTRA_MOVES] extras
+        cdef Move[<int>MOST_COMPARED] extras
         cdef bint started
         cdef int depth = 0
         cdef Tree tree = self.tree
         if game.state.turn.phase == OVER:
             raise ValueError("the game is over")
-        self.request.extra_count = within("extra moves", len(extra_moves), 0, MOST_EXTRA_MOVES)
+        self.request.extra_count = within("extra moves", len(extra_moves), 0, MOST_COMPARED)
         for index, move in enumerate(extra_moves):
             extras[index] = game.legal(move)
         self.request.only_move, self.request.extra_moves = False, extras

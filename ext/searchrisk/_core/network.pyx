@@ -74,8 +74,8 @@ cdef inline void activate_pair(
 cdef inline void activate(
     const Layer* layer, const float* rows, int stride, int count, const float* bias, float* out
 ) noexcept nogil:
-    cdef int row, unit
-    for row in range(0, count - 1, 2):
+    cdef int unit
+    for _ in range(count // 2):
         activate_pair(layer, rows, rows + stride, bias, out)
         rows += 2 * stride
         out += 2 * WIDEST

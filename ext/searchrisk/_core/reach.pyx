@@ -13,7 +13,7 @@ from searchrisk._core.quads cimport Quad, four_of, quad_below, quad_max, quad_mi
 from searchrisk._core.state cimport holdings_of
 from searchrisk._core.survey cimport FRONT_ARMIES, Site
 
-cdef enum:  # in territories. On such a board marching takes half of the time, and tells little.
+cdef enum:  # in territories. With wider realms on a larger board, marching takes too long.
     VAST_BOARD = 160
     WIDE_REALM = 40
 
@@ -175,10 +175,12 @@ cdef inline Quad price_kill(
 
 cdef inline bint kills_are_far_off(const State* state) noexcept nogil:
     cdef int player
-    for player in range(state.board.players if state.board.territories > VAST_BOARD else 0):
+    if state.board.territories <= VAST_BOARD:
+        return False
+    for player in range(state.board.players):
         if 0 < state.territory_count[player] <= WIDE_REALM:
             return False
-    return state.board.territories > VAST_BOARD
+    return True
 
 
 cdef void price_by_totals(Reach* reach, const Survey* survey, const State* state) noexcept nogil:

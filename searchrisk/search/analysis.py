@@ -13,7 +13,6 @@ from searchrisk.positions import Move, Position, checked_position
 from searchrisk.search.brake import Brake
 from searchrisk.search.limits import Limits
 
-
 # Engines between searches. Each keeps its table's memory, and serves one caller at a time.
 _idle_engines: list[Engine] = []
 

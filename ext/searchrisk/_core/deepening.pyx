@@ -14,7 +14,7 @@ cdef enum:
     STEP = 10  # the depth that an iteration of the default search adds
     MOST_IDLE = 4  # iterations that meet no new position, before it is taken to be complete
 
-cdef double WON = 0.999  # a player whose line is this sure to end the game need not think on
+cdef double WON = 0.999  # a line this sure to win needs no more search, unless moves are compared
 
 
 cdef void list_root_moves(Tree tree, const Request* request, int depth) noexcept nogil:
@@ -64,6 +64,7 @@ cdef int deepen(Tree tree, const Request* request) noexcept nogil:
     cdef int base = tree.candidates.count, first_plan = tree.candidates.plans.count
     cdef int depth = 0, completed = 0, idle = 0
     cdef int first, best
+    cdef bint is_won
     cdef int64_t evaluations
     cdef uint64_t key
     cdef Entry entry
@@ -98,10 +99,9 @@ cdef int deepen(Tree tree, const Request* request) noexcept nogil:
             entry.move, entry.plan = tree.candidates.items[base].move, NO_AIM
             tree.record(key, &entry, depth, tree.candidates.items[base].value, EXACT_VALUE)
         idle = idle + 1 if tree.evaluations == evaluations else 0
-        if idle >= MOST_IDLE and not (tree.exact or tree.shared):
+        is_won = tree.candidates.items[base].value > WON and request.extra_count == 0
+        if not tree.exact and (is_won or (idle >= MOST_IDLE and not tree.shared)):
             return request.depth if request.depth < DEEPEST else completed // unit
-        if tree.must_stop() or (
-            request.only_move and not tree.exact and tree.candidates.items[base].value > WON
-        ):
+        if tree.must_stop():
             break
     return completed // unit

@@ -7,6 +7,7 @@ from searchrisk._core.battle cimport battle_endings, most_endings
 from searchrisk._core.cards cimport is_set, set_chance
 from searchrisk._core.forecast cimport Bucket, battle_buckets, win_chance
 from searchrisk._core.logarithm cimport quick_log
+from searchrisk._core.routes cimport variance_to_take
 from searchrisk._core.rules cimport ATTACK, TRADE
 from searchrisk._core.state cimport UNKNOWN, Card, Territory
 
@@ -19,7 +20,6 @@ cdef enum:
     BUCKET_COST = 4  # the same, for a bucket within its side
 
 cdef float NEARLY_SURE = 0.97
-cdef float VARIANCE_PER_ARMY = 2
 cdef double NEGLIGIBLE = 0.006  # at the least depth, a side of a battle this unlikely is left out
 
 
@@ -109,7 +109,7 @@ cdef inline int merged_endings(
         count = battle_buckets(
             dice, source.armies, target.armies, min(1 + detail, 8), min(1 + detail // 3, 4), buckets
         )
-    variance += (VARIANCE_PER_ARMY * target.armies - 1) / ((1 + detail) * (1 + detail))
+    variance += variance_to_take(state, move.target) / ((1 + detail) * (1 + detail))
     cdef double[2] sides = [0, 0]
     cdef double side, kept = 0
     cdef int index, listed = 0

@@ -47,3 +47,8 @@ cdef inline float cost_to_take(const State* state, int index) noexcept nogil:
     return 1 + expected_losses(
         state.territories[index].defense_dice, state.territories[index].armies
     )
+
+
+cdef inline float variance_to_take(const State* state, int index) noexcept nogil:
+    """Roughly the variance of that cost."""
+    return <float>2 * state.territories[index].armies - 1

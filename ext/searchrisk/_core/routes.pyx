@@ -10,7 +10,6 @@ cdef float FAR = 1e30
 cdef float FORK_COST = 1.5  # armies stranded when a stack splits
 cdef float LAST_BATTLE = 1  # the last armies of a stack roll fewer dice
 cdef float SHORTAGE_COST = 1.5  # how much worse an army that a stack lacks is than one it spends
-cdef float VARIANCE_PER_ARMY = 2.0
 cdef float WHIM_COST = 3
 cdef float LUCK = 1.2  # how much farther than its armies a stack may hope to get
 
@@ -99,7 +98,7 @@ cdef void conquer(Route* route, int index, int parent) noexcept nogil:
         cost += LAST_BATTLE
     elif route.stops[parent].branches:
         cost += FORK_COST
-    root.variance += VARIANCE_PER_ARMY * route.state.territories[index].armies - 1
+    root.variance += variance_to_take(route.state, index)
     root.budget -= cost
     route.stops[index].load = cost
     join(route, index, parent)

@@ -3,7 +3,6 @@
 import threading
 
 from searchrisk._core.engine import Engine
-from searchrisk._core.stopping import cut_short
 
 
 class Brake:
@@ -20,4 +19,4 @@ class Brake:
     def press(self) -> None:
         with self._lock:
             if self._engine is not None:
-                cut_short(self._engine)
+                self._engine.cut_short()

@@ -33,11 +33,12 @@ cpdef enum:
     MOST_COMPARED = 16  # moves that the caller may ask about
 
 cdef enum:
-    REPLY_ROUNDS = 6
-    NODES_FOR_REPLIES = 50000  # a search this large keeps a share of its budget for them
+    MOST_REPLY_ROUNDS = 64
+    MOST_REPLY_NODES = 250000  # about what those rounds take
+    NODES_FOR_REPLIES = 2000  # a search with this many for each player keeps a share for them
 
 cdef double NODES_A_SECOND = 1e6  # roughly, to size the table and share out the time
-cdef double REPLY_SHARE = 0.25
+cdef double REPLY_SHARE = 0.5
 
 
 class TooWide(Exception):
@@ -115,6 +116,10 @@ cdef class Engine(Policy):
             move.kind != ATTACK or attack_chance(state, move[0]) > 0.6
         )
 
+    def cut_short(self):
+        """From another thread, ends the search's present stage. Repeat it until that returns."""
+        self.budget.spent = True
+
     def _help(self, Tree tree):
         with nogil:
             deepen(tree, &self.request)
@@ -125,16 +130,17 @@ cdef class Engine(Policy):
         cdef double deadline = budget.deadline
         cdef int64_t node_limit = budget.node_limit
         cdef bint has_replies = self.weighs_replies and self.tree.state.turn.phase >= PLACING
-        if has_replies and min(node_limit, self.seconds * NODES_A_SECOND) >= NODES_FOR_REPLIES:
-            budget.deadline -= REPLY_SHARE * min(self.seconds, 1e9)
-            budget.node_limit -= <int64_t>(REPLY_SHARE * node_limit)
-        cdef int depth = self.search_turn()
+        cdef double nodes = min(node_limit, self.seconds * NODES_A_SECOND)
+        cdef double kept = min(REPLY_SHARE * nodes, MOST_REPLY_NODES)
+        if has_replies and nodes >= NODES_FOR_REPLIES * self.tree.state.board.players:
+            budget.deadline -= kept / NODES_A_SECOND
+            budget.node_limit -= <int64_t>kept
+        cdef int depth = self.search_turn(), rounds
         budget.deadline, budget.node_limit, budget.spent = deadline, node_limit, False
         self.tree.shared = False
         if has_replies and not (budget.out_of_memory or self.tree.must_stop()):
-            weigh_replies(
-                self.tree, min(self.request.depth - 1, REPLY_ROUNDS), self.request.only_move
-            )
+            rounds = min(2 * (self.request.depth - 1), MOST_REPLY_ROUNDS)
+            weigh_replies(self.tree, rounds, self.request.only_move)
         return depth
 
     cdef int search_turn(self) noexcept nogil:

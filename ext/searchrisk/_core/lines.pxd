@@ -19,7 +19,9 @@ cdef bint best_known_move(Tree tree, const Walk* walk, Move* move) noexcept nogi
 cdef int list_searched_outcomes(Tree tree, Walk* walk, Move move) noexcept nogil
 cdef void walk_into(Tree tree, Walk* walk, Move move, int outcome) noexcept nogil
 cdef void walk_to_leaf(Tree tree, Walk* walk, Move move, double quantile) noexcept nogil
+cdef void settle_stack(Tree tree, Walk* walk, double quantile) noexcept nogil
 cdef void walk_back(Tree tree, Walk* walk) noexcept nogil
+cdef double expected_chance(Tree tree, Walk* walk, int seat, double weight) noexcept nogil
 cdef void mean_chances(
     Tree tree,
     const Candidate* first,

@@ -1,13 +1,17 @@
 """Follows the best moves of a finished search, from the transposition table, to its leaves."""
 
-from searchrisk._core.board cimport MAX_PLAYERS
+from libc.math cimport sqrt
+
+from searchrisk._core.board cimport MAX_ARMIES, MAX_PLAYERS
 from searchrisk._core.legal cimport objection
-from searchrisk._core.outcomes cimport Outcome, note_outcome
-from searchrisk._core.plans cimport NO_AIM, Plans, repeat_plan
+from searchrisk._core.outcomes cimport Doubt, Outcome, note_outcome
+from searchrisk._core.plans cimport NO_AIM, Plan, Plans, repeat_plan
 from searchrisk._core.rules cimport ATTACK, TRADE, do_move, undo_move
-from searchrisk._core.state cimport OVER
+from searchrisk._core.state cimport OVER, State, set_armies
 from searchrisk._core.transpositions cimport NO_MOVE, Entry, probe
 from searchrisk._core.tree cimport move_key
+
+cdef double RARE_LINE = 0.004  # a line this unlikely is judged where it stands
 
 
 cdef void begin_walk(Tree tree, Walk* walk, const Candidate* first, int depth) noexcept nogil:
@@ -56,6 +60,11 @@ cdef void walk_into(Tree tree, Walk* walk, Move move, int outcome) noexcept nogi
     walk.depth -= 1
 
 
+cdef inline void step_back(Tree tree, Walk* walk) noexcept nogil:
+    walk.length -= 1
+    undo_move(tree.state, &walk.undos[walk.length])
+
+
 cdef void walk_to_leaf(Tree tree, Walk* walk, Move move, double quantile) noexcept nogil:
     """Each leaf has a share of the quantiles from 0 to 1 that equals its chance."""
     cdef int count, outcome
@@ -75,12 +84,52 @@ cdef void walk_to_leaf(Tree tree, Walk* walk, Move move, double quantile) noexce
             return
 
 
+cdef void settle_stack(Tree tree, Walk* walk, double quantile) noexcept nogil:
+    """Gives a stack that merged battles left at its mean one of the sizes that it stands for."""
+    cdef Doubt doubt = tree.outcomes.doubt
+    cdef State* state = tree.state
+    if doubt.variance == 0 or walk.length == LONGEST_WALK:
+        return
+    cdef int index = doubt.target
+    if state.territories[doubt.source].armies > state.territories[index].armies:
+        index = doubt.source
+    cdef Undo* undo = &walk.undos[walk.length]
+    undo.turn, undo.changed, undo.slot = state.turn, 1, -1
+    undo.indices[0], undo.territories[0] = index, state.territories[index]
+    walk.length += 1
+    cdef double luck = (quantile - 0.5) * sqrt(12 * doubt.variance)  # evenly spread
+    cdef int armies = <int>(state.territories[index].armies + luck + 0.5)
+    set_armies(state, index, max(1, min(armies, <int>MAX_ARMIES)))
+    tree.outcomes.doubt.variance = 0
+
+
 cdef void walk_back(Tree tree, Walk* walk) noexcept nogil:
     tree.plan, tree.candidates.plans.count = NULL, walk.plans
     tree.outcomes.doubt.variance = 0
     while walk.length:
-        walk.length -= 1
-        undo_move(tree.state, &walk.undos[walk.length])
+        step_back(tree, walk)
+
+
+cdef double expected_chance(Tree tree, Walk* walk, int seat, double weight) noexcept nogil:
+    """The seat's mean chance over the hero's leaves from here, whose own chance is `weight`."""
+    cdef const Plan* plan = tree.plan
+    cdef int plan_step = tree.plan_step, plans = tree.candidates.plans.count
+    cdef Doubt doubt = tree.outcomes.doubt
+    cdef int count = 0, outcome
+    cdef double mean = 0, chance
+    cdef Move move
+    if weight > RARE_LINE and best_known_move(tree, walk, &move):
+        count = list_searched_outcomes(tree, walk, move)
+    for outcome in range(count):
+        chance = tree.outcomes.items[tree.outcomes.count + outcome].chance
+        walk_into(tree, walk, move, outcome)
+        tree.outcomes.count += count
+        mean += chance * expected_chance(tree, walk, seat, weight * chance)
+        tree.outcomes.count -= count
+        step_back(tree, walk)
+    tree.plan, tree.plan_step, tree.candidates.plans.count = plan, plan_step, plans
+    tree.outcomes.doubt = doubt
+    return mean if count else tree.chance_of(seat)
 
 
 cdef void mean_chances(

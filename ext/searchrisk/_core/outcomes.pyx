@@ -7,6 +7,7 @@ from searchrisk._core.battle cimport battle_endings, most_endings
 from searchrisk._core.cards cimport is_set, set_chance
 from searchrisk._core.forecast cimport Bucket, battle_buckets, win_chance
 from searchrisk._core.logarithm cimport quick_log
+from searchrisk._core.rng cimport golden_fraction
 from searchrisk._core.routes cimport variance_to_take
 from searchrisk._core.rules cimport ATTACK, TRADE
 from searchrisk._core.state cimport UNKNOWN, Card, Territory
@@ -40,7 +41,7 @@ cdef inline Outcome battle_outcome(double chance, int stack, int defenders) noex
 
 cdef inline void dither(Bucket* bucket, int most, int conquests) noexcept nogil:
     """Rounds up and down by turns. A run of like battles would else drift away from its mean."""
-    cdef float offset = ((conquests * 40503) & 0xFFFF) * <float>(1.0 / 65536)  # golden-ratio steps
+    cdef double offset = golden_fraction(conquests)
     cdef int stack = max(2, min(<int>(bucket.stack + <double>bucket.surplus + offset), most))
     bucket.surplus += bucket.stack - stack
     bucket.stack = stack

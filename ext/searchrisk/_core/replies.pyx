@@ -1,133 +1,138 @@
-"""Carries the default search on into the next player's turn.
+"""Carries the default search on through the next round.
 
-At leaves of the best few root moves, the next player searches a reply for their own ends (max-n,
-which in a duel is minimax). What that changes, against the evaluator's guess, corrects the root
-move's value. Every move in the running gets the same treatment, so that none gains by having its
-reply pushed past the horizon.
+From leaves of the best few root moves, each player in turn makes a shallow search for their own
+ends (max-n, which in a duel is minimax), up to and with the hero's next turn. What their choices
+change, against the evaluator's guess, corrects the root move's value. The dice only pick the line
+on which the round goes on, so a few rounds say as much as many that are judged by how they end.
 """
 
-from searchrisk._core.board cimport MAX_PLAYERS
-from searchrisk._core.candidates cimport UNIT, Candidate, sort_by_value
+from searchrisk._core.candidates cimport Candidate, sort_by_value
 from searchrisk._core.legal cimport may_attack
 from searchrisk._core.lines cimport (
     LONGEST_WALK,
     Walk,
     begin_walk,
     best_known_move,
-    fit_chances,
-    mean_chances,
+    expected_chance,
+    settle_stack,
     walk_back,
     walk_into,
     walk_to_leaf,
 )
 from searchrisk._core.logarithm cimport log_odds
+from searchrisk._core.rng cimport Rng, golden_fraction, random_fraction
 from searchrisk._core.rules cimport END_ATTACK, END_TURN, Move, same_move
-from searchrisk._core.state cimport FORTIFYING, PLACING
-from searchrisk._core.tree cimport NO_ALPHA, NO_BETA
+from searchrisk._core.state cimport FORTIFYING, PLACING, state_key
+from searchrisk._core.tree cimport NO_ALPHA, NO_BETA, same_option
 
 cdef enum:
-    MOST_CONTENDERS = 4
-    REPLY_WALKS = 6
+    MOST_CONTENDERS = 5
+    MOST_ALIKE = 2  # of the contenders that differ only in their armies
+    REPLY_DEPTH = 10  # less misses the plans, and more foretells a round no better
 
-cdef float WIDEST_GAP = 0.15  # in log odds; no reply is likely to make up for more
-cdef double TRUST = 0.5  # the evaluator's guess also covers replies other than the best one
+cdef float WIDEST_GAP = 0.2  # in log odds; no reply is likely to make up for more
+# By regression on rollouts. It is low because a shallow search only guesses the real reply.
+cdef double TRUST = 0.4, ROUNDS_FOR_HALF_TRUST = 1.5
 
 
-cdef void end_the_turn(Tree tree, Walk* walk) noexcept nogil:
-    cdef Move move = Move(END_ATTACK, 0, 0, 0)
+cdef void play_out_turn(
+    Tree tree, Walk* walk, Move move, double quantile, Rng* dice
+) noexcept nogil:
+    """Follows one searched line from `move`, and ends the turn where the search stopped."""
+    walk_to_leaf(tree, walk, move, quantile)
+    settle_stack(tree, walk, random_fraction(dice))
+    tree.plan = NULL
     while (
         tree.state.turn.mover == tree.hero
         and walk.length < LONGEST_WALK
         and (may_attack(tree.state) or tree.state.turn.phase == FORTIFYING)
     ):
-        move.kind = END_TURN if tree.state.turn.phase == FORTIFYING else END_ATTACK
+        move = Move(END_TURN if tree.state.turn.phase == FORTIFYING else END_ATTACK, 0, 0, 0)
         if tree.list_outcomes(move, 0) == 0:
             return
         walk_into(tree, walk, move, 0)
 
 
-cdef double effect_of_reply(Tree tree, int depth) noexcept nogil:
-    """How the hero's chance changes when the player to move plays the turn that suits them."""
-    cdef int hero = tree.hero, rival = tree.state.turn.mover
-    cdef double[<int>MAX_PLAYERS] before, after
-    cdef double value, utility
-    cdef Candidate reply
+cdef double effect_of_round(Tree tree, Candidate first, int number) noexcept nogil:
+    """How the players' choices in one round after the root move change the hero's chance."""
+    cdef int hero = tree.hero
+    cdef Rng dice = state_key(tree.state) + number
+    cdef double effect = 0
+    cdef Move reply
     cdef Walk walk
-    if rival == hero or tree.state.turn.phase != PLACING:
-        return 0
-    tree.evaluator.win_chances(&tree.observer, tree.state, tree.engine_seat, before)
-    after[hero] = before[hero]
-    tree.take_side(rival)
-    value = tree.search(depth, NO_ALPHA, NO_BETA)
-    reply.plan = NULL
-    begin_walk(tree, &walk, &reply, 0)
-    if not tree.budget.spent and best_known_move(tree, &walk, &reply.move):
-        reply.plan = tree.plan
-        mean_chances(tree, &reply, 0, REPLY_WALKS, tree.engine_seat, after, &utility)
-        fit_chances(after, rival, min(max(after[rival] + value - utility, 0), 1))
+    begin_walk(tree, &walk, &first, 0)
+    play_out_turn(tree, &walk, first.move, golden_fraction(number + 1), &dice)
+    while (
+        tree.state.turn.phase == PLACING
+        and tree.state.turn.mover != tree.hero
+        and tree.state.territory_count[hero] > 0
+    ):
+        effect -= tree.chance_of(hero)
+        tree.take_side(tree.state.turn.mover)
+        tree.search(REPLY_DEPTH, NO_ALPHA, NO_BETA)
+        if tree.budget.spent:
+            break
+        effect += expected_chance(tree, &walk, hero, 1)
+        if tree.hero == hero or not best_known_move(tree, &walk, &reply):
+            break
+        play_out_turn(tree, &walk, reply, random_fraction(&dice), &dice)
     walk_back(tree, &walk)
     tree.take_side(hero)
-    return after[hero] - before[hero]
+    return effect
 
 
-cdef double mean_effect(Tree tree, int index, int walks, int depth) noexcept nogil:
-    cdef Candidate move = tree.candidates.items[index]
-    cdef double total = 0
-    cdef Walk walk
-    cdef int number
-    for number in range(walks):
-        begin_walk(tree, &walk, &move, 0)
-        walk_to_leaf(tree, &walk, move.move, (number + 0.5) / walks)
-        tree.plan = NULL
-        end_the_turn(tree, &walk)
-        total += effect_of_reply(tree, depth)
-        walk_back(tree, &walk)
-        if tree.must_stop():
-            break
-    return total / walks
+cdef inline bint adds_variety(const Candidate* chosen, int count, Move move) noexcept nogil:
+    cdef int alike = 0, index
+    for index in range(count):
+        if same_move(chosen[index].move, move):
+            return False
+        alike += same_option(chosen[index].move, move)
+    return alike < MOST_ALIKE
 
 
 cdef int gather_contenders(Tree tree) noexcept nogil:
     """Brings the best few different moves to the front, and returns how many there are."""
     cdef Candidate* items = tree.candidates.items
-    cdef int count = 1, index, earlier
+    cdef int count = 1, index
     sort_by_value(items + 1, tree.candidates.count - 1)
     for index in range(1, tree.candidates.count):
         if count == MOST_CONTENDERS or (
             log_odds(items[0].value) - log_odds(items[index].value) > WIDEST_GAP
         ):
             break
-        earlier = 0
-        while earlier < count and not same_move(items[earlier].move, items[index].move):
-            earlier += 1
-        if earlier == count:
+        if adds_variety(items, count, items[index].move):
             items[count], items[index] = items[index], items[count]
             count += 1
     return count
 
 
 cdef void weigh_replies(Tree tree, int rounds, bint only_move) noexcept nogil:
-    """Revises the root moves that deepen() left. Each round doubles the leaves, and goes deeper."""
+    """Revises the root moves that deepen() left. They all meet the same dice, `rounds` times."""
     cdef int count = gather_contenders(tree)
-    cdef double[<int>MOST_CONTENDERS] effects, settled
-    cdef double worst = 1
+    cdef double[<int>MOST_CONTENDERS] effects, totals
+    cdef double worst = rounds, trust
     cdef Candidate* candidate
     cdef int done = 0, index
     if only_move and count == 1:
         return
-    while done < rounds and not tree.budget.spent:
+    while done < rounds:
         for index in range(count):
-            effects[index] = mean_effect(tree, index, 2 << done, (1 + done) * UNIT // 2)
-        if not tree.budget.spent:
-            settled = effects
-            done += 1
+            effects[index] = effect_of_round(tree, tree.candidates.items[index], done)
+            if tree.must_stop():
+                break
+        if tree.budget.spent:
+            break
+        for index in range(count):
+            totals[index] = effects[index] + (totals[index] if done else 0)
+        done += 1
     if done == 0:
         return
+    trust = TRUST / (done + ROUNDS_FOR_HALF_TRUST)
     for index in range(tree.candidates.count):
         candidate = &tree.candidates.items[index]
         if index < count:
-            worst = min(worst, settled[index])
+            worst = min(worst, totals[index])
         candidate.value = min(
-            max(candidate.value + TRUST * (settled[index] if index < count else worst), 0), 1
+            max(candidate.value + trust * (totals[index] if index < count else worst), 0), 1
         )
     sort_by_value(tree.candidates.items, count)

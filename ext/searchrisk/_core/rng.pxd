@@ -16,6 +16,11 @@ cdef inline uint64_t random_bits(Rng* rng) noexcept nogil:
     return scramble(rng[0])
 
 
+cdef inline double golden_fraction(int step) noexcept nogil:
+    """From 0 to 1, in steps of the golden ratio: any run of them is spread evenly."""
+    return (<unsigned>step * 40503u & 0xFFFF) * (1.0 / 65536)
+
+
 cdef inline int random_below(Rng* rng, int bound) noexcept nogil:
     return <int>(((random_bits(rng) >> 32) * <uint32_t>bound) >> 32)
 

@@ -4,6 +4,7 @@ from libc.math cimport expf, sqrtf
 
 from searchrisk._core.board cimport CAPITALS, Board
 from searchrisk._core.bounds cimport greater
+from searchrisk._core.rng cimport golden_fraction
 from searchrisk._core.state cimport HOLD_CONTINENTS, OCCUPYING, Mission, can_attack, next_held
 
 cdef float FAR = 1e30
@@ -255,7 +256,7 @@ cdef bint plan_route(Route* route, float in_hand, bint any_one) noexcept nogil:
     search.head = search.tail = search.seen_count = 0
     search.farthest = LUCK * (route.largest + in_hand) + 1
     cdef int stride = 1 - 2 * (route.attempt & 1)
-    index = ((route.attempt >> 1) * 40503 & 0xFFFF) * territories >> 16  # golden-ratio steps
+    index = <int>(golden_fraction(route.attempt >> 1) * territories)
     index = index if stride > 0 else territories - 1 - index
     for _ in range(territories):
         if any_one and route.stops[index].wanted:

@@ -58,6 +58,7 @@ cdef class Tree:
     cdef bint must_stop(self) noexcept nogil
     cdef uint64_t node_key(self, int depth) noexcept nogil
     cdef double utility(self, const double* chances) noexcept nogil
+    cdef double chance_of(self, int seat) noexcept nogil
     cdef double estimate(self, uint64_t key, Entry* entry) noexcept nogil
     cdef double with_armies(self, double value, float armies) noexcept nogil
     cdef int list_outcomes(self, Move move, int depth) noexcept nogil

@@ -154,6 +154,11 @@ cdef class Tree:
         )
         return value + self.progress_weight * (progress - value)
 
+    cdef double chance_of(self, int seat) noexcept nogil:
+        cdef double[<int>MAX_PLAYERS] chances
+        self.evaluator.win_chances(&self.observer, self.state, self.engine_seat, chances)
+        return chances[seat]
+
     cdef double estimate(self, uint64_t key, Entry* entry) noexcept nogil:
         cdef double[<int>MAX_PLAYERS] chances
         if entry.estimate < 0:

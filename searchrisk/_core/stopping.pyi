@@ -1,3 +1,0 @@
-from searchrisk._core.engine import Engine
-
-def cut_short(engine: Engine) -> None: ...

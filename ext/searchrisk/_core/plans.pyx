@@ -111,6 +111,7 @@ cdef bint write_plan(Plans* plans, const State* state, int aim) noexcept nogil:
 
 
 cdef bint repeat_plan(Plans* plans, const State* state, int recipe) noexcept nogil:
+    plans.route.state = NULL
     return (
         try_route(&plans.route, state, recipe % AIMS, recipe // AIMS) > 0
         and write_plan(plans, state, recipe % AIMS)
@@ -153,6 +154,7 @@ cdef void add_plans(
     cdef int mover = state.turn.mover
     cdef float force = state.army_count[mover] - state.territory_count[mover] + state.turn.to_place
     cdef int player, continent, held, owner
+    plans.route.state = NULL
     if state.board.rules.goal == CAPITALS or state.missions[mover].kind == HOLD_CONTINENTS:
         add_plan(plans, state, REACH_GOAL, attempts)
     for player in range(state.board.players):

@@ -8,7 +8,8 @@ from searchrisk._core.state cimport State
 
 
 cdef struct Stop:
-    float budget  # of a root: the armies that it has left
+    float spare  # of a stack: the armies that a plan may use
+    float budget  # of a root: those that it has left
     float load  # armies that the conquests from here on use up, with this one's own
     float variance  # of a root's load
     float grant  # of a root: its part of the armies in hand
@@ -22,12 +23,14 @@ cdef struct Stop:
 
 
 cdef struct Route:
-    const State* state
+    const State* state  # set it to NULL when the position has changed since the last plan
     int largest  # of the stacks that can attack
     int attempt  # the planner is greedy, and each attempt after the first takes other turnings
     float chance
     float cost
     float leftover  # on the stacks that it uses, and in hand
+    int first_wanted  # no wanted territory lies outside these two
+    int last_wanted
     int length
     int root_count
     int16_t steps[<int>MAX_TERRITORIES]  # conquests; each comes after its parent
@@ -35,7 +38,7 @@ cdef struct Route:
     Stop stops[<int>MAX_TERRITORIES]
 
 
-cdef void clear_route(Route* route, const State* state) noexcept nogil
+cdef bint clear_route(Route* route, const State* state) noexcept nogil
 cdef void want_continent(Route* route, int continent) noexcept nogil
 cdef void want_realm(Route* route, int player) noexcept nogil
 cdef void want_goal(Route* route) noexcept nogil

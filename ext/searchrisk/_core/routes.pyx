@@ -24,24 +24,53 @@ cdef struct Search:
     float farthest  # no stack could pay for a longer march
 
 
-cdef void clear_route(Route* route, const State* state) noexcept nogil:
-    """Starts a plan for the player to move, in which nothing is wanted yet."""
-    cdef int index
-    cdef Stop* stop
-    route.state = state
-    route.length = route.root_count = 0
-    route.largest, route.attempt = 1, 0
+cdef inline void clear_stop(Route* route, int index, float spare) noexcept nogil:
+    cdef bint is_own = route.state.territories[index].owner == route.state.turn.mover
+    route.stops[index] = Stop(
+        spare, spare, 0, 0, 0, FAR, index if is_own else -1, -1, -1, False, 0, False
+    )
+
+
+cdef void count_stacks(Route* route, const State* state) noexcept nogil:
+    cdef int index, spare
+    route.state, route.largest = state, 1
     for index in range(state.board.territories):
-        stop = &route.stops[index]
-        stop[0] = Stop(0, 0, 0, 0, FAR, -1, -1, -1, False, 0, False)
+        spare = 0
         if state.territories[index].owner == state.turn.mover:
-            stop.root = index
-            stop.budget = state.territories[index].armies - 1
-            if stop.budget >= route.largest and can_attack(state, index):
-                route.largest = state.territories[index].armies
+            spare = state.territories[index].armies - 1
+            if spare >= route.largest and can_attack(state, index):
+                route.largest = spare + 1
+        clear_stop(route, index, spare)
     if state.turn.phase == OCCUPYING:
-        route.stops[state.turn.occupy_from].budget -= 1
+        index = state.turn.occupy_from
+        clear_stop(route, index, route.stops[index].spare - 1)
+
+
+cdef void erase_plan(Route* route) noexcept nogil:
+    cdef int index, root
+    for index in range(route.first_wanted, route.last_wanted + 1):
+        route.stops[index].wanted = False
+    for index in route.steps[:route.length]:
+        root = route.stops[index].root
+        clear_stop(route, root, route.stops[root].spare)
+        clear_stop(route, index, route.stops[index].spare)
+
+
+cdef bint clear_route(Route* route, const State* state) noexcept nogil:
+    """Starts a plan for the player to move, in which nothing is wanted yet.
+
+    Only the first plan in a position looks at the whole board. Returns whether this is it.
+    """
+    cdef bint is_first = route.state == NULL
+    if is_first:
+        count_stacks(route, state)
+    else:
+        erase_plan(route)
+    route.length = route.root_count = route.attempt = 0
+    route.first_wanted, route.last_wanted = state.board.territories, -1
+    if state.turn.phase == OCCUPYING:
         join(route, state.turn.occupy_to, state.turn.occupy_from)
+    return is_first
 
 
 cdef void want_continent(Route* route, int continent) noexcept nogil:
@@ -79,6 +108,8 @@ cdef inline float whim(const Route* route, int index) noexcept nogil:
 
 cdef inline void want(Route* route, int index) noexcept nogil:
     route.stops[index].wanted = route.stops[index].root < 0
+    route.first_wanted = min(route.first_wanted, index)
+    route.last_wanted = max(route.last_wanted, index)
 
 
 cdef inline void join(Route* route, int index, int parent) noexcept nogil:
@@ -251,6 +282,7 @@ cdef bint plan_route(Route* route, float in_hand, bint any_one) noexcept nogil:
     """Plans to take all the wanted territories, or `any_one` of them. False if it is hopeless."""
     cdef Search search
     cdef int territories = route.state.board.territories, index, arrival
+    cdef int first = route.first_wanted, last = route.last_wanted
     cdef float beyond
     cdef const Stop* stop
     search.head = search.tail = search.seen_count = 0
@@ -258,7 +290,9 @@ cdef bint plan_route(Route* route, float in_hand, bint any_one) noexcept nogil:
     cdef int stride = 1 - 2 * (route.attempt & 1)
     index = <int>(golden_fraction(route.attempt >> 1) * territories)
     index = index if stride > 0 else territories - 1 - index
-    for _ in range(territories):
+    if not first <= index <= last:
+        index = first if stride > 0 else last
+    for _ in range(last - first + 1):
         if any_one and route.stops[index].wanted:
             reach(route, &search, index, cost_to_take(route.state, index), -1)
         while route.stops[index].wanted and not any_one:
@@ -271,7 +305,7 @@ cdef bint plan_route(Route* route, float in_hand, bint any_one) noexcept nogil:
             if is_hopeless(route, in_hand):
                 return False
         index += stride
-        index += territories * ((index < 0) - (index == territories))
+        index = last if index < first else first if index > last else index
     if any_one:
         approach(route, &search, 0)
     route.cost = 0

@@ -58,13 +58,14 @@ cdef void clear_guarded_route(Route* route, Survey* survey) noexcept nogil:
     """Starts a plan that leaves each territory its garrison."""
     cdef int index = next_held(survey.state, survey.me, -1)
     cdef Stop* stop
-    clear_route(route, survey.state)
+    if not clear_route(route, survey.state):
+        return  # the garrisons are already set aside
     while index >= 0:
         stop = &route.stops[index]
         if stop.budget > 0:
             # The worst neighbour is often the one to be attacked.
             stop.budget -= garrison_against(survey, index, survey.threats[index].second) - 1
-            stop.budget = greater(stop.budget, 0)
+            stop.spare = stop.budget = greater(stop.budget, 0)
         index = next_held(survey.state, survey.me, index)
 
 
@@ -163,6 +164,7 @@ cdef bint choose_kill(Campaign* campaign, Survey* survey, float in_hand) noexcep
     """Whether the player goes for a kill or the game, with `in_hand` armies still to place."""
     cdef int player
     campaign.will, campaign.in_hand = WILLING, in_hand
+    campaign.route.state = campaign.draft.state = NULL
     consider_goal(campaign, survey)
     for player in range(survey.board.players):
         if player != survey.me and survey.reinforcement[player] >= 0:
@@ -175,6 +177,7 @@ cdef bint choose_campaign(Campaign* campaign, Survey* survey, float in_hand) noe
     cdef int continent
     if choose_kill(campaign, survey, in_hand):
         return True
+    campaign.route.state = campaign.draft.state = NULL  # from here on, garrisons stay behind
     for continent in range(survey.board.continents):
         consider_continent(campaign, survey, continent)
         consider_raid(campaign, survey, continent)

@@ -33,7 +33,7 @@ burden(C,N) :- continent(C), N = #count { T,take : in(T,C); T,guard : gateway(T,
 bonus(C,(2*N+2)/5) :- burden(C,N), N > 1.
 bonus(C,1) :- burden(C,1).
 
-% Without a chokepoint the map would fall apart. The part `examine` ties this guess to the borders.
+% Without a chokepoint the map would fall apart. The parts below tie this guess to the borders.
 { chokepoint(T) } :- territory(T).
 :- chokepoints(Least,Most), not Least { chokepoint(T) } Most.
 
@@ -46,8 +46,13 @@ bonus(C,1) :- burden(C,1).
 #show chokepoint/1.
 
 
-% For every territory at once this would be quadratic, so it is grounded only for those where an
-% answer guessed wrong.
+% An answer had some land hang on t alone. bypass(t,A,B) are the other edges out of that land.
+#program suspect(t).
+
+:- not chokepoint(t), #false : link(A,B), bypass(t,A,B).
+
+
+% This settles the guess, but is as large as the map. So it comes only when suspecting has failed.
 #program examine(t).
 
 around(t,S) :- S = #min { U : territory(U), U != t }.

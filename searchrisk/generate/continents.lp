@@ -13,7 +13,9 @@ beside(B,A) :- edge(A,B).
 :- capital(C,_), size(Least,Most), not Least { in(T,C) } Most.
 
 reached(T,C) :- capital(C,T).
-reached(B,C) :- reached(A,C), beside(A,B), in(B,C).
+% In two steps, or the grounder pairs every two members of a continent.
+touched(B,C) :- reached(A,C), beside(A,B).
+reached(B,C) :- touched(B,C), in(B,C).
 :- in(T,C), not reached(T,C).
 
 % Where gateways are scarce, the continents must meet so that those few can join them all.

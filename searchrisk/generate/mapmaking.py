@@ -9,8 +9,9 @@ from searchrisk.generate.order import Limit, Order, checked_order
 from searchrisk.generate.solving import Answer, Effort, Facts, Solver, seeded
 from searchrisk.generate.terrain import Terrain, make_terrain
 from searchrisk.maps import Map, load_map
+from searchrisk.maps.graph import Graph, pieces
 from searchrisk.maps.graph import chokepoints as find_chokepoints
-from searchrisk.maps.synthetic import grow_continents, neighbour_lists, ranked_edges
+from searchrisk.maps.synthetic import Edge, grow_continents, neighbour_lists, ranked_edges
 
 CONFLICTS = 60_000
 CLAIMS = 4  # a territory may join this many of the nearest continents
@@ -88,13 +89,30 @@ def _draw_borders(
         "chokepoints": [order.chokepoints],
     }
     solver = Solver("borders.lp", facts, effort)
+    suspects: set[int] = set()
     while effort.left and (answer := solver.solve()):
         guessed = {t for (t,) in answer["chokepoint"]}
-        found = find_chokepoints(_neighbours(answer, len(home)))
+        near = _neighbours(answer, len(home))
+        found = find_chokepoints(near)
         if order.chokepoints.least <= len(found) <= order.chokepoints.most:
             return answer
-        solver.add("examine", sorted(guessed ^ found))
+        for t in sorted(guessed ^ found):
+            if t in suspects or t in guessed:
+                solver.add("examine", t)
+            else:
+                solver.add("suspect", t, {"bypass": _bypasses(t, near, edges)})
+        suspects |= found - guessed
     return None
+
+
+def _bypasses(chokepoint: int, near: Graph, edges: list[Edge]) -> list[tuple[int, int, int]]:
+    """The edges that could join the smallest piece behind a chokepoint to the rest."""
+    piece = pieces(near, set(range(len(near))) - {chokepoint})[-1]
+    return [
+        (chokepoint, a, b)
+        for a, b in edges
+        if (a in piece) != (b in piece) and chokepoint not in (a, b)
+    ]
 
 
 def _neighbours(answer: Answer, count: int) -> list[list[int]]:

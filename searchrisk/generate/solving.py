@@ -29,6 +29,14 @@ class Effort:
     left: int
 
 
+def _as_text(facts: Facts) -> str:
+    return "".join(
+        f"{name}({','.join(f'{number:d}' for number in row)})."
+        for name, rows in facts.items()
+        for row in rows
+    )
+
+
 class Solver:
     """A grounded program.
 
@@ -43,18 +51,14 @@ class Solver:
             ["--heuristic=Domain", f"--solve-limit={CONFLICTS_A_SOLVE}", "--warn=none"]
         )
         self._control.add(resources.files(__package__).joinpath(program).read_text("utf-8"))
-        self._control.add(
-            "".join(
-                f"{name}({','.join(f'{number:d}' for number in row)})."
-                for name, rows in facts.items()
-                for row in rows
-            )
-        )
+        self._control.add(_as_text(facts))
         self._control.ground()
 
-    def add(self, part: str, numbers: Iterable[int]) -> None:
-        """Grounds `#program part(n).` for each number."""
-        self._control.ground([(part, [self._clingo.Number(number)]) for number in numbers])
+    def add(self, part: str, number: int, facts: Facts | None = None) -> None:
+        """Grounds `#program part(n).` for that number, with further facts."""
+        own_part = f"{part}_facts_{number:d}"
+        self._control.add(own_part, [], _as_text(facts or {}))
+        self._control.ground([(own_part, []), (part, [self._clingo.Number(number)])])
 
     def solve(self) -> Answer | None:
         """The shown atoms of the first answer set; None if there is none within the limit."""

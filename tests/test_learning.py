@@ -13,6 +13,7 @@ import pytest
 
 import searchrisk as sr
 from searchrisk._core.lessons import draw_lessons
+from searchrisk._core.network import SHARPNESS
 from searchrisk._core.playout import Playout, Seats
 from searchrisk.evaluation import SHIPPED_WEIGHTS, Weights
 from searchrisk.fuzzy import PERSONALITIES
@@ -57,7 +58,8 @@ def test_numpy_and_the_core_run_the_same_network(players, widths):
     model, (start, playout) = random_model(widths), played_game(players, 1)
     chances = model.forward(whole_batch(start, playout, model.to_weights(), 0))[0]
     expected = list(sr.evaluate(start, model.to_weights()).values())
-    assert chances[0] == pytest.approx(expected, abs=1e-5)
+    sharpened = chances[0] ** SHARPNESS
+    assert sharpened / sharpened.sum() == pytest.approx(expected, abs=1e-5)
 
 
 def test_the_gradient_matches_finite_differences():

@@ -93,10 +93,17 @@ def test_exact_search_keeps_to_its_limit_among_a_million_placements():
     assert sr.best_move(position, nodes=100, exact=True).nodes < 200
 
 
-def test_exact_search_refuses_millions_of_moves():
-    position = classic("r900000", {"Peru": "b1"}, phase="fortify")
+@pytest.mark.parametrize(
+    ("stacks", "fields"),
+    [
+        ("r900000", {"phase": "fortify"}),
+        ("r1", {"cards": {"red": ["cavalry"] * 3}, "sets_traded": 100_000}),
+    ],
+)
+def test_exact_search_refuses_millions_of_moves(stacks, fields):
+    position = classic(stacks, {"Peru": "b1"}, **fields)
     with pytest.raises(sr.InputError, match="too many moves"):
-        sr.best_move(position, depth=1, exact=True)
+        sr.best_move(position, depth=2, exact=True)
 
 
 @pytest.mark.parametrize("threads", [1, 2])

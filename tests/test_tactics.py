@@ -6,6 +6,8 @@ import numpy as np
 import pytest
 
 import searchrisk as sr
+from searchrisk._core.engine import Engine
+from searchrisk.evaluation import load_evaluator
 from searchrisk.search import Limits
 from tests.boards import classic, row
 from tests.shared import DATA, needs_data
@@ -176,6 +178,30 @@ def test_it_knows_three_defense_dice():
         return next(each["value"] for each in result.alternatives if each["move"] == move)
 
     assert chance(3) < chance(2) - 0.2
+
+
+def chance_of_red(position, replies):
+    engine = Engine().configure(load_evaluator("handset"), nodes=20_000, replies=replies)
+    return engine.analyse(position.game)[0][0]
+
+
+@pytest.mark.parametrize(
+    ("armies", "is_reds"),
+    [("r60 n900 b5 n900 g30 n1 n1 n1 n1 n1", False), ("g60 n900 b5 n900 r30 n1 n1 n1 n1 n1", True)],
+)
+def test_replies_see_a_win_that_is_more_than_a_turn_away(armies, is_reds):
+    race = row(armies, neutral=["neutral"], rules={"goal": {"territories": 6}}, phase="fortify")
+    guess = chance_of_red(race, replies=False)
+    assert chance_of_red(race, replies=True) == pytest.approx(
+        guess + 0.4 * (is_reds - guess), abs=0.02
+    )
+
+
+def test_replies_find_the_fortification_that_stops_a_later_rival():
+    fields = {"neutral": ["neutral"], "rules": {"goal": {"territories": 5}}, "phase": "fortify"}
+    race = row("b99 n900 b9 r1 r30 r1 g20 g1 g1 g1", **fields)
+    move = sr.best_move(race, nodes=20_000, evaluator="handset").move
+    assert (move["from"], move["to"]) == ("E", "F")
 
 
 def test_four_engines_break_a_stalemate():

@@ -1,6 +1,7 @@
 from searchrisk._core.evaluator import Evaluator
 
 BLOCK: int
+SHARPNESS: float
 WIDEST: int
 
 class Network(Evaluator):

@@ -30,7 +30,8 @@ def _use(position, chance):
         for _ in range(3):
             if position.phase != "over":
                 bot = chance.choice(("expert", "expert", "fuzzy:hunter", "threshold", "random"))
-                is_narrow = max(*position.game.armies, position.to_place) < 100
+                game = position.game
+                is_narrow = max(*game.armies, game.to_place, 5 * game.sets_traded) < 100
                 exact = bot == "expert" and is_narrow and chance.random() < 0.2
                 result = sr.best_move(position, nodes=150, bot=bot, exact=exact)
                 assert abs(sum(result.win_probability.values()) - 1) < 1e-6

@@ -21,6 +21,9 @@ cdef class Evaluator:
     This base class weighs a few features by hand; a subclass replaces `score`.
     """
 
+    def __cinit__(self):
+        self.sharpness = 1
+
     cdef void score(self, const Features* features, float* scores) noexcept nogil:
         """For each row of features, the logarithm of that player's odds, up to a constant."""
         cdef const float* row
@@ -47,7 +50,9 @@ cdef class Evaluator:
                 + 0.4 * row[<int>feature.CAPITAL_SAFETY]
             )
 
-    cdef void chances_from(self, const Features* features, double* chances) noexcept nogil:
+    cdef void chances_from(
+        self, const Features* features, float sharpness, double* chances
+    ) noexcept nogil:
         cdef float[<int>MAX_PLAYERS] scores
         cdef float best = -1e30
         cdef double total = 0
@@ -57,7 +62,7 @@ cdef class Evaluator:
         for index in range(features.count):
             best = max(best, scores[index])
         for index in range(features.count):
-            scores[index] = expf(max(scores[index] - best, <float>-30))
+            scores[index] = expf(max(sharpness * (scores[index] - best), <float>-30))
             total += scores[index]
         total = 1 / total
         for index in range(features.count):
@@ -73,7 +78,7 @@ cdef class Evaluator:
             chances[leader(state)] = 1
         else:
             observe(observer, state, engine, &features)
-            self.chances_from(&features, chances)
+            self.chances_from(&features, self.sharpness if engine == NOBODY else 1, chances)
 
     def evaluate(self, Game game not None):
         """Each seat's chance, with no search."""

@@ -227,7 +227,9 @@ cdef inline void describe_goal(
     cdef int capital = state.turn.capitals[player.seat]
     cdef const Site* site
     if not table.drafting and force + table.set_worth > <float>0.4 * goal.cost:
-        finish = campaign_chance(table, player, goal.shortfall, per_spread(goal.cost))
+        finish = campaign_chance(
+            player, player.fresh - goal.shortfall, table.set_worth, per_spread(goal.cost)
+        )
     out[<int>GOAL_PROGRESS] = goal.progress
     out[<int>GOAL_REACH] = 2 * force / (force + goal.cost + 1)
     out[<int>FINISH_CHANCE] = finish

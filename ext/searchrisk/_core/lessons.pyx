@@ -46,12 +46,12 @@ cdef void describe(
     hide_secrets(seen, engine)
     start_observer(observer, seen)
     observe(observer, seen, engine, features)
-    evaluator.chances_from(features, moment.chances[KNOWING])
+    evaluator.chances_from(features, 1, moment.chances[KNOWING])
     impartial = features[0]
     impartial.table[<int>HAS_ENGINE] = 0
     for row in range(features.count):
         impartial.players[row][<int>IS_ENGINE] = 0
-    evaluator.chances_from(&impartial, moment.chances[IMPARTIAL])
+    evaluator.chances_from(&impartial, 1, moment.chances[IMPARTIAL])
     moment.weight = OWN_TURN_WEIGHT if features.seats[features.count - 1] == engine else 1
     if seen.territory_count[engine] == 0 or seen.turn.phase < PLACING:
         moment.weight /= 3

@@ -21,6 +21,10 @@ cdef enum:
     QUADS = 8  # in a block
     CACHE_LINE = 64
 
+# TD learning leans on the network's own guesses, which leaves it less sure than the results
+# warrant. This is the factor with the least log loss in league games.
+SHARPNESS = 1.15
+
 
 cdef inline void apply_once(
     const Layer* layer, const float* inputs, const float* bias, float* out
@@ -112,6 +116,7 @@ cdef class Network(Evaluator):
     def __cinit__(self, bytes values not None, int first, int second):
         if not all([0 < width <= WIDEST and width % BLOCK == 0 for width in (first, second)]):
             raise ValueError(f"a layer's width must be a multiple of {BLOCK}, up to {WIDEST}")
+        self.sharpness = SHARPNESS
         self.values = bytearray(len(values) + CACHE_LINE)
         cdef char* aligned = self.values
         aligned += -<size_t>aligned % CACHE_LINE

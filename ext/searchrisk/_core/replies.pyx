@@ -6,7 +6,7 @@ change, against the evaluator's guess, corrects the root move's value. The dice 
 on which the round goes on, so a few rounds say as much as many that are judged by how they end.
 """
 
-from searchrisk._core.candidates cimport Candidate, sort_by_value
+from searchrisk._core.candidates cimport ASKED_ABOUT, Candidate, sort_by_value
 from searchrisk._core.legal cimport may_attack
 from searchrisk._core.lines cimport (
     LONGEST_WALK,
@@ -26,7 +26,8 @@ from searchrisk._core.state cimport FORTIFYING, PLACING, state_key
 from searchrisk._core.tree cimport NO_ALPHA, NO_BETA, same_option
 
 cdef enum:
-    MOST_CONTENDERS = 5
+    USUAL_CONTENDERS = 5
+    MOST_CONTENDERS = 8  # with the moves that the caller asks about
     MOST_ALIKE = 2  # of the contenders that differ only in their armies
     REPLY_DEPTH = 10  # less misses the plans, and more foretells a round no better
 
@@ -81,13 +82,17 @@ cdef double effect_of_round(Tree tree, Candidate first, int number) noexcept nog
     return effect
 
 
-cdef inline bint adds_variety(const Candidate* chosen, int count, Move move) noexcept nogil:
+cdef inline bint may_contend(
+    const Candidate* candidate, const Candidate* chosen, int count
+) noexcept nogil:
     cdef int alike = 0, index
     for index in range(count):
-        if same_move(chosen[index].move, move):
+        if same_move(chosen[index].move, candidate.move):
             return False
-        alike += same_option(chosen[index].move, move)
-    return alike < MOST_ALIKE
+        alike += same_option(chosen[index].move, candidate.move)
+    if candidate.bonus < 0:
+        return False  # a futile attack changes so little that only a rival's whim could favour it
+    return candidate.cost == ASKED_ABOUT or (count < USUAL_CONTENDERS and alike < MOST_ALIKE)
 
 
 cdef int gather_contenders(Tree tree) noexcept nogil:
@@ -100,7 +105,7 @@ cdef int gather_contenders(Tree tree) noexcept nogil:
             log_odds(items[0].value) - log_odds(items[index].value) > WIDEST_GAP
         ):
             break
-        if adds_variety(items, count, items[index].move):
+        if may_contend(&items[index], items, count):
             items[count], items[index] = items[index], items[count]
             count += 1
     return count

@@ -58,11 +58,11 @@ cdef inline float per_spread(float cost) noexcept nogil:
 
 
 cdef inline float campaign_chance(
-    const Table* table, const Player* player, float shortfall, float scale
+    const Player* player, float margin, float set_worth, float scale
 ) noexcept nogil:
-    cdef float margin = player.fresh - shortfall
+    """`beats`, for a player who may also have a set to trade."""
     cdef float without = beats(margin, scale)
-    return without + player.set_chance * (beats(margin + table.set_worth, scale) - without)
+    return without + player.set_chance * (beats(margin + set_worth, scale) - without)
 
 
 cdef inline float reinforcement(const Table* table, const Player* player) noexcept nogil:

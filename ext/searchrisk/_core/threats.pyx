@@ -5,7 +5,7 @@ from searchrisk._core cimport features as feature
 from searchrisk._core.board cimport MAX_PLAYERS, NOBODY, Board
 from searchrisk._core.cards cimport FULL_HAND
 from searchrisk._core.quads cimport Lanes, Quad, four_of, quad_max, quad_min
-from searchrisk._core.seating cimport Player, beats, per_spread, worth_after
+from searchrisk._core.seating cimport Player, beats, campaign_chance, per_spread, worth_after
 from searchrisk._core.survey cimport Site
 
 cdef float FAR = 1e12
@@ -109,8 +109,7 @@ cdef inline float describe_hunt(
     cdef float bargain = min(
         loot / (defense + <float>0.3 * (price_without_stack(round, killer, victim) + 6)), DEAREST
     )
-    cdef float chance = beats(margin, scale)
-    chance += hunter.set_chance * (beats(margin + hunter.next_set, scale) - chance)
+    cdef float chance = campaign_chance(hunter, margin, hunter.next_set, scale)
     chance *= round.alive[victim] * round.alive[killer]
     # A kill that does not pay is seldom made, and so leaves the victim to the next player.
     round.alive[victim] -= <float>0.7 * chance * clip(3 * bargain - <float>0.5, 0, 1)

@@ -3,7 +3,7 @@ BIN := .venv/bin
 FUZZ ?= 10
 CORE_SOURCES := $(shell find ext -name '*.pyx' -o -name '*.pxd')
 
-.PHONY: demo test lint bench fuzz sanitize clean
+.PHONY: demo test lint clang-check bench fuzz sanitize clean
 
 demo: .venv/core
 	$(BIN)/searchrisk move examples/midgame.json
@@ -16,6 +16,11 @@ lint: .venv/core .venv/test .venv/lint
 	$(BIN)/ruff format --check .
 	PATH="$(BIN):$$PATH" cython-lint $$(find ext -name "*.p[xy][dx]")
 	$(BIN)/mypy
+
+# Clang refuses some vector arithmetic that GCC takes.
+clang-check: .venv/core
+	clang -fsyntax-only -w $$(find build/cython -name '*.c') \
+		-I"$$($(BIN)/python -c 'import sysconfig; print(sysconfig.get_path("include"))')"
 
 bench: .venv/core .venv/test
 	$(BIN)/pytest bench --benchmark-enable

@@ -3,6 +3,7 @@
 import base64
 import json
 import random
+import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
@@ -83,6 +84,7 @@ def board_jobs(size: Size, folder: Path, servers: Servers) -> Rows:
     yield from _moving(position, min(size.stack, MOST_ARMIES), servers)
     yield from _advising(position, folder / "position.json", servers)
     yield from _playing(position, folder, servers)
+    yield from _making(position, folder)
 
 
 def _reading(position: sr.Position, folder: Path, servers: Servers) -> Rows:
@@ -158,10 +160,24 @@ def _playing(position: sr.Position, folder: Path, servers: Servers) -> Rows:
             env.step(None if any(ended) else chance.choice(legal))
 
     yield "100 RL steps", PYTHON, Job(hundred_steps)
+
+
+def _making(position: sr.Position, folder: Path) -> Rows:
+    board = position.map
     size = len(board.territories)
     yield "generate a map", PYTHON, Job(lambda: sr.generate_map(size, seed=1))
     order = {"territories": size, "seed": 1, "games": 0}
     yield "generate a map", CLI, command("generate", "map", *_flags(order))
+    yield "generate a puzzle", PYTHON, Job(lambda: sr.generate_puzzle(board, seed=1))
+    order = {"map": folder / "map.json", "seed": 1}
+    yield "generate a puzzle", CLI, command("generate", "puzzle", *_flags(order))
+
+    def adapt() -> None:
+        table = {"players": len(position.players), "map": board, "rules": {"round_limit": 10}}
+        with tempfile.TemporaryDirectory() as run:
+            sr.train(run, games=48, opponents=["fuzzy:planner"], workers=1, **table)
+
+    yield "train on 48 games", PYTHON, Job(adapt)
 
 
 def record_jobs(game: Game, folder: Path, servers: Servers) -> Rows:

@@ -157,7 +157,7 @@ cdef inline Quad price_kill(
         beside = quad_below(beside - 1, main_stack)  # so as not to count the main one twice
         need = cost + GROUP_COST - SIDE_STACK_USE * beside - quad_min(beside, none)
         need = quad_max(need, none)
-        help = need * quad_min(arrival * (1 / (cost + MARCH_MARGIN)), four_of(1))
+        help = need * quad_min(arrival * <float>(1 / (cost + MARCH_MARGIN)), four_of(1))
         total += cost + GROUP_COST
         alone += need
         all_help += help

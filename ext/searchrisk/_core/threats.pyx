@@ -209,7 +209,7 @@ cdef inline Quad strikes_at(
         force += FAR * quad_min(
             site.beside.halves[half] + observer.reach.arrival[index].halves[half] - 1, four_of(0)
         )
-        strikes = quad_max(strikes, force - (site.cost + 1))
+        strikes = quad_max(strikes, force - <float>(site.cost + 1))
     return strikes
 
 

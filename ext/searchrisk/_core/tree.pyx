@@ -23,6 +23,7 @@ from searchrisk._core.candidates cimport (
 from searchrisk._core.features cimport start_observer
 from searchrisk._core.goals cimport leader
 from searchrisk._core.logarithm cimport log_odds
+from searchrisk._core.opening cimport chances_after_setup, is_half_placed_duel
 from searchrisk._core.outcomes cimport Doubt, Outcome, find_outcomes, note_outcome
 from searchrisk._core.plans cimport NO_AIM, planned_move
 from searchrisk._core.proposals cimport propose
@@ -163,7 +164,12 @@ cdef class Tree:
         cdef double[<int>MAX_PLAYERS] chances
         if entry.estimate < 0:
             self.evaluations += 1
-            self.evaluator.win_chances(&self.observer, self.state, self.engine_seat, chances)
+            if is_half_placed_duel(self.state) and not self.exact:
+                chances_after_setup(
+                    self.evaluator, &self.observer, self.state, self.engine_seat, chances
+                )
+            else:
+                self.evaluator.win_chances(&self.observer, self.state, self.engine_seat, chances)
             entry.estimate = self.utility(chances)
             if self.transposes:
                 store(self.table, key, entry)

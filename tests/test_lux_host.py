@@ -55,6 +55,12 @@ def test_records_replay_under_our_rules_to_the_reported_wins(tmp_path, setting, 
         assert f"{bot}: {winners.count(bot)} wins in 6 games" in done.stdout
 
 
+def test_one_bot_can_take_every_other_seat(tmp_path):
+    run("flat", "--games", "1", "--seat", "Yakool", "--against", "Bort", "--record", tmp_path)
+    (record,) = map(Record.load, tmp_path.iterdir())
+    assert sorted(record.seats.values()) == [*["Bort"] * 5, "Yakool"]
+
+
 def test_a_seed_gives_the_same_games_and_never_overwrites_them(tmp_path):
     def record_into(name):
         return run("flat", "--games", "12", "--seat", "Yakool", "--record", tmp_path / name)

@@ -185,6 +185,7 @@ def record_prefix(folder: Path, stem: str) -> Path:
     type=click.Choice([*FIELD, "Yakool"]),
     help="A Lux bot to seat in the engine's place.",
 )
+@click.option("--against", type=click.Choice(FIELD), help="A Lux bot to take every other seat.")
 def main(
     classes: Path,
     setting: str,
@@ -198,14 +199,16 @@ def main(
     fortify: str,
     record: Path | None,
     seat: str | None,
+    against: str | None,
 ) -> None:
     if seat and (bot or engine):
         raise click.UsageError("--seat replaces the engine, so it takes no --bot or --engine")
     chosen = SETTINGS[setting]
-    tally = Tally([seat or bot or "searchrisk", *chosen.opponents])
+    opponents = [against or name for name in chosen.opponents]
+    tally = Tally([seat or bot or "searchrisk", *opponents])
     properties: dict[str, object] = {
         "measured": msgspec.json.encode(tally.bots[0]).decode()[1:-1],
-        "opponents": ",".join(chosen.opponents),
+        "opponents": ",".join(opponents),
         "flat_cards": chosen.flat_cards,
         "random_armies": chosen.random_armies,
         "games": games,

@@ -193,7 +193,7 @@ def test_replies_see_a_win_that_is_more_than_a_turn_away(armies, is_reds):
     race = row(armies, neutral=["neutral"], rules={"goal": {"territories": 6}}, phase="fortify")
     guess = chance_of_red(race, replies=False)
     assert chance_of_red(race, replies=True) == pytest.approx(
-        guess + 0.4 * (is_reds - guess), abs=0.02
+        guess + 0.6 * (is_reds - guess), abs=0.02
     )
 
 

@@ -38,7 +38,7 @@ cdef enum:
     NODES_FOR_REPLIES = 2000  # a search with this many for each player keeps a share for them
 
 cdef double NODES_A_SECOND = 1e6  # roughly, to size the table and share out the time
-cdef double REPLY_SHARE = 0.5
+cdef double REPLY_SHARE = 0.8
 
 
 class TooWide(Exception):

@@ -32,8 +32,8 @@ cdef enum:
     REPLY_DEPTH = 10  # less misses the plans, and more foretells a round no better
 
 cdef float WIDEST_GAP = 0.2  # in log odds; no reply is likely to make up for more
-# By regression on rollouts. It is low because a shallow search only guesses the real reply.
-cdef double TRUST = 0.4, ROUNDS_FOR_HALF_TRUST = 1.5
+# Below 1, because a shallow search only guesses the real reply.
+cdef double TRUST = 0.6, ROUNDS_FOR_HALF_TRUST = 1.5
 
 
 cdef void play_out_turn(

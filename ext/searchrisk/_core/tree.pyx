@@ -162,14 +162,14 @@ cdef class Tree:
 
     cdef double estimate(self, uint64_t key, Entry* entry) noexcept nogil:
         cdef double[<int>MAX_PLAYERS] chances
+        # In a reply, each player counts on outplaying the others.
+        cdef int seat = self.engine_seat if self.exact else self.hero
         if entry.estimate < 0:
             self.evaluations += 1
             if is_half_placed_duel(self.state) and not self.exact:
-                chances_after_setup(
-                    self.evaluator, &self.observer, self.state, self.engine_seat, chances
-                )
+                chances_after_setup(self.evaluator, &self.observer, self.state, seat, chances)
             else:
-                self.evaluator.win_chances(&self.observer, self.state, self.engine_seat, chances)
+                self.evaluator.win_chances(&self.observer, self.state, seat, chances)
             entry.estimate = self.utility(chances)
             if self.transposes:
                 store(self.table, key, entry)

@@ -32,8 +32,8 @@ cdef enum:
     REPLY_DEPTH = 10  # less misses the plans, and more foretells a round no better
 
 cdef float WIDEST_GAP = 0.2  # in log odds; no reply is likely to make up for more
-# Below 1, because a shallow search only guesses the real reply.
-cdef double TRUST = 0.6, ROUNDS_FOR_HALF_TRUST = 1.5
+# Below 1, because a shallow search only guesses the real reply. More did not pay in duels.
+cdef double TRUST = 0.6, DUEL_TRUST = 0.4, ROUNDS_FOR_HALF_TRUST = 1.5
 
 
 cdef void play_out_turn(
@@ -132,7 +132,8 @@ cdef void weigh_replies(Tree tree, int rounds, bint only_move) noexcept nogil:
         done += 1
     if done == 0:
         return
-    trust = TRUST / (done + ROUNDS_FOR_HALF_TRUST)
+    trust = DUEL_TRUST if tree.state.board.players == 2 else TRUST
+    trust /= done + ROUNDS_FOR_HALF_TRUST
     for index in range(tree.candidates.count):
         candidate = &tree.candidates.items[index]
         if index < count:

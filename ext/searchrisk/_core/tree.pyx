@@ -162,8 +162,9 @@ cdef class Tree:
 
     cdef double estimate(self, uint64_t key, Entry* entry) noexcept nogil:
         cdef double[<int>MAX_PLAYERS] chances
-        # In a reply, each player counts on outplaying the others.
-        cdef int seat = self.engine_seat if self.exact else self.hero
+        # In a reply, each player counts on outplaying the others. Minimax needs one judge for all.
+        cdef bint is_minimax = self.exact or self.state.board.players == 2
+        cdef int seat = self.engine_seat if is_minimax else self.hero
         if entry.estimate < 0:
             self.evaluations += 1
             if is_half_placed_duel(self.state) and not self.exact:

@@ -48,10 +48,11 @@ def maps() -> None:
 
 
 def threads() -> None:
-    """Each position is searched to the depth that takes one thread about 50 ms."""
+    """Each position is searched to the depth that takes one thread 75,000 nodes."""
     seconds = {1: 0.0, 2: 0.0}
     for position in positions("played"):
-        depth = sr.best_move(position, nodes=100_000).depth
+        probe = Engine().configure(load_evaluator(), nodes=75_000, replies=False)
+        *_, depth, _ = probe.analyse(position.game)
         if 1 <= depth <= 12:
             for count in seconds:
                 engine = Engine().configure(

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from searchrisk import Position
-from searchrisk._core.playout import Playout, Seats
+from searchrisk._core.players.playout import Playout, Seats
 from searchrisk.arena.referee import Counts
 from searchrisk.fuzzy import PERSONALITIES, load_personality
 from searchrisk.rules import RulesSpec

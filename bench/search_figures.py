@@ -11,7 +11,7 @@ from pathlib import Path
 import click
 
 import searchrisk as sr
-from searchrisk._core.engine import Engine
+from searchrisk._core.players.engine import Engine
 from searchrisk.benchmark import game_positions, measure, read_positions
 from searchrisk.evaluation import load_evaluator
 from searchrisk.maps.synthetic import random_map

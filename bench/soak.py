@@ -11,8 +11,8 @@ import click
 import psutil
 
 import searchrisk as sr
-from searchrisk._core.audit import audit_game, audit_play
-from searchrisk._core.random_policy import RandomPolicy
+from searchrisk._core.players.random_policy import RandomPolicy
+from searchrisk._core.tools.audit import audit_game, audit_play
 from searchrisk.maps.synthetic import random_map
 from searchrisk.rules import PRESETS
 from tests.fuzzing import readers, samples

@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 
 import searchrisk as sr
-from searchrisk._core.dice import sample_fights
-from searchrisk._core.forecast import repeat_forecasts
+from searchrisk._core.battle.dice import sample_fights
+from searchrisk._core.battle.forecast import repeat_forecasts
 
 
 @pytest.mark.parametrize("dice", [2, 3])

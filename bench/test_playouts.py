@@ -3,7 +3,7 @@
 import pytest
 
 import searchrisk as sr
-from searchrisk._core.playout import Playout, Seats
+from searchrisk._core.players.playout import Playout, Seats
 from searchrisk.arena.referee import Counts
 from searchrisk.maps.synthetic import random_map
 

@@ -4,9 +4,9 @@ from collections.abc import Mapping, Sequence
 from time import perf_counter
 from typing import TYPE_CHECKING, Any
 
+from searchrisk._plumbing.names import quote
 from searchrisk.errors import InputError
 from searchrisk.evaluation import EvaluatorSpec
-from searchrisk.names import quote
 from searchrisk.positions import Position, checked_position
 from searchrisk.positions.moves import to_the_end
 from searchrisk.search import Analysis, Limits, analyse

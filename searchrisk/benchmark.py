@@ -4,9 +4,9 @@ import os
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
+from searchrisk._plumbing.decoding import decode_json, decode_text, read_file
 from searchrisk.arena.referee import play_game
 from searchrisk.bots import make_bot
-from searchrisk.decoding import decode_json, decode_text, read_file
 from searchrisk.errors import InputError
 from searchrisk.evaluation import EvaluatorSpec
 from searchrisk.maps import MapSpec

@@ -5,11 +5,11 @@ from typing import Any, BinaryIO
 
 import msgspec
 
+from searchrisk._plumbing.decoding import LARGEST_FILE, decode_json
+from searchrisk._plumbing.names import Names, quote
 from searchrisk.advice import FULL_STRENGTH, best_move
-from searchrisk.decoding import LARGEST_FILE, decode_json
 from searchrisk.errors import InputError
 from searchrisk.evaluation import EvaluatorSpec
-from searchrisk.names import Names, quote
 from searchrisk.positions import Position
 
 LONGEST_LINE = LARGEST_FILE

@@ -11,10 +11,10 @@ from typing import Any
 
 import msgspec
 
-from searchrisk.decoding import LARGEST_FILE, convert, decode_json, decode_text, read_file
+from searchrisk._plumbing.decoding import LARGEST_FILE, convert, decode_json, decode_text, read_file
+from searchrisk._plumbing.files import write_file
+from searchrisk._plumbing.names import quote
 from searchrisk.errors import InputError
-from searchrisk.files import write_file
-from searchrisk.names import quote
 from searchrisk.positions import Move, Position
 
 FORMAT = "searchrisk-game"

@@ -10,16 +10,16 @@ from typing import Annotated, Any
 import msgspec
 from msgspec import Meta
 
-from searchrisk._core.engine import Engine
-from searchrisk._core.evaluator import Evaluator
-from searchrisk._core.playout import Seats
-from searchrisk.decoding import convert
+from searchrisk._core.eval.evaluator import Evaluator
+from searchrisk._core.players.engine import Engine
+from searchrisk._core.players.playout import Seats
+from searchrisk._plumbing.decoding import convert
+from searchrisk._plumbing.workers import Workers
 from searchrisk.errors import InputError
 from searchrisk.evaluation import EvaluatorSpec, load_evaluator
 from searchrisk.positions import Move, Position, checked_position
 from searchrisk.rules import PositiveCount
 from searchrisk.search import Limits, analyse
-from searchrisk.workers import Workers
 
 USUAL_GAMES, USUAL_ROUNDS, USUAL_CANDIDATES = 400, 3, 4
 GAMES_A_BATCH = 10

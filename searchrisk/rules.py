@@ -8,10 +8,10 @@ from typing import Annotated, Any, Literal
 import msgspec
 from msgspec import Meta
 
-from searchrisk._core.board import MAX_ARMIES, MAX_PLAYERS, MAX_TERRITORIES
-from searchrisk.decoding import convert, decode_edited_json
+from searchrisk._core.game.board import MAX_ARMIES, MAX_PLAYERS, MAX_TERRITORIES
+from searchrisk._plumbing.decoding import convert, decode_edited_json
+from searchrisk._plumbing.names import Names, quote
 from searchrisk.errors import InputError
-from searchrisk.names import Names, quote
 
 Count = Annotated[int, Meta(ge=0, le=MAX_ARMIES)]
 PositiveCount = Annotated[int, Meta(ge=1, le=MAX_ARMIES)]

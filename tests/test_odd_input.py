@@ -10,11 +10,11 @@ from click.testing import CliRunner
 
 import searchrisk as sr
 from searchrisk import protocol
-from searchrisk._core.battle import list_endings
-from searchrisk._core.chain import fight_chain
-from searchrisk._core.dice import DiceRule
+from searchrisk._core.battle.chain import fight_chain
+from searchrisk._core.battle.dice import DiceRule
+from searchrisk._core.battle.endings import list_endings
+from searchrisk._plumbing.decoding import decode_text
 from searchrisk.cli import main
-from searchrisk.decoding import decode_text
 from searchrisk.maps import Continent
 from searchrisk.search import Limits
 from tests.boards import row

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from searchrisk._core.rules import MoveKind
+from searchrisk._core.game.rules import MoveKind
 from searchrisk.anfis.examples import Choice
 from searchrisk.fuzzy import Personality
 from searchrisk.fuzzy.rulebase import Decision

@@ -7,14 +7,14 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from searchrisk._core.rules import MoveKind
+from searchrisk._core.game.rules import MoveKind
+from searchrisk._plumbing.names import quote
 from searchrisk.anfis.campaigns import fit_campaigns
 from searchrisk.anfis.examples import Choice, Examples, decisions_of
 from searchrisk.anfis.fitting import fit
 from searchrisk.anfis.network import Network
 from searchrisk.errors import InputError
 from searchrisk.fuzzy import Personality, load_personality
-from searchrisk.names import quote
 from searchrisk.records import Record, load_records
 
 FEWEST_DECISIONS = 20

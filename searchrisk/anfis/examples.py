@@ -7,8 +7,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from searchrisk._core.game import Game
-from searchrisk._core.rules import MoveKind
+from searchrisk._core.game.game import Game
+from searchrisk._core.game.rules import MoveKind
 from searchrisk.fuzzy import Personality
 from searchrisk.fuzzy.rulebase import DECISION_INPUTS
 from searchrisk.records import Record

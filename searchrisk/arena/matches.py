@@ -10,20 +10,20 @@ from typing import Annotated, Any
 
 from msgspec import Meta
 
-from searchrisk._core.board import MAX_PLAYERS
+from searchrisk._core.game.board import MAX_PLAYERS
+from searchrisk._plumbing.decoding import convert, decode_json, encode_json
+from searchrisk._plumbing.workers import Workers
 from searchrisk.arena.recording import record_writer
 from searchrisk.arena.results import MatchResult
 from searchrisk.arena.schedule import Entrant, Outcome, Schedule
 from searchrisk.arena.statistics import Sprt
 from searchrisk.bots import BotSpec
 from searchrisk.bots.program import USUAL_TIMEOUT
-from searchrisk.decoding import convert, decode_json, encode_json
 from searchrisk.errors import InputError
 from searchrisk.maps import MapSpec
 from searchrisk.positions import Position
 from searchrisk.rules import RulesSpec
 from searchrisk.search import Limits
-from searchrisk.workers import Workers
 
 USUAL_GAMES = 100
 USUAL_SPRT_GAMES = 100_000

@@ -4,8 +4,8 @@ import contextlib
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
+from searchrisk._plumbing.files import write_file
 from searchrisk.errors import InputError
-from searchrisk.files import write_file
 from searchrisk.records import SUFFIX
 
 

@@ -5,9 +5,9 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from searchrisk._core.game import Objection
-from searchrisk._core.playout import Playout, Seats
-from searchrisk._core.policy import Policy
+from searchrisk._core.game.game import Objection
+from searchrisk._core.players.playout import Playout, Seats
+from searchrisk._core.players.policy import Policy
 from searchrisk.bots import Bot, CoreBot
 from searchrisk.bots.python import describe_error
 from searchrisk.errors import InputError

@@ -6,7 +6,7 @@ from typing import Any
 
 from cachetools import cached
 
-from searchrisk._core.dice import MOST_FACES, DiceRule
+from searchrisk._core.battle.dice import MOST_FACES, DiceRule
 from searchrisk.errors import InputError
 
 

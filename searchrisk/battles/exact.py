@@ -9,8 +9,8 @@ from itertools import islice
 from numbers import Real
 from typing import Any, NamedTuple
 
-from searchrisk._core.chain import fight_chain, unpack_endings
-from searchrisk._core.dice import DiceRule
+from searchrisk._core.battle.chain import fight_chain, unpack_endings
+from searchrisk._core.battle.dice import DiceRule
 from searchrisk.battles.arguments import dice_rule, whole_number
 from searchrisk.errors import InputError
 

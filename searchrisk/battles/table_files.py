@@ -10,11 +10,11 @@ from typing import NamedTuple
 
 import numpy as np
 
+from searchrisk._plumbing.decoding import decode_text, read_file
+from searchrisk._plumbing.files import write_file
 from searchrisk.battles.arguments import whole_number
 from searchrisk.battles.tables import Table, win_table
-from searchrisk.decoding import decode_text, read_file
 from searchrisk.errors import InputError
-from searchrisk.files import write_file
 
 DEFAULT_SIZE = 100
 LARGEST_SIZE = 1000

@@ -6,8 +6,8 @@ import numpy as np
 from cachetools import LRUCache, cached
 from numpy.typing import NDArray
 
-from searchrisk._core.dice import DiceRule
-from searchrisk._core.win_table import fill_win_table
+from searchrisk._core.battle.dice import DiceRule
+from searchrisk._core.battle.win_table import fill_win_table
 from searchrisk.battles.arguments import dice_rule, whole_number
 from searchrisk.errors import InputError
 

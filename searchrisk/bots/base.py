@@ -5,7 +5,7 @@ import threading
 from abc import ABC, abstractmethod
 from typing import Self
 
-from searchrisk._core.policy import Policy
+from searchrisk._core.players.policy import Policy
 from searchrisk.errors import InputError
 from searchrisk.positions import Move, Position
 

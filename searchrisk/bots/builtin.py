@@ -4,15 +4,17 @@ import dataclasses
 import re
 from typing import Any
 
-from searchrisk._core.random_policy import RandomPolicy
-from searchrisk._core.threshold_policy import ThresholdPolicy
+from searchrisk._core.players.random_policy import RandomPolicy
+from searchrisk._core.players.threshold_policy import ThresholdPolicy
+from searchrisk._core.search.params import PARAMS
+from searchrisk._plumbing.names import Names, quote
 from searchrisk.bots.base import Bot, CoreBot
 from searchrisk.errors import InputError
-from searchrisk.names import Names, quote
 from searchrisk.search import Limits, engine_policy
 
 USUAL_THRESHOLD = 0.6
 _SETTING_TYPES = {"time": float, "depth": int, "nodes": int, "threads": int, "evaluator": str}
+_SETTING_TYPES |= {name: type(usual) for name, (usual, _, _) in PARAMS.items()}
 _SETTINGS = Names("setting", list(_SETTING_TYPES))
 
 
@@ -56,11 +58,16 @@ def _split_variation(argument: str) -> tuple[str, int | None]:
 def engine_bot(level: str, argument: str, limits: Limits) -> Bot:
     settings = _read_settings(argument)
     evaluator = settings.pop("evaluator", None)
+    params = {name: settings.pop(name) for name in PARAMS if name in settings}
     if settings.keys() & {"time", "depth", "nodes"}:
         # A seat's own limit replaces the shared ones, which could otherwise cut it short.
         settings = {"time": None, "depth": None, "nodes": None} | settings
     limits = dataclasses.replace(limits, **settings)
-    return CoreBot(engine_policy(level, limits, evaluator))
+    for name, value in params.items():
+        _, least, most = PARAMS[name]
+        if not least <= value <= most:
+            raise InputError(f"{name}: expected {least} to {most}, got {value}")
+    return CoreBot(engine_policy(level, limits, evaluator, params))
 
 
 def only_picks_evaluator(argument: str) -> bool:
@@ -77,6 +84,7 @@ def _read_settings(argument: str) -> dict[str, Any]:
         try:
             settings[name] = _SETTING_TYPES[name](text.strip())
         except ValueError:
-            expected = "a number of seconds" if name == "time" else "a whole number"
+            expected = "a whole number" if _SETTING_TYPES[name] is int else "a number"
+            expected += " of seconds" * (name == "time")
             raise InputError(f"{name}: expected {expected}, got {quote(text)}") from None
     return settings

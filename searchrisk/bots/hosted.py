@@ -9,13 +9,13 @@ import sys
 import traceback
 from typing import Any
 
+from searchrisk._plumbing.decoding import decode_json, encode_json
+from searchrisk._plumbing.names import quote
 from searchrisk.bots.base import Bot
 from searchrisk.bots.program import Program, ProgramBot
 from searchrisk.bots.python import describe_error
 from searchrisk.bots.registry import BotSpec, bot_name, make_bot
-from searchrisk.decoding import decode_json, encode_json
 from searchrisk.errors import InputError
-from searchrisk.names import quote
 from searchrisk.positions import Position
 from searchrisk.search import Limits
 

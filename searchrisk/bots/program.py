@@ -14,10 +14,10 @@ from typing import Any
 
 import msgspec
 
+from searchrisk._plumbing.decoding import LARGEST_FILE, encode_json
+from searchrisk._plumbing.names import quote
 from searchrisk.bots.base import Bot, BotError
-from searchrisk.decoding import LARGEST_FILE, encode_json
 from searchrisk.errors import InputError
-from searchrisk.names import quote
 from searchrisk.positions import Move, Position
 from searchrisk.search import Limits
 

@@ -8,9 +8,9 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any
 
+from searchrisk._plumbing.names import quote
 from searchrisk.bots.base import Bot
 from searchrisk.errors import InputError
-from searchrisk.names import quote
 from searchrisk.positions import Move, Position
 from searchrisk.search import Limits
 

@@ -6,12 +6,12 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Protocol
 
+from searchrisk._plumbing.names import Names, quote
 from searchrisk.bots import builtin
 from searchrisk.bots.base import Bot
 from searchrisk.bots.program import command_bot
 from searchrisk.bots.python import as_bot, python_bot
 from searchrisk.errors import InputError
-from searchrisk.names import Names, quote
 from searchrisk.positions import Move, Position
 from searchrisk.search import LEVELS, Limits
 

@@ -48,7 +48,7 @@ class LazyCommands(click.Group):
         except BrokenPipeError:
             raise  # click ends quietly on this one
         except (InputError, OSError) as error:
-            from searchrisk.names import printable
+            from searchrisk._plumbing.names import printable
 
             lines = [printable(line) for line in str(error).split("\n")]
             raise BadInput("\n".join(lines)) from error

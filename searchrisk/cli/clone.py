@@ -4,10 +4,10 @@ import itertools
 
 import click
 
+from searchrisk._plumbing.files import refuse_existing, write_file
+from searchrisk._plumbing.names import quote
 from searchrisk.anfis import Clone, clone
 from searchrisk.cli.output import json_option, overwrite_option, print_json
-from searchrisk.files import refuse_existing, write_file
-from searchrisk.names import quote
 from searchrisk.records import load_records
 
 

@@ -7,9 +7,9 @@ from typing import Any
 
 import click
 
+from searchrisk._plumbing.files import refuse_existing, write_file
 from searchrisk.cli.map import readable_json
 from searchrisk.cli.output import json_option, make_console, overwrite_option, print_json
-from searchrisk.files import refuse_existing, write_file
 from searchrisk.generate import Balance, Puzzle, generate_map, generate_puzzle, measure_balance
 from searchrisk.generate.balance import MOST_GAMES, USUAL_GAMES, USUAL_PLAYERS, Share
 from searchrisk.generate.composing import USUAL_MARGIN

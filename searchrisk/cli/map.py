@@ -6,8 +6,8 @@ from typing import Any
 
 import click
 
+from searchrisk._plumbing.files import write_file
 from searchrisk.cli.output import json_option, make_console, overwrite_option, print_json
-from searchrisk.files import write_file
 from searchrisk.maps.loading import open_map
 from searchrisk.maps.mapfile import MapFile
 from searchrisk.maps.model import Map

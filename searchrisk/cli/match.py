@@ -6,11 +6,11 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from searchrisk._plumbing.names import printable
 from searchrisk.arena import MatchResult, match
 from searchrisk.arena.matches import USUAL_GAMES, USUAL_TIME
 from searchrisk.bots.program import USUAL_TIMEOUT
 from searchrisk.cli.output import INTERRUPTED, json_option, make_console, print_json, progress_bar
-from searchrisk.names import printable
 from searchrisk.positions.dealing import STARTS
 
 if TYPE_CHECKING:

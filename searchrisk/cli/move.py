@@ -4,11 +4,11 @@ from typing import Any
 
 import click
 
+from searchrisk._plumbing.names import printable
 from searchrisk.advice import FULL_STRENGTH, best_move
 from searchrisk.cli import searching
 from searchrisk.cli.output import json_option, make_console, print_json
 from searchrisk.cli.position_file import position_argument
-from searchrisk.names import printable
 from searchrisk.positions import Position
 from searchrisk.positions.moves import describe_move
 from searchrisk.search import Analysis

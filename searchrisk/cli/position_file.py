@@ -7,8 +7,8 @@ from typing import Any
 
 import click
 
+from searchrisk._plumbing.names import quote
 from searchrisk.errors import InputError
-from searchrisk.names import quote
 from searchrisk.positions import Position
 from searchrisk.positions.loading import MOVER
 

@@ -5,6 +5,8 @@ from typing import TYPE_CHECKING
 
 import click
 
+from searchrisk._plumbing.files import refuse_existing, write_file
+from searchrisk._plumbing.names import printable
 from searchrisk.cli import searching
 from searchrisk.cli.output import (
     json_option,
@@ -14,8 +16,6 @@ from searchrisk.cli.output import (
     progress_bar,
 )
 from searchrisk.errors import InputError
-from searchrisk.files import refuse_existing, write_file
-from searchrisk.names import printable
 from searchrisk.records import Record
 from searchrisk.reviews import Review, review, wording
 

@@ -7,8 +7,8 @@ import webbrowser
 
 import click
 
+from searchrisk._plumbing.extras import require
 from searchrisk.errors import InputError
-from searchrisk.extras import require
 
 
 @click.command("serve")

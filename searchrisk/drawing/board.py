@@ -6,7 +6,7 @@ import textwrap
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
-from searchrisk._core.rules import MoveKind
+from searchrisk._core.game.rules import MoveKind
 from searchrisk.drawing.palette import land_colours, player_styles
 from searchrisk.drawing.rendering import render, shortened
 from searchrisk.maps import Map

@@ -5,12 +5,12 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from searchrisk._plumbing.names import quote
 from searchrisk.battles.exact import Odds
 from searchrisk.battles.histogram import histogram
 from searchrisk.drawing.palette import COLOURS, Style
 from searchrisk.drawing.rendering import render, shortened
 from searchrisk.errors import InputError
-from searchrisk.names import quote
 
 LEFT, TOP, PLOT_WIDTH, PLOT_HEIGHT = 48, 40, 836, 280
 MOST_DETAILED_TURNS, MOST_DRAWN_TURNS = 20, 80

@@ -7,8 +7,8 @@ shape and a line pattern, so no picture rests on colour alone.
 from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
+from searchrisk._plumbing.names import Names
 from searchrisk.maps import Map
-from searchrisk.names import Names
 
 INK, PAPER = "#1c2430", "#ffffff"
 

@@ -2,9 +2,9 @@
 
 import jinja2
 
+from searchrisk._plumbing.names import printable
 from searchrisk.battles.histogram import percent
 from searchrisk.drawing.palette import INK
-from searchrisk.names import printable
 
 
 def _plain(value: object) -> object:

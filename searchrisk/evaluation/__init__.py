@@ -6,10 +6,10 @@ from pathlib import Path
 
 import cachetools.func
 
-from searchrisk._core.evaluator import Evaluator
+from searchrisk._core.eval.evaluator import Evaluator
+from searchrisk._plumbing.names import quote
 from searchrisk.errors import InputError
 from searchrisk.evaluation.weights import Weights
-from searchrisk.names import quote
 from searchrisk.positions import Position, checked_position
 
 __all__ = ["HANDSET", "SHIPPED_WEIGHTS", "EvaluatorSpec", "Weights", "evaluate", "load_evaluator"]

@@ -6,12 +6,12 @@ import zlib
 
 import msgspec
 
-from searchrisk._core.features import PlayerFeature, TableFeature
-from searchrisk._core.network import WIDEST, Network
-from searchrisk.decoding import read_file
+from searchrisk._core.eval.features.inputs import PlayerFeature, TableFeature
+from searchrisk._core.eval.network import WIDEST, Network
+from searchrisk._plumbing.decoding import read_file
+from searchrisk._plumbing.files import write_file
+from searchrisk._plumbing.names import quote
 from searchrisk.errors import InputError
-from searchrisk.files import write_file
-from searchrisk.names import quote
 
 FORMAT = "searchrisk-weights"
 VERSION = 1

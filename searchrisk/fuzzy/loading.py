@@ -4,11 +4,11 @@ import os
 from functools import cache
 from pathlib import Path
 
-from searchrisk.decoding import decode_text, read_file
+from searchrisk._plumbing.decoding import decode_text, read_file
+from searchrisk._plumbing.names import Names, quote
 from searchrisk.errors import InputError
 from searchrisk.fuzzy.parsing import LONGEST_TEXT, Script, assemble, read_script
 from searchrisk.fuzzy.personality import Personality
-from searchrisk.names import Names, quote
 
 _SHIPPED = Path(__file__).with_name("personalities")
 PERSONALITIES = tuple(sorted(path.stem for path in _SHIPPED.glob("*.fuzzy")))

@@ -5,7 +5,8 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 
-from searchrisk._core.fuzzy.inference import MAX_TERMS
+from searchrisk._core.players.fuzzy.inference import MAX_TERMS
+from searchrisk._plumbing.names import Names, quote
 from searchrisk.errors import InputError
 from searchrisk.fuzzy.rulebase import (
     DECISION_INPUTS,
@@ -21,7 +22,6 @@ from searchrisk.fuzzy.rulebase import (
     Words,
     words_used,
 )
-from searchrisk.names import Names, quote
 
 LONGEST_TEXT = 200_000
 MOST_CONCLUSIONS = MAX_TERMS - 6  # variations add their own

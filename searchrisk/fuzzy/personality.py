@@ -6,8 +6,9 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from searchrisk._core.fuzzy.inference import Inference
-from searchrisk._core.fuzzy.player import FuzzyPolicy
+from searchrisk._core.players.fuzzy.inference import Inference
+from searchrisk._core.players.fuzzy.player import FuzzyPolicy
+from searchrisk._plumbing.names import Names
 from searchrisk.fuzzy.rulebase import (
     DECISION_INPUTS,
     INPUTS,
@@ -18,7 +19,6 @@ from searchrisk.fuzzy.rulebase import (
 )
 from searchrisk.fuzzy.variation import vary
 from searchrisk.fuzzy.writing import write_lines
-from searchrisk.names import Names
 from searchrisk.positions import Move, Position
 
 

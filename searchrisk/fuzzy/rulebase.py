@@ -2,8 +2,8 @@
 
 from typing import NamedTuple
 
-from searchrisk._core.fuzzy.inference import Inference, Method
-from searchrisk._core.fuzzy.survey import reading_names
+from searchrisk._core.players.fuzzy.inference import Inference, Method
+from searchrisk._core.players.fuzzy.situation import reading_names
 
 INPUTS = {name: index for index, name in enumerate(reading_names())}
 

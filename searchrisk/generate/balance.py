@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 import msgspec
 
-from searchrisk._core.board import MAX_PLAYERS
-from searchrisk._core.playout import Seats
+from searchrisk._core.game.board import MAX_PLAYERS
+from searchrisk._core.players.playout import Seats
 from searchrisk.arena.statistics import Interval, wilson_interval
 from searchrisk.battles.arguments import whole_number
 from searchrisk.bots import CoreBot, make_bot

@@ -4,11 +4,11 @@ import math
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from searchrisk._core.board import MAX_CONTINENTS, MAX_TERRITORIES
+from searchrisk._core.game.board import MAX_CONTINENTS, MAX_TERRITORIES
+from searchrisk._plumbing.names import quote
 from searchrisk.battles.arguments import whole_number
 from searchrisk.errors import InputError
 from searchrisk.maps.synthetic import FEWEST_TERRITORIES
-from searchrisk.names import quote
 
 # (least, most); one number stands for both, and None for the usual limit.
 Limit = int | tuple[int | None, int | None] | None

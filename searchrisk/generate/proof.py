@@ -6,7 +6,7 @@ a chance of the dice alone, and no evaluator has a say in it.
 
 from typing import NamedTuple
 
-from searchrisk._core.last_turn import LastTurn
+from searchrisk._core.tools.last_turn import LastTurn
 from searchrisk.battles.exact import odds
 from searchrisk.positions import Move, Position
 

@@ -8,9 +8,9 @@ from typing import Annotated, Any, NamedTuple
 
 import msgspec
 
-from searchrisk.decoding import convert, read_json
+from searchrisk._plumbing.decoding import convert, read_json
+from searchrisk._plumbing.files import write_file
 from searchrisk.errors import InputError
-from searchrisk.files import write_file
 from searchrisk.positions import Move, Position
 
 Chance = Annotated[float, msgspec.Meta(ge=0, le=1)]

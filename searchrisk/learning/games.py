@@ -4,11 +4,11 @@ import contextlib
 import random
 from dataclasses import dataclass
 
-from searchrisk._core.engine import Engine
-from searchrisk._core.evaluator import Evaluator
-from searchrisk._core.game import Game
-from searchrisk._core.lessons import draw_lessons
-from searchrisk._core.playout import Playout, Seats
+from searchrisk._core.eval.evaluator import Evaluator
+from searchrisk._core.game.game import Game
+from searchrisk._core.players.engine import Engine
+from searchrisk._core.players.playout import Playout, Seats
+from searchrisk._core.tools.targets import draw_samples
 from searchrisk.arena.referee import play_game
 from searchrisk.bots import Bot, CoreBot, make_bot
 from searchrisk.evaluation import Weights
@@ -60,7 +60,7 @@ class GameBatch:
                 others.insert(seat, CoreBot(learner))
                 games.append((start, _play(start, others, chance.getrandbits(64)), seat))
         return len(games), Samples.join(
-            draw_lessons(
+            draw_samples(
                 start.game, log, seat, network, DECAY, SAMPLES_A_GAME, chance.getrandbits(64)
             )
             for start, log, seat in games

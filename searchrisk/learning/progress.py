@@ -7,10 +7,10 @@ import msgspec
 import numpy as np
 from msgspec import Meta
 
-from searchrisk.decoding import read_file
+from searchrisk._plumbing.decoding import read_file
+from searchrisk._plumbing.files import write_file
 from searchrisk.errors import InputError
 from searchrisk.evaluation.weights import PLAYER_INPUTS, Label, Weights
-from searchrisk.files import write_file
 from searchrisk.learning.model import Adam, Model
 
 FORMAT = "searchrisk-checkpoint"

@@ -25,7 +25,7 @@ class Samples(NamedTuple):
 
     @classmethod
     def join(cls, lessons: Iterable[tuple[bytearray, ...]]) -> "Samples":
-        """From what the core's draw_lessons returns."""
+        """From what the core's draw_samples returns."""
         counts, tables, rows, targets = (b"".join(part) for part in zip(*lessons, strict=True))
         return cls(
             np.frombuffer(counts, np.uint8).astype(np.intp),

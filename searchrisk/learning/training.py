@@ -17,12 +17,13 @@ import numpy as np
 from msgspec import Meta
 from threadpoolctl import threadpool_limits
 
-from searchrisk._core.network import BLOCK, WIDEST
+from searchrisk._core.eval.network import BLOCK, WIDEST
+from searchrisk._plumbing.decoding import convert
+from searchrisk._plumbing.files import refuse_existing, write_file
+from searchrisk._plumbing.workers import Workers
 from searchrisk.bots import make_bot
-from searchrisk.decoding import convert
 from searchrisk.errors import InputError
 from searchrisk.evaluation import SHIPPED_WEIGHTS, Weights
-from searchrisk.files import refuse_existing, write_file
 from searchrisk.learning.games import GameBatch
 from searchrisk.learning.model import USUAL_WIDTHS, Adam, Model
 from searchrisk.learning.progress import (
@@ -40,7 +41,6 @@ from searchrisk.positions import Position
 from searchrisk.records import Record, load_records
 from searchrisk.rules import RulesSpec
 from searchrisk.search import Limits
-from searchrisk.workers import Workers
 
 WEIGHTS_FILE, CHECKPOINT_FILE, CURVE_FILE = "network.weights", "checkpoint", "curve.csv"
 

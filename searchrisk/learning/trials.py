@@ -3,13 +3,13 @@
 import math
 from dataclasses import dataclass
 
-from searchrisk._core.engine import Engine
+from searchrisk._core.players.engine import Engine
+from searchrisk._plumbing.workers import Workers
 from searchrisk.arena.referee import play_game
 from searchrisk.bots import Bot, CoreBot, make_bot
 from searchrisk.evaluation import Weights
 from searchrisk.learning.league import SELECTION
 from searchrisk.positions import Position
-from searchrisk.workers import Workers
 
 GAMES_A_BATCH = 12
 CARD_RULES = ("progressive", "fixed")

@@ -1,8 +1,8 @@
 """Reads the .map format of the game Conquest, in which territories go by name."""
 
-from searchrisk._core.board import MAX_CONTINENTS, MAX_TERRITORIES
+from searchrisk._core.game.board import MAX_CONTINENTS, MAX_TERRITORIES
+from searchrisk._plumbing.names import Names, quote
 from searchrisk.maps.mapfile import NUMBER, Draft, Line, MapFile, Sections
-from searchrisk.names import Names, quote
 
 
 def read_conquest(sections: Sections) -> MapFile:

@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 from itertools import takewhile
 
-from searchrisk._core.board import MAX_CONTINENTS, MAX_TERRITORIES
+from searchrisk._core.game.board import MAX_CONTINENTS, MAX_TERRITORIES
+from searchrisk._plumbing.names import Names, quote
 from searchrisk.errors import InputError
 from searchrisk.maps.mapfile import NUMBER, Draft, Line, MapFile, Sections
-from searchrisk.names import Names, quote
 
 
 def read_domination(sections: Sections) -> MapFile:

@@ -5,8 +5,9 @@ from typing import Annotated, Any
 
 import msgspec
 
-from searchrisk._core.board import MAX_CONTINENTS, MAX_TERRITORIES
-from searchrisk.decoding import convert
+from searchrisk._core.game.board import MAX_CONTINENTS, MAX_TERRITORIES
+from searchrisk._plumbing.decoding import convert
+from searchrisk._plumbing.names import Names, quote
 from searchrisk.errors import InputError
 from searchrisk.maps.model import (
     MAX_COORDINATE,
@@ -18,7 +19,6 @@ from searchrisk.maps.model import (
     check_name,
     continent_order,
 )
-from searchrisk.names import Names, quote
 
 # A territory that is called "7" may be written 7.
 Name = str | Annotated[int, msgspec.Meta(ge=-(10**9), le=10**9)]

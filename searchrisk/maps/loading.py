@@ -7,7 +7,7 @@ from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any
 
-from searchrisk.decoding import (
+from searchrisk._plumbing.decoding import (
     LARGEST_FILE,
     decode_edited_json,
     decode_json,
@@ -15,6 +15,7 @@ from searchrisk.decoding import (
     encode_json,
     read_file,
 )
+from searchrisk._plumbing.names import Names, quote
 from searchrisk.errors import InputError
 from searchrisk.maps.boards import BUILT_IN, inline_board
 from searchrisk.maps.conquest import read_conquest
@@ -22,7 +23,6 @@ from searchrisk.maps.domination import read_domination
 from searchrisk.maps.inline import read_inline
 from searchrisk.maps.mapfile import MapFile, Sections
 from searchrisk.maps.model import Map
-from searchrisk.names import Names, quote
 
 MapSpec = Map | str | os.PathLike[str] | Mapping[str, Any]
 

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from searchrisk._plumbing.names import quote
 from searchrisk.errors import InputError
 from searchrisk.maps.graph import pieces, undirected
 from searchrisk.maps.model import (
@@ -17,7 +18,6 @@ from searchrisk.maps.model import (
     check_name,
     continent_order,
 )
-from searchrisk.names import quote
 
 NUMBER = re.compile(r"[+-]?\d{1,15}(?:\.\d*)?")
 

@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
+from searchrisk._plumbing.names import LONGEST_NAME, Names, quote
 from searchrisk.errors import InputError
-from searchrisk.names import LONGEST_NAME, Names, quote
 
 MAX_BONUS = 10_000
 MAX_COORDINATE = 1e9

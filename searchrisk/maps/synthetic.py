@@ -4,7 +4,7 @@ import heapq
 import math
 import random
 
-from searchrisk._core.board import MAX_CONTINENTS, MAX_TERRITORIES
+from searchrisk._core.game.board import MAX_CONTINENTS, MAX_TERRITORIES
 from searchrisk.errors import InputError
 from searchrisk.maps.model import Continent, Map, Point
 

@@ -1,7 +1,7 @@
 """Positions and moves by name, over the core's numbered ones."""
 
+from searchrisk._plumbing.names import quote
 from searchrisk.errors import InputError
-from searchrisk.names import quote
 from searchrisk.positions.moves import Move
 from searchrisk.positions.position import Position
 

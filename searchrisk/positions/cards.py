@@ -1,8 +1,8 @@
 """Cards as text: 'cavalry', 'infantry:Peru', 'unknown'."""
 
+from searchrisk._plumbing.names import Names, quote
 from searchrisk.errors import InputError
 from searchrisk.maps import Map
-from searchrisk.names import Names, quote
 
 CoreCard = tuple[int, int]
 

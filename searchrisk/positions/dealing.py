@@ -3,11 +3,11 @@
 import random
 from collections.abc import Sequence
 
-from searchrisk._core.game import Game
-from searchrisk.decoding import convert
+from searchrisk._core.game.game import Game
+from searchrisk._plumbing.decoding import convert
+from searchrisk._plumbing.names import Names
 from searchrisk.errors import InputError
 from searchrisk.maps import Map, MapSpec, load_map
-from searchrisk.names import Names
 from searchrisk.positions.lineup import Lineup, make_lineup
 from searchrisk.rules import Rules, RulesSpec, load_rules
 
@@ -36,7 +36,7 @@ def deal_game(
         )
     blizzards = _pick_blizzards(game_map, rules.blizzards, chance)
     lineup = make_lineup(game_map, rules, names, neutral, blizzards)
-    return lineup, Game.deal(lineup.setting, STARTS.index(start, "start"), chance.getrandbits(64))
+    return lineup, Game.deal(lineup.packed, STARTS.index(start, "start"), chance.getrandbits(64))
 
 
 def usual_map(rules: Rules) -> str:

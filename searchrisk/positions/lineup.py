@@ -5,10 +5,10 @@ from collections.abc import Sequence
 
 import cachetools.func
 
-from searchrisk._core.board import MAX_PLAYERS, Setting
+from searchrisk._core.game.board import MAX_PLAYERS, PackedBoard
+from searchrisk._plumbing.names import LONGEST_NAME, Names, quote
 from searchrisk.errors import InputError
 from searchrisk.maps import Map
-from searchrisk.names import LONGEST_NAME, Names, quote
 from searchrisk.rules import Rules
 
 CLASSIC_MISSIONS = (
@@ -48,7 +48,7 @@ class Lineup:
         try:
             if len(game_map.borders) != len(game_map.territories):
                 raise ValueError("each territory needs its list of borders")
-            self.setting = Setting(game_map, rules, len(players), seats, blizzards, pairs)
+            self.packed = PackedBoard(game_map, rules, len(players), seats, blizzards, pairs)
         except ValueError as error:  # from a Map that no reader made
             raise InputError(f"map: {error}") from None
 

@@ -5,14 +5,14 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from searchrisk.decoding import convert, decode_edited_json, decode_text, read_file
+from searchrisk._plumbing.decoding import convert, decode_edited_json, decode_text, read_file
+from searchrisk._plumbing.names import Names, quote
 from searchrisk.errors import InputError
 from searchrisk.maps import load_map
-from searchrisk.names import Names, quote
 from searchrisk.positions.dealing import usual_map
 from searchrisk.positions.reading import PHASES, Players, given_fields
-from searchrisk.positions.seating import seat_players
 from searchrisk.positions.sheet import read_sheet
+from searchrisk.positions.sheet_players import seat_players
 from searchrisk.rules import load_rules
 
 Fields = dict[str, Any]

@@ -5,7 +5,7 @@ from typing import Annotated, Any
 import msgspec
 from msgspec import Meta
 
-from searchrisk._core.board import MAX_TERRITORIES
+from searchrisk._core.game.board import MAX_TERRITORIES
 from searchrisk.errors import InputError
 from searchrisk.positions.lineup import Lineup
 

@@ -4,11 +4,11 @@ import operator
 from collections.abc import Mapping
 from typing import Any
 
-from searchrisk._core.game import Game
-from searchrisk._core.rules import MoveKind
+from searchrisk._core.game.game import Game
+from searchrisk._core.game.rules import MoveKind
+from searchrisk._plumbing.names import Names, quote
 from searchrisk.errors import IllegalMoveError, InputError
 from searchrisk.maps import Map
-from searchrisk.names import Names, quote
 from searchrisk.positions.cards import UNKNOWN_CARD, CoreCard, read_card, write_card
 
 Move = dict[str, Any]

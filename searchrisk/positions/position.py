@@ -7,13 +7,13 @@ from typing import TYPE_CHECKING, Any, NoReturn
 
 import msgspec
 
-from searchrisk._core.board import NOBODY
-from searchrisk._core.game import Game, Objection
-from searchrisk.decoding import convert
+from searchrisk._core.game.board import NOBODY
+from searchrisk._core.game.game import Game, Objection
+from searchrisk._plumbing.decoding import convert
+from searchrisk._plumbing.files import write_file
+from searchrisk._plumbing.names import quote
 from searchrisk.errors import IllegalMoveError, InputError
-from searchrisk.files import write_file
 from searchrisk.maps import Map, MapSpec
-from searchrisk.names import quote
 from searchrisk.positions.cards import UNKNOWN_CARD, CoreCard, read_card, write_card
 from searchrisk.positions.dealing import deal_game
 from searchrisk.positions.lineup import Lineup

@@ -8,12 +8,12 @@ from typing import Annotated, Any
 import msgspec
 from msgspec import Meta
 
-from searchrisk._core.board import MAX_CARDS, MAX_PLAYERS, MAX_TERRITORIES, NOBODY
-from searchrisk._core.game import Game
-from searchrisk.decoding import convert
+from searchrisk._core.game.board import MAX_CARDS, MAX_PLAYERS, MAX_TERRITORIES, NOBODY
+from searchrisk._core.game.game import Game
+from searchrisk._plumbing.decoding import convert
+from searchrisk._plumbing.names import Names, quote
 from searchrisk.errors import InputError
 from searchrisk.maps import load_map
-from searchrisk.names import Names, quote
 from searchrisk.positions.cards import UNKNOWN_CARD, CoreCard, read_card, write_card
 from searchrisk.positions.lineup import Lineup, make_lineup
 from searchrisk.positions.missions import Mission, read_mission
@@ -89,7 +89,7 @@ def read_position(data: object, folder: Path | None) -> tuple[Lineup, Game, dict
     hands, spellings = _read_hands(fields, lineup)
     missions = _by_name(fields.missions, players, Mission, "missions")
     game = Game.build(
-        lineup.setting,
+        lineup.packed,
         owners,
         armies,
         mover=mover,

@@ -6,9 +6,9 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
+from searchrisk._plumbing.names import Names, fold, quote
 from searchrisk.errors import InputError
 from searchrisk.maps import Map
-from searchrisk.names import Names, fold, quote
 
 LARGEST_SHEET = 2**20  # characters
 LATEST_HEADER = 100  # rows that are not empty

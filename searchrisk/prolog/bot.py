@@ -4,12 +4,12 @@ import io
 import random
 from pathlib import Path
 
-from searchrisk._core.rules import MoveKind
-from searchrisk._core.threshold_policy import ThresholdPolicy
+from searchrisk._core.game.rules import MoveKind
+from searchrisk._core.players.threshold_policy import ThresholdPolicy
+from searchrisk._plumbing.decoding import decode_text, read_file
 from searchrisk.bots.base import Bot
 from searchrisk.bots.builtin import USUAL_THRESHOLD
 from searchrisk.bots.hosted import HostedBot, pack
-from searchrisk.decoding import decode_text, read_file
 from searchrisk.errors import InputError
 from searchrisk.positions import Move, Position
 from searchrisk.positions.moves import CoreMove

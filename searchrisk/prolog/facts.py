@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from functools import lru_cache
 
-from searchrisk._core.board import MAX_ARMIES, NOBODY
-from searchrisk._core.forecast import forecast_win
+from searchrisk._core.battle.forecast import forecast_win
+from searchrisk._core.game.board import MAX_ARMIES, NOBODY
 from searchrisk.battles.exact import MOST_ARMIES, odds
 from searchrisk.battles.table_files import victory_fact
 from searchrisk.battles.tables import win_table

@@ -4,9 +4,9 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any
 
+from searchrisk._plumbing.extras import require
 from searchrisk.bots.base import BotError
 from searchrisk.errors import InputError
-from searchrisk.extras import require
 from searchrisk.positions import Position
 from searchrisk.positions.lineup import Lineup
 from searchrisk.prolog import facts

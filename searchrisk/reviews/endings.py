@@ -3,7 +3,7 @@
 from collections import defaultdict
 from typing import NamedTuple
 
-from searchrisk._core.game import Game
+from searchrisk._core.game.game import Game
 from searchrisk.positions.moves import CoreMove
 
 

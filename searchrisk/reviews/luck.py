@@ -6,9 +6,9 @@ Both sides of that difference use one value function, so luck averages zero howe
 import numpy as np
 from numpy.typing import NDArray
 
-from searchrisk._core.evaluator import Evaluator
-from searchrisk._core.game import Game
-from searchrisk._core.rules import MoveKind
+from searchrisk._core.eval.evaluator import Evaluator
+from searchrisk._core.game.game import Game
+from searchrisk._core.game.rules import MoveKind
 from searchrisk.positions import Position
 from searchrisk.positions.moves import CoreMove
 from searchrisk.records import Step

@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from searchrisk._plumbing.names import quote
 from searchrisk.errors import InputError
 from searchrisk.evaluation import EvaluatorSpec, evaluate, load_evaluator
-from searchrisk.names import quote
 from searchrisk.records import Record
 from searchrisk.reviews.grading import SUSPECT_LOSS, Verdict, is_forced, judge
 from searchrisk.reviews.luck import luck_of

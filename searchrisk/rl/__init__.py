@@ -1,6 +1,6 @@
 """Risk as a PettingZoo environment."""
 
-from searchrisk.extras import require
+from searchrisk._plumbing.extras import require
 
 require("pettingzoo", "rl")
 

@@ -11,12 +11,12 @@ from gymnasium import spaces
 from gymnasium.utils import EzPickle
 from pettingzoo import AECEnv
 
-from searchrisk._core.agent_view import AgentView
+from searchrisk._core.tools.agent_view import AgentView
+from searchrisk._plumbing.names import quote
 from searchrisk.battles.arguments import whole_number
 from searchrisk.bots import BotSpec
 from searchrisk.errors import IllegalMoveError, InputError
 from searchrisk.maps import MapSpec
-from searchrisk.names import quote
 from searchrisk.positions import Position, checked_position
 from searchrisk.positions.cards import KINDS
 from searchrisk.rl.table import OVER, Table

@@ -3,8 +3,8 @@
 import contextlib
 from collections.abc import Mapping
 
-from searchrisk._core.game import Game
-from searchrisk._core.playout import Playout, Seats
+from searchrisk._core.game.game import Game
+from searchrisk._core.players.playout import Playout, Seats
 from searchrisk.bots import BotSpec, CoreBot, make_bot
 from searchrisk.positions import Position
 from searchrisk.positions.moves import CoreMove

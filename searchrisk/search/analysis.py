@@ -6,12 +6,12 @@ from typing import Any
 
 import msgspec
 
-from searchrisk._core.engine import MOST_COMPARED, Engine, TooWide
+from searchrisk._core.players.engine import MOST_COMPARED, Engine, TooWide
 from searchrisk.errors import InputError
 from searchrisk.evaluation import EvaluatorSpec, load_evaluator
 from searchrisk.positions import Move, Position, checked_position
-from searchrisk.search.brake import Brake
 from searchrisk.search.limits import Limits
+from searchrisk.search.stop_signal import StopSignal
 
 # Engines between searches. Each keeps its table's memory, and serves one caller at a time.
 _idle_engines: list[Engine] = []
@@ -39,7 +39,7 @@ def analyse(
     exact: bool = False,
     evaluator: EvaluatorSpec = None,
     compare: Sequence[Mapping[str, Any]] = (),
-    brake: Brake | None = None,
+    stop_signal: StopSignal | None = None,
 ) -> Analysis:
     """The moves in `compare` are searched as deeply as the best, and listed among the others."""
     began = clock.perf_counter()
@@ -61,14 +61,14 @@ def analyse(
             threads=limits.threads,
             exact=exact,
         )
-        if brake:
-            brake.attach(engine)
+        if stop_signal:
+            stop_signal.attach(engine)
         chances, plan, alternatives, depth, nodes = engine.analyse(position.game, compared)
     except TooWide:
         raise InputError("exact: the position has too many moves to search them all") from None
     finally:
-        if brake:
-            brake.attach(None)
+        if stop_signal:
+            stop_signal.attach(None)
         _idle_engines.append(engine)
     moves = [position.with_game(game).write_move(move) for game, move in plan]
     return Analysis(

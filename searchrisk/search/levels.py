@@ -1,8 +1,9 @@
 """The engine at each strength."""
 
+from collections.abc import Mapping
 from typing import NamedTuple
 
-from searchrisk._core.engine import Engine
+from searchrisk._core.players.engine import Engine
 from searchrisk.evaluation import EvaluatorSpec, load_evaluator
 from searchrisk.search.limits import Limits
 
@@ -20,7 +21,12 @@ LEVELS = {
 }
 
 
-def engine_policy(level: str, limits: Limits, evaluator: EvaluatorSpec = None) -> Engine:
+def engine_policy(
+    level: str,
+    limits: Limits,
+    evaluator: EvaluatorSpec = None,
+    params: Mapping[str, float] | None = None,
+) -> Engine:
     handicap = LEVELS[level]
     return Engine().configure(
         load_evaluator(evaluator),
@@ -29,4 +35,5 @@ def engine_policy(level: str, limits: Limits, evaluator: EvaluatorSpec = None) -
         nodes=min(filter(None, (limits.nodes, handicap.nodes)), default=None),
         threads=limits.threads,
         noise=handicap.noise,
+        params=params,
     )

@@ -3,9 +3,9 @@
 import numbers
 from dataclasses import dataclass
 
-from searchrisk._core.engine import MOST_DEPTH, MOST_THREADS
+from searchrisk._core.players.engine import MOST_DEPTH, MOST_THREADS
+from searchrisk._plumbing.names import quote
 from searchrisk.errors import InputError
-from searchrisk.names import quote
 
 USUAL_TIME = 1.0
 LONGEST_TIME = 10**6

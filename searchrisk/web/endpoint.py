@@ -3,7 +3,7 @@
 The request's members are the function's parameters, checked against their annotations. The answer
 is a line of JSON, {"answer"} or {"error"}. A function with the parameter `progress` is a long job:
 lines of {"progress"} come first, and it ends early if it runs too long or its caller leaves.
-One with the parameter `brake` is a search, which ends when its caller leaves.
+One with the parameter `stop_signal` is a search, which ends when its caller leaves.
 """
 
 import asyncio
@@ -16,9 +16,9 @@ from starlette.concurrency import run_in_threadpool
 from starlette.requests import ClientDisconnect, Request
 from starlette.responses import Response, StreamingResponse
 
-from searchrisk.decoding import convert, decode_json, encode_json
+from searchrisk._plumbing.decoding import convert, decode_json, encode_json
 from searchrisk.errors import InputError
-from searchrisk.search.brake import Brake
+from searchrisk.search.stop_signal import StopSignal
 
 # Each endpoint has its own allowance, so that a long search never holds up a quick answer.
 THREADS_AN_ENDPOINT = 2
@@ -44,7 +44,7 @@ class Endpoint:
         parameters = dict(inspect.signature(function).parameters)
         self.function = function
         self.is_long = parameters.pop("progress", None) is not None
-        self.is_search = parameters.pop("brake", None) is not None
+        self.is_search = parameters.pop("stop_signal", None) is not None
         fields = [
             (name, p.annotation, msgspec.NODEFAULT if p.default is p.empty else p.default)
             for name, p in parameters.items()
@@ -67,11 +67,11 @@ class Endpoint:
             return Response(*await run_in_threadpool(self._call, body), media_type=JSON)
 
     async def _search(self, request: Request, body: bytes) -> tuple[bytes, int]:
-        brake = Brake()
-        work = asyncio.create_task(run_in_threadpool(self._call, body, brake=brake))
+        stop_signal = StopSignal()
+        work = asyncio.create_task(run_in_threadpool(self._call, body, stop_signal=stop_signal))
         while not (await asyncio.wait([work], timeout=BRAKE_INTERVAL))[0]:
             if await request.is_disconnected():
-                brake.press()
+                stop_signal.press()
         return work.result()
 
     async def _lines(self, body: bytes) -> AsyncIterator[bytes]:

@@ -2,10 +2,10 @@
 
 from pathlib import PurePath
 
-from searchrisk.decoding import decode_text
+from searchrisk._plumbing.decoding import decode_text
+from searchrisk._plumbing.names import quote
 from searchrisk.errors import InputError
 from searchrisk.maps import parse_map
-from searchrisk.names import quote
 from searchrisk.positions import Position
 from searchrisk.positions.loading import looks_like_json, parse_fields
 from searchrisk.positions.moves import ATTACK

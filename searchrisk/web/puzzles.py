@@ -2,7 +2,7 @@
 
 import msgspec
 
-from searchrisk.decoding import decode_edited_json, decode_text
+from searchrisk._plumbing.decoding import decode_edited_json, decode_text
 from searchrisk.generate import Puzzle, generate_puzzle
 from searchrisk.generate.composing import Progress
 from searchrisk.web.scenes import Json, scene, sent_map, worded

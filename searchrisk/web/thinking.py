@@ -1,7 +1,7 @@
 """Searches. The page asks for a glance, and then for ever more nodes."""
 
 from searchrisk import search
-from searchrisk.search.brake import Brake
+from searchrisk.search.stop_signal import StopSignal
 from searchrisk.web.scenes import Json, sent_position, worded
 
 GLANCE_NODES = 10_000
@@ -12,9 +12,11 @@ def glance(position: Json) -> Json:
     return analyse(position, GLANCE_NODES)
 
 
-def analyse(position: Json, nodes: int, *, brake: Brake | None = None) -> Json:
+def analyse(position: Json, nodes: int, *, stop_signal: StopSignal | None = None) -> Json:
     asked = sent_position(position)
-    analysis = search.analyse(asked, search.Limits(LONGEST_SEARCH, nodes=nodes), brake=brake)
+    analysis = search.analyse(
+        asked, search.Limits(LONGEST_SEARCH, nodes=nodes), stop_signal=stop_signal
+    )
     return {
         "budget": nodes,
         "depth": analysis.depth,

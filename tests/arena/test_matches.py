@@ -11,8 +11,8 @@ import pytest
 from click.testing import CliRunner
 
 import searchrisk as sr
+from searchrisk._plumbing.workers import Workers
 from searchrisk.cli import main
-from searchrisk.workers import Workers
 
 BOTS = ["threshold:0.5", "fuzzy:turtle~2", "random"]
 

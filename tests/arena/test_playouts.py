@@ -4,8 +4,8 @@ import time
 import pytest
 
 import searchrisk as sr
-from searchrisk._core.playout import Playout, Seats
-from searchrisk._core.policy import Policy
+from searchrisk._core.players.playout import Playout, Seats
+from searchrisk._core.players.policy import Policy
 from searchrisk.records import Record
 from tests.boards import attack, random_start, row
 

@@ -5,8 +5,8 @@ from itertools import product
 
 import pytest
 
-from searchrisk._core.battle import can_end, list_endings
-from searchrisk._core.dice import sample_fights
+from searchrisk._core.battle.dice import sample_fights
+from searchrisk._core.battle.endings import can_end, list_endings
 from tests import plain_battles
 
 

@@ -4,8 +4,8 @@ from itertools import product
 import numpy as np
 import pytest
 
-from searchrisk._core.battle import list_endings
-from searchrisk._core.forecast import forecast_losses, forecast_win, list_buckets
+from searchrisk._core.battle.endings import list_endings
+from searchrisk._core.battle.forecast import forecast_losses, forecast_win, list_buckets
 
 pytestmark = pytest.mark.parametrize("dice", [2, 3])
 

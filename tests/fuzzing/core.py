@@ -9,15 +9,15 @@ import functools
 import numpy as np
 
 import searchrisk as sr
-from searchrisk._core import battle, chain, dice, forecast
-from searchrisk._core.agent_view import AgentView
-from searchrisk._core.audit import audit_game
-from searchrisk._core.board import MAX_ARMIES, NOBODY, Setting
-from searchrisk._core.engine import Engine, TooWide
-from searchrisk._core.game import Game
-from searchrisk._core.playout import Playout, Seats
-from searchrisk._core.policy import Policy
-from searchrisk._core.win_table import fill_win_table
+from searchrisk._core.battle import chain, dice, forecast
+from searchrisk._core.battle.win_table import fill_win_table
+from searchrisk._core.game.board import MAX_ARMIES, NOBODY, PackedBoard
+from searchrisk._core.game.game import Game
+from searchrisk._core.players.engine import Engine, TooWide
+from searchrisk._core.players.playout import Playout, Seats
+from searchrisk._core.players.policy import Policy
+from searchrisk._core.tools.agent_view import AgentView
+from searchrisk._core.tools.audit import audit_game
 from searchrisk.evaluation import load_evaluator
 from searchrisk.fuzzy import PERSONALITIES
 from searchrisk.maps import Continent
@@ -79,7 +79,7 @@ def _odd_rules(chance):
     return sr.Rules(**_now_and_then(chosen, chance))
 
 
-def _odd_game(setting, board, players, closed, chance):
+def _odd_game(packed, board, players, closed, chance):
     size, phase = len(board.borders), chance.randrange(OVER + 1)
     counts = chance.choice(((1,), (1, 2, 3, 9), (1, 2, 3, 9), (1, 63, 64, 65, 300), (2, 10**6)))
     seats = [*range(players), *[0] * chance.choice((0, 0, 30)), *[NOBODY] * (phase == CLAIM)]
@@ -116,7 +116,7 @@ def _odd_game(setting, board, players, closed, chance):
         "missions": for_some(mission),
         "moved": {source: chance.choice(counts)},
     }
-    return Game.build(setting, **_now_and_then(fields, chance))
+    return Game.build(packed, **_now_and_then(fields, chance))
 
 
 @functools.cache
@@ -157,8 +157,8 @@ def _call_wrongly(game, move, chance):
             (game.seen_by, [0]),
             (game.with_guessed_secrets, [0, 1]),
             (game.with_card_shown, [0, (0, 0)]),
-            (battle.list_endings, [2, 70, 9, 3]),
-            (battle.can_end, [2, 9, 9, 1, 5, 0]),
+            (endings.list_endings, [2, 70, 9, 3]),
+            (endings.can_end, [2, 9, 9, 1, 5, 0]),
             (forecast.forecast_win, [3, 70, 60]),
             (forecast.forecast_losses, [2, 70]),
             (forecast.list_buckets, [2, 70, 5, 8, 4]),
@@ -216,11 +216,11 @@ def core(chance):
         closed = chance.choice(((), (), (0,), (1, len(board.borders) - 1)))
         seating = [players, [1] * (players > 2 and chance.random() < 0.3), closed, [(0, 0)]]
         players, _, closed, _ = seating = _now_and_then(seating, chance)
-        setting = Setting(board, _odd_rules(chance), *seating)
+        packed = PackedBoard(board, _odd_rules(chance), *seating)
         if chance.random() < 0.25:
-            game = Game.deal(setting, _now_and_then(chance.randrange(3), chance), 1)
+            game = Game.deal(packed, _now_and_then(chance.randrange(3), chance), 1)
         else:
-            game = _odd_game(setting, board, players, closed, chance)
+            game = _odd_game(packed, board, players, closed, chance)
     except REFUSALS as error:
         raise sr.InputError(error) from None
     for _ in range(8):

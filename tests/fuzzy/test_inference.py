@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 import simpful
 
-from searchrisk._core.fuzzy.inference import SAMPLES
+from searchrisk._core.players.fuzzy.inference import SAMPLES
 from searchrisk.fuzzy import parse_personality
 
 INPUT_SETS = """

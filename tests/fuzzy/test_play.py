@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 import searchrisk as sr
-from searchrisk._core.playout import Playout, Seats
+from searchrisk._core.players.playout import Playout, Seats
 from searchrisk.fuzzy import PERSONALITIES, load_personality, parse_personality
 from searchrisk.fuzzy.rulebase import DECISION_INPUTS
 from searchrisk.maps.synthetic import random_map

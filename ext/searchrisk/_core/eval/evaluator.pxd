@@ -1,0 +1,15 @@
+from searchrisk._core.eval.features.inputs cimport Features
+from searchrisk._core.eval.features.observer cimport Observer
+from searchrisk._core.game.state cimport State
+
+
+cdef class Evaluator:
+    cdef float sharpness  # multiplies the scores behind a reported chance
+
+    cdef void score(self, const Features* features, float* scores) noexcept nogil
+    cdef void chances_from(
+        self, const Features* features, float sharpness, double* chances
+    ) noexcept nogil
+    cdef void win_chances(
+        self, Observer* observer, State* state, int engine, double* chances
+    ) noexcept nogil

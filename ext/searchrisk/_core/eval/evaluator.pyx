@@ -1,0 +1,93 @@
+# distutils: extra_compile_args = -ffinite-math-only -fno-signed-zeros -fsingle-precision-constant
+"""The interface of every evaluator, and the hand-set one."""
+
+from libc.stdlib cimport free, malloc
+from libc.string cimport memset
+
+from searchrisk._core.eval.features cimport inputs as feature
+from searchrisk._core.eval.features.observer cimport observe, start_observer
+from searchrisk._core.game.board cimport MAX_PLAYERS, NOBODY
+from searchrisk._core.game.game cimport Game, snapshot
+from searchrisk._core.game.goals cimport leader
+from searchrisk._core.game.state cimport OVER
+
+cdef extern from "<math.h>" nogil:
+    float expf(float)
+
+
+cdef class Evaluator:
+    """Gives each player's chance of winning. It has no state, so threads may share one.
+
+    This base class weighs a few features by hand; a subclass replaces `score`.
+    """
+
+    def __cinit__(self):
+        self.sharpness = 1
+
+    cdef void score(self, const Features* features, float* scores) noexcept nogil:
+        """For each row of features, the logarithm of that player's odds, up to a constant."""
+        cdef const float* row
+        cdef int index
+        for index in range(features.count):
+            row = features.players[index]
+            scores[index] = (
+                2.0 * row[<int>feature.LOG_POWER]
+                + 0.6 * row[<int>feature.TERRITORY_INCOME]
+                + 0.5 * row[<int>feature.BONUS]
+                + 0.6 * row[<int>feature.SAFE_BONUS]
+                + 0.3 * row[<int>feature.SECURE_BONUS]
+                + 0.3 * row[<int>feature.CLAIMS_BY_FORCE]
+                + 0.2 * row[<int>feature.BEST_CLAIM]
+                + 0.3 * row[<int>feature.CARDS]
+                + 0.1 * row[<int>feature.TYPICAL_STACK]
+                - 0.2 * row[<int>feature.INLAND]
+                - 0.2 * row[<int>feature.AT_RISK]
+                - 1.5 * row[<int>feature.DEATH_RISK]
+                + 0.5 * row[<int>feature.KILL_LOOT]
+                + 2.0 * row[<int>feature.GOAL_PROGRESS]
+                + 0.5 * row[<int>feature.FINISH_CHANCE]
+                + 3.5 * row[<int>feature.FINISHES_NOW]
+                + 0.4 * row[<int>feature.CAPITAL_SAFETY]
+            )
+
+    cdef void chances_from(
+        self, const Features* features, float sharpness, double* chances
+    ) noexcept nogil:
+        cdef float[<int>MAX_PLAYERS] scores
+        cdef float best = -1e30
+        cdef double total = 0
+        cdef int index
+        memset(chances, 0, MAX_PLAYERS * sizeof(double))
+        self.score(features, scores)
+        for index in range(features.count):
+            best = max(best, scores[index])
+        for index in range(features.count):
+            scores[index] = expf(max(sharpness * (scores[index] - best), <float>-30))
+            total += scores[index]
+        total = 1 / total
+        for index in range(features.count):
+            chances[features.seats[index]] = scores[index] * total
+
+    cdef void win_chances(
+        self, Observer* observer, State* state, int engine, double* chances
+    ) noexcept nogil:
+        """Fills in a chance for each seat. An unfinished game goes to the leader."""
+        cdef Features features
+        if state.turn.phase == OVER:
+            memset(chances, 0, MAX_PLAYERS * sizeof(double))
+            chances[leader(state)] = 1
+        else:
+            observe(observer, state, engine, &features)
+            self.chances_from(&features, self.sharpness if engine == NOBODY else 1, chances)
+
+    def evaluate(self, Game game not None):
+        """Each seat's chance, with no search."""
+        cdef Game copy = snapshot(game.packed, game.state)
+        cdef double[<int>MAX_PLAYERS] chances
+        cdef Observer* observer = <Observer*>malloc(sizeof(Observer))
+        if observer == NULL:
+            raise MemoryError
+        start_observer(observer, copy.state)
+        self.win_chances(observer, copy.state, NOBODY, chances)
+        free(observer)
+        return [chance for chance in chances[:game.state.board.players]]

@@ -1,0 +1,116 @@
+# What an evaluator sees: a few numbers for each player and for the table, the same on every map.
+#
+# "Power" is armies, plus the next reinforcement, plus the worth of the hand. Amounts of armies are
+# given as a multiple of the players' mean power, and bonuses as a multiple of their mean income.
+# A weights file names its inputs, so add new ones at the end and never change what one means.
+
+from searchrisk._core.game.board cimport MAX_PLAYERS
+
+
+cpdef enum PlayerFeature:
+    LOG_POWER
+    LOG_ARMIES
+    LOG_INCOME
+    POWER_SHARE
+    POWER_LEAD  # against the strongest other player
+    INCOME_SHARE
+    INCOME_LEAD
+    INCOME_IN_ARMIES
+    TERRITORY_SHARE
+    TERRITORY_INCOME  # without rounding, so that each territory counts
+    FEW_TERRITORIES
+    BONUS
+    SAFE_BONUS  # times the chance of holding each gate against the usual push
+    SECURE_BONUS  # the same, against the whole reinforcement at the weakest gate
+    SECURE_BONUS_IN_ARMIES
+    BREAKABLE_BONUS  # of other players, where this one is the threat
+    CLAIMS_BY_LAND
+    CLAIMS_BY_FORCE
+    CLAIMS_IN_ARMIES
+    BEST_CLAIM  # favours continents that are small and have few gates
+    CARDS
+    SET_CHANCE
+    HAND_WORTH
+    REINFORCEMENT  # with the expected trade
+    WAIT  # from 0, for the next to move, to 1
+    MOVES_NEXT
+    FRONT
+    INLAND
+    TYPICAL_STACK  # the size of the stack in which an average front army stands
+    EXPOSED_TERRITORIES
+    EXPECTED_LOSSES
+    AT_RISK
+    EXPECTED_CONQUESTS
+    EASY_CARD
+    TIED
+    FREE
+    PRESSURE  # from all hostile armies on the borders
+    WORST_PRESSURE  # from the strongest neighbour, reinforced
+    NEIGHBOURS
+    DEATH_RISK  # within a round, and mostly before this player's turn
+    BOUNTY_RISK  # the same, times the hand's worth
+    KILL_CHANCE
+    KILL_LOOT
+    KILL_CASH  # from trades that a kill would allow at once
+    GOAL_PROGRESS
+    GOAL_REACH  # the force at hand against the goal's cost
+    FINISH_CHANCE  # of reaching the goal next turn
+    FINISHES_NOW  # how surely the next to move reaches it
+    CAPITAL_SAFETY
+    CAPITAL_GARRISON
+    GUARDED_BONUS  # times the thinnest defense in depth, against the best rival stack anywhere
+    BONUS_IN_REACH  # of continents not held, times the chance of taking them next turn
+    PREY  # the best hand of a neighbour, times how far it is outnumbered
+    IS_ENGINE  # this seat is known to play as well as the engine
+    MUST_TRADE
+    DUE_SET  # the worth of the set that it will be forced to trade, less for each turn until then
+    MAIN_STACK
+    ROAMING  # how much of that stack would be left, on average, at a hostile territory
+    KILL_PRICE  # the new armies that the best placed rival needs to kill it
+    MEAN_KILL_PRICE
+    TOUGHNESS  # the same, if the rivals' main stacks were busy
+    PREY_PRICE  # the new armies that its cheapest kill needs
+    EARLY_DANGER  # how near a rival who moves earlier is to killing it; 1 is an even chance
+    LATE_DANGER  # and one who moves later
+    PREY_NEARNESS
+    TEMPTATION  # the most that a rival stands to gain by killing it, for the cost
+    BEST_BARGAIN  # the most that it stands to gain in that way
+    DUE_DANGER  # how near a rival is to killing it for its cards, with that forced set
+    FIRST_KILL  # the chance that it makes the round's first kill
+    CHAIN_KILLS  # further kills that it can expect with what the first one pays
+    FIRST_CHAIN
+    BONUS_AT_RISK  # from any rival's main stack, or a reinforced neighbour
+    RAID_REACH  # the rivals' bonuses that it can break in those ways
+    HUNTS_PLAYER  # these three are the kind of its mission, if that can be seen
+    SEEKS_CONTINENTS
+    SEEKS_LAND
+    PLAYER_FEATURES
+
+
+cpdef enum TableFeature:
+    FEW_PLAYERS
+    DUEL
+    SET_WORTH
+    SET_GROWTH
+    NO_SETS
+    EARLY_CASH
+    FAR_FORTIFY
+    MANY_FORTIFIES
+    FORTIFY_BANNED
+    THREE_DICE
+    TERRITORY_GOAL
+    CAPITALS_GOAL
+    MISSIONS_GOAL
+    CROWDING  # armies for each territory
+    GROWTH  # income against power
+    MAP_SIZE
+    DRAFTING
+    HAS_ENGINE
+    TABLE_FEATURES
+
+
+cdef struct Features:
+    int count  # of players still in the game, who fill the rows in the order that they will move
+    int seats[MAX_PLAYERS]
+    float table[<int>TABLE_FEATURES]
+    float players[MAX_PLAYERS][<int>PLAYER_FEATURES]

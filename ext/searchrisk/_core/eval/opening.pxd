@@ -1,0 +1,26 @@
+from libc.stdint cimport int64_t
+
+from searchrisk._core.eval.evaluator cimport Evaluator
+from searchrisk._core.eval.features.observer cimport Observer
+from searchrisk._core.game.goals cimport is_duel, is_playing
+from searchrisk._core.game.state cimport SETTING_UP, State
+
+
+cdef inline int64_t placed_armies(const State* state, int player) noexcept nogil:
+    return state.army_count[player] - state.territory_count[player]
+
+
+cdef inline bint is_half_placed_duel(const State* state) noexcept nogil:
+    """Whether both players have begun to place. Larger tables showed no clear gain."""
+    cdef int player
+    if state.turn.phase != SETTING_UP:
+        return False
+    for player in range(state.board.players):
+        if is_playing(state, player) and placed_armies(state, player) <= 0:
+            return False
+    return is_duel(state)
+
+
+cdef void chances_after_setup(
+    Evaluator evaluator, Observer* observer, State* state, int engine, double* chances
+) noexcept nogil

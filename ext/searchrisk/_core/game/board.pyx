@@ -1,0 +1,159 @@
+"""Packs a map, its rules and its seats into the flat arrays that the core reads."""
+
+from cpython.bytearray cimport PyByteArray_AS_STRING
+
+from searchrisk._core.base.rng cimport Rng, random_bits
+from searchrisk._core.battle.dice cimport battle_model
+
+CARD_SCHEMES = {
+    "none": NO_CARDS, "progressive": PROGRESSIVE_CARDS, "fixed": FIXED_CARDS, "risiko": RISIKO_CARDS
+}
+CARD_BONUSES = {"none": NO_BONUS, "once": BONUS_ONCE, "each": BONUS_EACH}
+FORTIFY_RULES = {
+    "none": NO_FORTIFY,
+    "adjacent": ADJACENT,
+    "connected": CONNECTED,
+    "unlimited": UNLIMITED,
+    "one_step": ONE_STEP,
+}
+GOALS = {"world": WORLD, "capitals": CAPITALS, "missions": MISSIONS}
+
+
+def within(name, value, least, most):
+    """Guards the core's memory; the Python layer gives users the friendlier message first."""
+    if not least <= value <= most:
+        raise ValueError(f"{name} must be from {least} to {most}, not {value}")
+    return value
+
+
+cdef check_map(game_map):
+    """The readers give only such maps, but a caller may have put one together."""
+    everywhere = set(range(len(game_map.borders)))
+    members = [t for continent in game_map.continents for t in continent.territories]
+    if len(members) != len(everywhere) or set(members) != everywhere:
+        raise ValueError("each territory must lie in exactly one continent")
+    for source, targets in enumerate(game_map.borders):
+        if source in targets or len(everywhere.intersection(targets)) != len(targets):
+            raise ValueError(f"territory {source} must border other territories, each once")
+
+
+cdef class PackedBoard:
+    """Owns a Board. It never changes, so any number of games and threads may share it."""
+
+    def __cinit__(self, game_map, rules, players, neutral=(), blizzards=(), mission_pairs=()):
+        cdef Board* board = &self.board
+        cdef Rng rng = 0
+        cdef int index
+        self.buffers = []
+        count = within("territories", len(game_map.borders), 1, MAX_TERRITORIES)
+        board.territories = count
+        board.continents = within("continents", len(game_map.continents), 1, MAX_CONTINENTS)
+        board.players = within("players", players, 2, MAX_PLAYERS)
+        board.words = (count + 63) // 64
+        board.contenders = sum(1 << seat for seat in range(players) if seat not in neutral)
+        within("players who move", count_bits(board.contenders), 2, MAX_PLAYERS)
+
+        closed = {within("blizzard", territory, 0, count - 1) for territory in blizzards}
+        for index in closed:
+            board.impassable[index] = True
+        board.playable = count - len(closed)
+        board.starting_armies = (
+            (10 - count_bits(board.contenders)) * ((12 * board.playable + 50) // 100)
+        )
+
+        check_map(game_map)
+        members = []
+        for index, continent in enumerate(game_map.continents):
+            board.bonus[index] = within("bonus", continent.bonus, -MAX_ARMIES, MAX_ARMIES)
+            members.append([t for t in continent.territories if t not in closed])
+            for territory in continent.territories:
+                board.continent_of[territory] = index
+        board.members = self.pack(members)
+        self.read_borders([
+            [] if source in closed else [target for target in targets if target not in closed]
+            for source, targets in enumerate(game_map.borders)
+        ])
+        for index, pair in enumerate(mission_pairs[:CONTINENT_MISSIONS]):
+            board.continent_missions[index] = [
+                within("continent", continent, 0, board.continents - 1) for continent in pair
+            ]
+            board.continent_mission_count += 1
+
+        board.zobrist = <uint64_t*>self.allocate(count * (OWNERS + 1) * sizeof(uint64_t))
+        for index in range(board.territories * (OWNERS + 1)):
+            board.zobrist[index] = random_bits(&rng) | 1
+        self.read_rules(rules)
+
+    cdef void* allocate(self, size_t size) except NULL:
+        buffer = bytearray(size + 1)
+        self.buffers.append(buffer)
+        return PyByteArray_AS_STRING(buffer)
+
+    cdef Lists pack(self, lists) except *:
+        cdef Lists packed
+        cdef int end = 0
+        packed.start = <int*>self.allocate((len(lists) + 1) * sizeof(int))
+        packed.items = <int16_t*>self.allocate(sum(map(len, lists)) * sizeof(int16_t))
+        for index, items in enumerate(lists):
+            for item in items:
+                packed.items[end] = item
+                end += 1
+            packed.start[index + 1] = end
+        return packed
+
+    cdef read_borders(self, exits):
+        cdef Board* board = &self.board
+        entries = [[] for _ in exits]
+        links = [dict.fromkeys(targets, LINK_OUT) for targets in exits]
+        overlooks = [set() for _ in exits]
+        gates = set()
+        for source, targets in enumerate(exits):
+            for target in targets:
+                entries[target].append(source)
+                links[target][source] = links[target].get(source, 0) | LINK_IN
+                if board.continent_of[target] != board.continent_of[source]:
+                    overlooks[source].add(board.continent_of[target])
+                    gates.add(target)
+        for gate in gates:
+            board.gates[board.continent_of[gate]] += 1
+        board.exits = self.pack(exits)
+        board.entries = self.pack(entries)
+        board.links = self.pack([[t | marks for t, marks in link.items()] for link in links])
+        board.overlooks = self.pack(overlooks)
+        board.exit_sets = self.pack_sets(exits)
+        board.link_sets = self.pack_sets(links)
+
+    cdef uint64_t* pack_sets(self, lists) except NULL:
+        cdef int words = self.board.words
+        cdef uint64_t* sets = <uint64_t*>self.allocate(len(lists) * words * sizeof(uint64_t))
+        cdef int index
+        for index, items in enumerate(lists):
+            for item in items:
+                set_bit(sets + index * words, item)
+        return sets
+
+    cdef read_rules(self, rules):
+        cdef Rules* packed = &self.board.rules
+        if isinstance(rules.cards, str):
+            packed.cards = CARD_SCHEMES[rules.cards]
+        else:
+            packed.cards = LISTED_CARDS
+            packed.set_value_count = within("card values", len(rules.cards), 1, MAX_ARMIES)
+            packed.set_values = <int*>self.allocate(len(rules.cards) * sizeof(int))
+            for index, value in enumerate(rules.cards):
+                packed.set_values[index] = within("card value", value, 0, MAX_ARMIES)
+        packed.card_bonus = CARD_BONUSES[rules.card_bonus]
+        packed.forced_trades = rules.forced_trades
+        packed.cash_after_kill = within("cash_after_kill", rules.cash_after_kill, 5, MAX_ARMIES)
+        packed.fortify = FORTIFY_RULES[rules.fortify]
+        dice = within("defense_dice", rules.defense_dice, 2, 3)
+        packed.battle = battle_model(dice)
+        packed.capital_battle = battle_model(
+            max(dice, within("capital_defense_dice", rules.capital_defense_dice, 2, 3))
+        )
+        packed.goal = GOALS[rules.goal] if isinstance(rules.goal, str) else TERRITORY_COUNT
+        packed.goal_territories = within(
+            "goal", rules.territories_to_win(self.board.playable), 1, MAX_TERRITORIES
+        )
+        packed.round_limit = within("round_limit", rules.round_limit, 1, MAX_ARMIES)
+        packed.setup_batch = within("setup_batch", rules.setup_batch, 0, MAX_ARMIES)

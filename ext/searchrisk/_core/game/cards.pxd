@@ -1,0 +1,31 @@
+from libc.stdint cimport uint64_t
+
+from searchrisk._core.base.rng cimport Rng
+from searchrisk._core.game.board cimport count_bits
+from searchrisk._core.game.state cimport Card, State
+
+cdef enum:
+    FULL_HAND = 5  # always holds a set, and forces a trade
+    OWNED_CARD_BONUS = 2
+
+cdef int free_slot(const State* state) noexcept nogil
+cdef void give_card(State* state, int player, Card card) noexcept nogil
+cdef void discard(State* state, int player, int slot) noexcept nogil
+cdef void pass_hand(State* state, int giver, int taker) noexcept nogil
+cdef Card draw_card(const State* state, Rng* rng) noexcept nogil
+cdef void reveal_hand(State* state, int player, Rng* rng) noexcept nogil
+cdef void hide_secrets(State* state, int viewer) noexcept nogil
+
+cdef bint is_set(const State* state, int first, int second, int third) noexcept nogil
+cdef int set_worth(const State* state, int first, int second, int third) noexcept nogil
+cdef int usual_set_worth(const State* state, int sets_traded) noexcept nogil
+cdef bint holds_known_set(const State* state, int player) noexcept nogil
+cdef float set_chance(const State* state, int player, int extra_cards) noexcept nogil
+
+
+cdef inline int hand_size(const State* state, int player) noexcept nogil:
+    return count_bits(state.turn.hands[player])
+
+
+cdef inline bint in_hand(const State* state, int player, int slot) noexcept nogil:
+    return 0 <= slot < 64 and (state.turn.hands[player] >> slot) & <uint64_t>1

@@ -1,0 +1,404 @@
+"""A state as Python sees it: immutable, with players and territories as numbers.
+
+A move is a tuple (kind, source, target, armies), as rules.pxd describes; a card is
+(kind, territory); a mission is (kind, first, second).
+"""
+
+cimport cython
+from libc.stdint cimport uint64_t
+from libc.stdlib cimport free, malloc
+
+from searchrisk._core.base.rng cimport Rng
+from searchrisk._core.battle.dice cimport BattleModel, defense_dice_of
+from searchrisk._core.battle.endings cimport (
+    Ending,
+    battle_endings,
+    ending_is_possible,
+    most_endings,
+)
+from searchrisk._core.game.board cimport (
+    MAX_ARMIES,
+    MAX_CARDS,
+    NOBODY,
+    Board,
+    is_contender,
+    lowest_bit,
+)
+from searchrisk._core.game.cards cimport discard, give_card, hide_secrets, in_hand, pass_hand
+from searchrisk._core.game.deal cimport Start, deal, guess_secrets
+from searchrisk._core.game.goals cimport is_playing, standing
+from searchrisk._core.game.legal cimport objection, visit_moves
+from searchrisk._core.game.rules cimport (
+    ATTACK,
+    Undo,
+    armies_to_place,
+    card_is_earned,
+    continue_draft,
+    do_move,
+    ends_turn,
+    income,
+    play_move,
+)
+from searchrisk._core.game.state cimport (
+    CHOOSING_CAPITAL,
+    CLAIMING,
+    DESTROY,
+    HOLD_CONTINENTS,
+    OCCUPYING,
+    OVER,
+    PLACING,
+    SETTING_UP,
+    UNKNOWN,
+    Card,
+    Mission,
+    Territory,
+    Turn,
+    add_moved,
+    already_moved,
+    clone_state,
+    new_state,
+    set_armies,
+    set_capital,
+    set_owner,
+    state_key,
+)
+
+from searchrisk._core.game.board import within
+
+
+class Objection(ValueError):
+    """The move is illegal. The text is a template for str.format."""
+
+
+cdef Game adopt(PackedBoard packed, State* state):
+    if state == NULL:
+        raise MemoryError
+    cdef Game game = Game.__new__(Game)
+    game.packed = packed
+    game.state = state
+    return game
+
+
+cdef Game snapshot(PackedBoard packed, const State* state):
+    return adopt(packed, clone_state(state))
+
+
+cdef Move read_move(move) except *:
+    kind, source, target, armies = move
+    return Move(kind, source, target, armies)
+
+
+cdef Card read_card(const Board* board, card) except *:
+    kind, territory = card
+    return Card(
+        within("card kind", kind, 0, UNKNOWN),
+        within("card territory", territory, -1, board.territories - 1),
+    )
+
+
+cdef Mission read_mission(const Board* board, mission) except *:
+    kind, first, second = mission
+    if kind == HOLD_CONTINENTS:
+        within("continent", max(first, second), 0, board.continents - 1)
+    elif kind == DESTROY:
+        within("player", first, 0, board.players - 1)
+    within("mission", min(first, second), 0, MAX_ARMIES)
+    return Mission(within("mission kind", kind, 0, DESTROY), first, second)
+
+
+cdef bint list_move(void* moves, Move move, int most) noexcept nogil:
+    with gil:
+        (<list>moves).append((move.kind, move.source, move.target, move.armies, most))
+    return True
+
+
+cdef fill_board(State* state, owners, armies):
+    cdef int index, owner, count
+    for index in range(state.board.territories):
+        owner, count = owners[index], armies[index]
+        if owner != NOBODY:
+            if state.board.impassable[index] or not (
+                0 <= owner < state.board.players and 0 <= count <= MAX_ARMIES
+            ):
+                raise ValueError(f"territory {index} cannot hold {count} armies of player {owner}")
+            set_owner(state, index, owner)
+            set_armies(state, index, count)
+
+
+cdef check_turn(const State* state):
+    """Refuses a state that play could not reach, where the core relies on that."""
+    cdef const Turn* turn = &state.turn
+    cdef int index
+    if turn.phase == OVER:
+        return
+    if not is_playing(state, turn.mover):
+        raise ValueError("the player to move is not in the game")
+    if (state.territory_count[<int>NOBODY] > 0) != (turn.phase == CLAIMING):
+        raise ValueError("territories are unclaimed in the claim phase, and only then")
+    for index in range(state.board.territories):
+        if state.territories[index].owner != NOBODY and (state.territories[index].armies == 0) != (
+            turn.phase == OCCUPYING and index == turn.occupy_to
+        ):
+            raise ValueError("a territory is empty while it is being occupied, and only then")
+    if turn.phase == OCCUPYING and not (
+        state.territories[turn.occupy_from].owner == turn.mover
+        and state.territories[turn.occupy_to].owner == turn.mover
+        and 1 <= turn.occupy_min < state.territories[turn.occupy_from].armies
+    ):
+        raise ValueError("the occupation is impossible")
+
+
+@cython.final
+@cython.freelist(16)
+cdef class Game:
+    def __init__(self):
+        raise TypeError("use Game.build or Game.deal")
+
+    def __dealloc__(self):
+        free(self.state)
+
+    @staticmethod
+    def deal(PackedBoard packed not None, Start start, Rng seed):
+        within("territories", packed.board.playable, packed.board.players, MAX_ARMIES)
+        cdef Game game = adopt(packed, new_state(&packed.board))
+        deal(game.state, start, &seed)
+        return game
+
+    @staticmethod
+    def build(
+        PackedBoard packed not None, owners, armies, *, mover, phase, winner, to_place, sets_traded,
+        round, bint conquered, bint card_bonus_taken, occupy, hands, capitals, missions, moved,
+    ):
+        """The last four map a player or territory to its value. `to_place` may be None."""
+        cdef Game game = adopt(packed, new_state(&packed.board))
+        cdef State* state = game.state
+        cdef Turn* turn = &state.turn
+        cdef int last = state.board.territories - 1, last_seat = state.board.players - 1
+        fill_board(state, owners, armies)
+        turn.mover = within("mover", mover, 0, last_seat)
+        turn.phase = within("phase", phase, 0, OVER)
+        turn.winner = NOBODY if winner is None else within("winner", winner, 0, last_seat)
+        turn.sets_traded = within("sets_traded", sets_traded, 0, MAX_ARMIES)
+        turn.round = within("round", round, 1, MAX_ARMIES)
+        turn.conquered = conquered or turn.phase == OCCUPYING
+        turn.card_bonus_taken = card_bonus_taken
+        if to_place is None:
+            turn.to_place = armies_to_place(state, turn.mover)
+        elif turn.phase == PLACING or turn.phase == SETTING_UP:
+            turn.to_place = within("to_place", to_place, 0, MAX_ARMIES)
+        if turn.phase == OCCUPYING:
+            turn.occupy_from, turn.occupy_to = [within("occupy", t, 0, last) for t in occupy[:2]]
+            turn.occupy_min = occupy[2]
+        check_turn(state)
+        within("cards", sum(map(len, hands.values())), 0, MAX_CARDS)
+        for player, hand in hands.items():
+            for card in hand:
+                give_card(state, within("hand", player, 0, last_seat), read_card(state.board, card))
+            if hand and turn.phase == OCCUPYING and state.territory_count[player] == 0:
+                pass_hand(state, player, turn.mover)
+        for player, index in capitals.items():
+            within("player", player, 0, last_seat)
+            if not (turn.phase == CHOOSING_CAPITAL and player == turn.mover):  # or it would get two
+                set_capital(state, player, within("capital", index, 0, last))
+        for player, mission in missions.items():
+            state.missions[within("player", player, 0, last_seat)] = read_mission(
+                state.board, mission
+            )
+        for index, count in moved.items():
+            add_moved(state, within("moved", index, 0, last), within("moved", count, 0, MAX_ARMIES))
+        if turn.phase == SETTING_UP and turn.to_place == 0:
+            continue_draft(state, turn.mover + 1)
+        return game
+
+    @property
+    def key(self):
+        return state_key(self.state)
+
+    @property
+    def phase(self):
+        return self.state.turn.phase
+
+    @property
+    def mover(self):
+        return self.state.turn.mover
+
+    @property
+    def winner(self):
+        return None if self.state.turn.winner == NOBODY else self.state.turn.winner
+
+    @property
+    def to_place(self):
+        return self.state.turn.to_place
+
+    @property
+    def sets_traded(self):
+        return self.state.turn.sets_traded
+
+    @property
+    def round(self):
+        return self.state.turn.round
+
+    @property
+    def conquered(self):
+        return bool(self.state.turn.conquered)
+
+    @property
+    def card_bonus_taken(self):
+        return bool(self.state.turn.card_bonus_taken)
+
+    @property
+    def occupy(self):
+        return self.state.turn.occupy_from, self.state.turn.occupy_to, self.state.turn.occupy_min
+
+    @property
+    def owners(self):
+        return [self.state.territories[t].owner for t in range(self.state.board.territories)]
+
+    @property
+    def armies(self):
+        return [self.state.territories[t].armies for t in range(self.state.board.territories)]
+
+    @property
+    def defense_dice(self):
+        cdef const Territory* territories = self.state.territories
+        return [defense_dice_of(territories[t].battle) for t in range(self.state.board.territories)]
+
+    @property
+    def moved(self):
+        return [already_moved(self.state, t) for t in range(self.state.board.territories)]
+
+    @property
+    def incomes(self):
+        return [income(self.state, player) for player in range(self.state.board.players)]
+
+    @property
+    def capitals(self):
+        return [self.state.turn.capitals[player] for player in range(self.state.board.players)]
+
+    @property
+    def missions(self):
+        return [
+            (mission.kind, mission.first, mission.second)
+            for mission in self.state.missions[:self.state.board.players]
+        ]
+
+    @property
+    def ranking(self):
+        """The players who move, best first: the winner, then by territories, then armies."""
+        ranks = [
+            (player == self.state.turn.winner, standing(self.state, player), -player)
+            for player in range(self.state.board.players)
+            if is_contender(self.state.board, player)
+        ]
+        return [-rank[2] for rank in sorted(ranks, reverse=True)]
+
+    def hand(self, int player):
+        """The player's cards by slot."""
+        within("player", player, 0, self.state.board.players - 1)
+        cdef uint64_t slots = self.state.turn.hands[player]
+        cards = {}
+        while slots:
+            slot = lowest_bit(slots)
+            cards[slot] = self.state.cards[slot].kind, self.state.cards[slot].territory
+            slots &= slots - 1
+        return cards
+
+    def seen_by(self, int player):
+        cdef Game game = snapshot(self.packed, self.state)
+        hide_secrets(game.state, player)
+        return game
+
+    def with_guessed_secrets(self, int viewer, Rng seed):
+        within("player", viewer, 0, self.state.board.players - 1)
+        cdef Game game = snapshot(self.packed, self.state)
+        guess_secrets(game.state, viewer, &seed)
+        return game
+
+    def with_card_shown(self, int slot, card):
+        """The game in which the mover's unknown card in `slot` has turned out to be `card`."""
+        cdef int mover = self.state.turn.mover
+        if not in_hand(self.state, mover, slot) or self.state.cards[slot].kind != UNKNOWN:
+            raise ValueError("the mover has no unknown card there")
+        cdef Game game = snapshot(self.packed, self.state)
+        discard(game.state, mover, slot)
+        give_card(game.state, mover, read_card(self.state.board, card))
+        return game
+
+    def options(self):
+        """The legal moves, each with a fifth field: the most that its `armies` may be."""
+        moves = []
+        visit_moves(self.state, list_move, <void*>moves)
+        return moves
+
+    cdef Move legal(self, move) except *:
+        cdef Move checked = read_move(move)
+        cdef const char* reason = objection(self.state, checked)
+        if reason != NULL:
+            raise Objection(reason.decode())
+        return checked
+
+    def check(self, move):
+        self.legal(move)
+
+    cdef Game after(self, Move move, const Luck* luck):
+        cdef Game game = snapshot(self.packed, self.state)
+        cdef Undo undo
+        do_move(game.state, move, luck, &undo)
+        return game
+
+    def play(self, move, Rng seed):
+        """Returns the next game, and the luck drawn as (stack, defenders, card or None)."""
+        cdef Move checked = self.legal(move)
+        cdef Game game = snapshot(self.packed, self.state)
+        cdef Luck luck = play_move(game.state, checked, &seed)
+        card = None if luck.card.kind == UNKNOWN else (luck.card.kind, luck.card.territory)
+        return game, (luck.stack, luck.defenders, card)
+
+    cdef Luck possible_luck(self, Move move, int stack, int defenders, card) except *:
+        """With no `card`, one that is earned stays unknown."""
+        cdef Luck luck = Luck(stack, defenders, Card(UNKNOWN, -1), False)
+        if move.kind == ATTACK and not ending_is_possible(
+            self.state.territories[move.target].battle,
+            self.state.territories[move.source].armies,
+            self.state.territories[move.target].armies,
+            move.armies,
+            stack,
+            defenders,
+        ):
+            raise Objection(f"no dice leave {stack} on {{source}} and {defenders} on {{target}}")
+        if card is not None:
+            if not (ends_turn(self.state, move) and card_is_earned(self.state)):
+                raise Objection("that move earns no card")
+            luck.card = read_card(self.state.board, card)
+        return luck
+
+    def replay(self, move, int stack, int defenders, card):
+        """Plays a move whose luck is known."""
+        cdef Move checked = self.legal(move)
+        cdef Luck luck = self.possible_luck(checked, stack, defenders, card)
+        return self.after(checked, &luck)
+
+    def outcomes(self, move):
+        """Every (chance, game) that the move can lead to."""
+        cdef Move checked = self.legal(move)
+        cdef Luck luck = Luck(0, 0, Card(UNKNOWN, -1), False)
+        if checked.kind != ATTACK:
+            return [(1.0, self.after(checked, &luck))]
+        cdef int stack = self.state.territories[checked.source].armies
+        cdef int defenders = self.state.territories[checked.target].armies
+        cdef BattleModel model = self.state.territories[checked.target].battle
+        cdef Ending* endings = <Ending*>malloc(most_endings(stack, defenders) * sizeof(Ending))
+        cdef int count = -1, index
+        try:
+            if endings != NULL:
+                with nogil:
+                    count = battle_endings(model, stack, defenders, checked.armies, endings)
+            if count < 0:
+                raise MemoryError
+            outcomes = []
+            for index in range(count):
+                luck.stack, luck.defenders = endings[index].stack, endings[index].defenders
+                outcomes.append((endings[index].chance, self.after(checked, &luck)))
+            return outcomes
+        finally:
+            free(endings)

@@ -1,0 +1,49 @@
+from libc.stdint cimport uint64_t
+
+from searchrisk._core.game.board cimport MAX_ARMIES, NO_CARDS, ONE_STEP
+from searchrisk._core.game.cards cimport FULL_HAND, hand_size, holds_known_set
+from searchrisk._core.game.rules cimport Move
+from searchrisk._core.game.state cimport ATTACKING, PLACING, State, already_moved
+
+# Hears of one legal move, and that it stays legal with any `armies` up to `most`.
+# Returns whether to go on.
+ctypedef bint (*MoveVisitor)(void* context, Move move, int most) noexcept nogil
+
+cdef bint visit_moves(const State* state, MoveVisitor visit, void* context) noexcept nogil
+cdef const char* objection(const State* state, Move move) noexcept nogil
+cdef void fortify_targets(const State* state, int source, uint64_t* targets) noexcept nogil
+cdef bint best_trade(const State* state, Move* trade) noexcept nogil
+
+
+cdef inline bint trade_is_allowed(const State* state) noexcept nogil:
+    return (
+        state.turn.phase == PLACING
+        and state.board.rules.cards != NO_CARDS
+        and hand_size(state, state.turn.mover) >= (FULL_HAND if state.turn.conquered else 3)
+    )
+
+
+cdef inline bint trade_is_forced(const State* state) noexcept nogil:
+    return (
+        trade_is_allowed(state)
+        and state.board.rules.forced_trades
+        and hand_size(state, state.turn.mover) >= FULL_HAND
+        and holds_known_set(state, state.turn.mover)
+    )
+
+
+cdef inline bint may_attack(const State* state) noexcept nogil:
+    """Also true with nothing to place while the set that is due lies among unknown cards."""
+    return state.turn.phase == ATTACKING or (
+        state.turn.phase == PLACING and state.turn.to_place == 0 and not trade_is_forced(state)
+    )
+
+
+cdef inline int movable_armies(const State* state, int source, int target) noexcept nogil:
+    """The most that one fortify move can take from `source` to `target`."""
+    cdef int staying = 1
+    if state.board.rules.fortify == ONE_STEP:
+        staying = max(1, already_moved(state, source))
+    return min(
+        state.territories[source].armies - staying, MAX_ARMIES - state.territories[target].armies
+    )

@@ -1,0 +1,304 @@
+"""Which moves are legal: all of them, or why a given one is not."""
+
+from libc.stdint cimport int16_t
+from libc.string cimport memset
+
+from searchrisk._core.game.board cimport (
+    BONUS_EACH,
+    CONNECTED,
+    MAX_CARDS,
+    MAX_TERRITORIES,
+    MAX_WORDS,
+    NOBODY,
+    NO_BONUS,
+    NO_FORTIFY,
+    UNLIMITED,
+    Board,
+    borders,
+    flip_bit,
+    has_bit,
+    lowest_bit,
+    next_bit,
+    set_bit,
+)
+from searchrisk._core.game.cards cimport OWNED_CARD_BONUS, in_hand, is_set, set_worth
+from searchrisk._core.game.rules cimport (
+    ATTACK,
+    CAPITAL,
+    CLAIM,
+    END_ATTACK,
+    END_TURN,
+    FORTIFY,
+    OCCUPY,
+    PLACE,
+    TRADE,
+)
+from searchrisk._core.game.sides cimport are_foes, is_hostile
+from searchrisk._core.game.state cimport (
+    CHOOSING_CAPITAL,
+    CLAIMING,
+    FORTIFYING,
+    OCCUPYING,
+    OVER,
+    SETTING_UP,
+    WILD,
+    holds,
+    next_held,
+)
+
+
+cdef void fortify_targets(const State* state, int source, uint64_t* targets) noexcept nogil:
+    """Fills a set of territories with those that `source` can fortify."""
+    cdef const Board* board = state.board
+    cdef bint any_distance = board.rules.fortify in (CONNECTED, UNLIMITED)
+    cdef int16_t[<int>MAX_TERRITORIES] pending
+    cdef int count = board.rules.fortify != NO_FORTIFY
+    cdef int owner = state.territories[source].owner
+    cdef int here, edge, there
+    memset(targets, 0, board.words * sizeof(uint64_t))
+    set_bit(targets, source)
+    pending[0] = source
+    while count:
+        count -= 1
+        here = pending[count]
+        for edge in range(board.exits.start[here], board.exits.start[here + 1]):
+            there = board.exits.items[edge]
+            if not is_hostile(state, owner, there) and not has_bit(targets, there):
+                set_bit(targets, there)
+                pending[count] = there
+                count += any_distance
+    flip_bit(targets, source)
+
+
+cdef inline bint same_card(const State* state, int first, int second) noexcept nogil:
+    return (
+        state.cards[first].kind == state.cards[second].kind
+        and state.cards[first].territory == state.cards[second].territory
+    )
+
+
+cdef bint visit_trades(const State* state, MoveVisitor visit, void* context) noexcept nogil:
+    """Each different set once, however many copies of its cards the hand holds."""
+    cdef uint64_t hand = state.turn.hands[state.turn.mover]
+    cdef int[<int>MAX_CARDS] slots, twin  # twin: where the last copy of the same card is, or -1
+    cdef int size = 0
+    cdef int a, b, c
+    while hand:
+        slots[size] = lowest_bit(hand)
+        twin[size] = -1
+        for a in range(size):
+            if same_card(state, slots[a], slots[size]):
+                twin[size] = a
+        size += 1
+        hand &= hand - 1
+    for a in range(size):
+        for b in range(a + 1, size):
+            for c in range(b + 1, size):
+                if (
+                    twin[a] < 0
+                    and twin[b] in (-1, a)
+                    and twin[c] in (-1, a, b)
+                    and is_set(state, slots[a], slots[b], slots[c])
+                    and not visit(context, Move(TRADE, slots[a], slots[b], slots[c]), slots[c])
+                ):
+                    return False
+    return True
+
+
+cdef bint visit_holdings(
+    const State* state, int owner, Move move, int most, MoveVisitor visit, void* context
+) noexcept nogil:
+    move.target = next_held(state, owner, -1)
+    while move.target >= 0:
+        if not visit(context, move, most):
+            return False
+        move.target = next_held(state, owner, move.target)
+    return True
+
+
+cdef bint visit_attacks(const State* state, MoveVisitor visit, void* context) noexcept nogil:
+    cdef const Board* board = state.board
+    cdef int mover = state.turn.mover
+    cdef int source = next_held(state, mover, -1)
+    cdef int edge, target
+    while source >= 0:
+        if state.territories[source].armies > 1:
+            for edge in range(board.exits.start[source], board.exits.start[source + 1]):
+                target = board.exits.items[edge]
+                if is_hostile(state, mover, target):
+                    if not visit(context, Move(ATTACK, source, target, 1), 1):
+                        return False
+        source = next_held(state, mover, source)
+    return visit(context, Move(END_ATTACK, 0, 0, 0), 0)
+
+
+cdef bint visit_fortifies(const State* state, MoveVisitor visit, void* context) noexcept nogil:
+    cdef uint64_t[<int>MAX_WORDS] targets
+    cdef int source = next_held(state, state.turn.mover, -1)
+    cdef int target, most
+    while source >= 0:
+        if state.territories[source].armies > 1:
+            fortify_targets(state, source, targets)
+            target = next_bit(targets, state.board.words, -1)
+            while target >= 0:
+                most = movable_armies(state, source, target)
+                if most > 0 and not visit(context, Move(FORTIFY, source, target, 1), most):
+                    return False
+                target = next_bit(targets, state.board.words, target)
+        source = next_held(state, state.turn.mover, source)
+    return visit(context, Move(END_TURN, 0, 0, 0), 0)
+
+
+cdef bint visit_moves(const State* state, MoveVisitor visit, void* context) noexcept nogil:
+    """Shows `visit` every legal move; false if it asked to stop."""
+    cdef int phase = state.turn.phase
+    cdef int mover = state.turn.mover
+    if trade_is_allowed(state):
+        if not visit_trades(state, visit, context):
+            return False
+        if trade_is_forced(state):
+            return True
+    if may_attack(state):
+        return visit_attacks(state, visit, context)
+    if phase == PLACING or phase == SETTING_UP:
+        return visit_holdings(
+            state, mover, Move(PLACE, 0, 0, 1), state.turn.to_place, visit, context
+        )
+    if phase == OCCUPYING:
+        return visit(
+            context,
+            Move(OCCUPY, 0, 0, state.turn.occupy_min),
+            state.territories[state.turn.occupy_from].armies - 1,
+        )
+    if phase == FORTIFYING:
+        return visit_fortifies(state, visit, context)
+    if phase == CLAIMING:
+        return visit_holdings(state, NOBODY, Move(CLAIM, 0, 0, 0), 0, visit, context)
+    if phase == CHOOSING_CAPITAL:
+        return visit_holdings(state, mover, Move(CAPITAL, 0, 0, 0), 0, visit, context)
+    return True
+
+
+cdef struct BestTrade:
+    const State* state
+    Move move
+    int merit
+
+
+cdef bint keep_better_trade(void* context, Move move, int most) noexcept nogil:
+    cdef BestTrade* best = <BestTrade*>context
+    cdef const State* state = best.state
+    cdef int[3] slots = [move.source, move.target, move.armies]
+    cdef int rule = state.board.rules.card_bonus
+    cdef int owned = 0, wilds = 0
+    cdef int slot, shown, merit
+    for slot in slots:
+        shown = state.cards[slot].territory
+        owned += shown >= 0 and holds(state, state.turn.mover, shown)
+        wilds += state.cards[slot].kind == WILD
+    if rule != BONUS_EACH:
+        owned = owned > 0 and rule != NO_BONUS and not state.turn.card_bonus_taken
+    # A wild kept in hand is worth a little more than the two armies of an owned card.
+    merit = set_worth(state, slots[0], slots[1], slots[2]) + OWNED_CARD_BONUS * owned - 3 * wilds
+    if best.move.kind != TRADE or merit > best.merit:
+        best.move, best.merit = move, merit
+    return True
+
+
+cdef bint best_trade(const State* state, Move* trade) noexcept nogil:
+    """Finds the legal trade that pays most, sparing wilds; false if there is none."""
+    cdef BestTrade best = BestTrade(state, Move(END_TURN, 0, 0, 0), 0)
+    if trade_is_allowed(state):
+        visit_trades(state, keep_better_trade, &best)
+    trade[0] = best.move
+    return best.move.kind == TRADE
+
+
+cdef const char* trade_objection(const State* state, Move move) noexcept nogil:
+    cdef int mover = state.turn.mover
+    if state.board.rules.cards == NO_CARDS:
+        return "these rules have no cards"
+    if not (
+        in_hand(state, mover, move.source)
+        and in_hand(state, mover, move.target)
+        and in_hand(state, mover, move.armies)
+    ):
+        return "{mover} does not hold those cards"
+    if not is_set(state, move.source, move.target, move.armies):
+        return "those cards are not a set"
+    if not trade_is_allowed(state):
+        return "after a conquest, only a hand of five cards or more is traded"
+    return NULL
+
+
+cdef const char* march_objection(const State* state, Move move) noexcept nogil:
+    """For the two moves that go from one territory to another."""
+    cdef uint64_t[<int>MAX_WORDS] targets
+    cdef int owner = state.territories[move.target].owner
+    if not holds(state, state.turn.mover, move.source):
+        return "{mover} does not hold {source}"
+    if state.territories[move.source].armies < 2:
+        return "{source} has no army to spare"
+    if move.kind == ATTACK:
+        if not are_foes(state.board, state.turn.mover, owner):
+            return "{mover} already holds {target}"
+        if not borders(state.board, move.source, move.target):
+            return "there is no open border from {source} to {target}"
+        if move.armies < 1:
+            return "stop_at must be at least 1"
+        return NULL
+    if are_foes(state.board, state.turn.mover, owner):
+        return "{mover} does not hold {target}"
+    fortify_targets(state, move.source, targets)
+    if not has_bit(targets, move.target):
+        return "the fortify rule allows no move from {source} to {target}"
+    if not 1 <= move.armies <= movable_armies(state, move.source, move.target):
+        return "{source} cannot send {armies} armies to {target}"
+    return NULL
+
+
+cdef inline bint fits_phase(const State* state, int kind) noexcept nogil:
+    cdef int phase = state.turn.phase
+    if kind == ATTACK or kind == END_ATTACK:
+        return may_attack(state)
+    if kind == PLACE:
+        return phase == PLACING or phase == SETTING_UP
+    if kind == FORTIFY or kind == END_TURN:
+        return phase == FORTIFYING
+    return (
+        (kind == TRADE and phase == PLACING)
+        or (kind == OCCUPY and phase == OCCUPYING)
+        or (kind == CLAIM and phase == CLAIMING)
+        or (kind == CAPITAL and phase == CHOOSING_CAPITAL)
+    )
+
+
+cdef const char* objection(const State* state, Move move) noexcept nogil:
+    """NULL for a legal move, else the reason as a template for str.format. Takes any move."""
+    cdef int territories = state.board.territories
+    if state.turn.phase == OVER:
+        return "the game is over"
+    if move.kind != TRADE and trade_is_forced(state):
+        return "{mover} must trade a set of cards first"
+    if not fits_phase(state, move.kind):
+        return "that move does not belong to the {phase} phase"
+    if move.kind == TRADE:
+        return trade_objection(state, move)
+    if not (0 <= move.source < territories and 0 <= move.target < territories):
+        return "there is no such territory"
+    if move.kind == ATTACK or move.kind == FORTIFY:
+        return march_objection(state, move)
+    if move.kind == CLAIM:
+        if state.territories[move.target].owner != NOBODY or state.board.impassable[move.target]:
+            return "{target} is not free to claim"
+    elif move.kind == PLACE or move.kind == CAPITAL:
+        if is_hostile(state, state.turn.mover, move.target):
+            return "{mover} does not hold {target}"
+        if move.kind == PLACE and not 1 <= move.armies <= state.turn.to_place:
+            return "{mover} has {to_place} armies to place, so cannot place {armies}"
+    elif move.kind == OCCUPY:
+        if move.armies < state.turn.occupy_min:
+            return "at least {occupy_min} armies must move in"
+        if move.armies >= state.territories[state.turn.occupy_from].armies:
+            return "{armies} armies cannot move in: one must stay behind"
+    return NULL

@@ -1,0 +1,283 @@
+"""What each move does. Moves must be legal (see legal.pyx); nothing here allocates."""
+
+from searchrisk._core.battle.dice cimport fight
+from searchrisk._core.game.board cimport (
+    BONUS_EACH,
+    CAPITALS,
+    MAX_ARMIES,
+    MISSIONS,
+    NOBODY,
+    NO_BONUS,
+)
+from searchrisk._core.game.cards cimport (
+    FULL_HAND,
+    OWNED_CARD_BONUS,
+    discard,
+    draw_card,
+    free_slot,
+    give_card,
+    hand_size,
+    pass_hand,
+    reveal_hand,
+    set_worth,
+)
+from searchrisk._core.game.goals cimport has_won, is_playing, next_player
+from searchrisk._core.game.state cimport (
+    ATTACKING,
+    CHOOSING_CAPITAL,
+    CLAIMING,
+    FORTIFYING,
+    OCCUPYING,
+    OVER,
+    PLACING,
+    SETTING_UP,
+    UNKNOWN,
+    add_moved,
+    holds,
+    set_armies,
+    set_capital,
+    set_owner,
+)
+
+
+cdef inline void remember(const State* state, int index, Undo* undo) noexcept nogil:
+    undo.indices[undo.changed] = index
+    undo.territories[undo.changed] = state.territories[index]
+    undo.changed += 1
+
+
+cdef inline void add_armies(State* state, int index, int armies, Undo* undo) noexcept nogil:
+    remember(state, index, undo)
+    set_armies(state, index, min(state.territories[index].armies + armies, MAX_ARMIES))
+
+
+cdef inline void finish(State* state, int winner) noexcept nogil:
+    state.turn.phase = OVER
+    state.turn.winner = winner
+
+
+cdef int armies_to_place(const State* state, int player) noexcept nogil:
+    """What the player gets on entering the present phase."""
+    cdef int batch = state.board.rules.setup_batch
+    if state.turn.phase == SETTING_UP:
+        return min(setup_armies_left(state, player), batch or MAX_ARMIES)
+    return min(income(state, player), MAX_ARMIES) if state.turn.phase == PLACING else 0
+
+
+cdef inline void hand_over(State* state, int player, int phase) noexcept nogil:
+    state.turn.mover = player
+    state.turn.phase = phase
+    state.turn.to_place = armies_to_place(state, player)
+
+
+cdef void continue_draft(State* state, int first) noexcept nogil:
+    """Finds the next decision before the first turn, looking from seat `first` on."""
+    cdef int players = state.board.players
+    cdef int step, player
+    for step in range(players):
+        player = (first + step) % players
+        if is_playing(state, player):
+            if state.territory_count[<int>NOBODY] > 0:
+                hand_over(state, player, CLAIMING)
+                return
+            if setup_armies_left(state, player) > 0:
+                hand_over(state, player, SETTING_UP)
+                return
+    for player in range(players):
+        if (
+            state.board.rules.goal == CAPITALS
+            and is_playing(state, player)
+            and state.turn.capitals[player] < 0
+        ):
+            hand_over(state, player, CHOOSING_CAPITAL)
+            return
+    player = next_player(state, players - 1)
+    hand_over(state, player, PLACING)
+    if next_player(state, player) == player:
+        finish(state, player)  # the others found nothing left to claim
+
+
+cdef inline void place(State* state, Move move, Undo* undo) noexcept nogil:
+    add_armies(state, move.target, move.armies, undo)
+    state.turn.to_place -= move.armies
+    if state.turn.to_place == 0:
+        if state.turn.phase == SETTING_UP:
+            continue_draft(state, state.turn.mover + 1)
+        else:
+            state.turn.phase = ATTACKING
+
+
+cdef void trade(State* state, Move move, Undo* undo) noexcept nogil:
+    cdef Turn* turn = &state.turn
+    cdef int[3] slots = [move.source, move.target, move.armies]
+    cdef int rule = state.board.rules.card_bonus
+    cdef int slot, shown
+    turn.to_place = min(turn.to_place + set_worth(state, slots[0], slots[1], slots[2]), MAX_ARMIES)
+    turn.sets_traded = min(turn.sets_traded + 1, MAX_ARMIES)
+    for slot in slots:
+        shown = state.cards[slot].territory
+        if (
+            shown >= 0
+            and holds(state, turn.mover, shown)
+            and rule != NO_BONUS
+            and (rule == BONUS_EACH or not turn.card_bonus_taken)
+        ):
+            add_armies(state, shown, OWNED_CARD_BONUS, undo)
+            turn.card_bonus_taken = True
+        discard(state, turn.mover, slot)
+    if turn.to_place == 0 and hand_size(state, turn.mover) < FULL_HAND:
+        turn.phase = ATTACKING  # the set was worth nothing
+
+
+cdef inline void attack(State* state, Move move, const Luck* luck, Undo* undo) noexcept nogil:
+    cdef Turn* turn = &state.turn
+    cdef int victim = state.territories[move.target].owner
+    # The winning roll costs the attacker nothing, so the survivors tell how many dice it had.
+    cdef int dice = min(3, luck.stack - 1)
+    remember(state, move.source, undo)
+    remember(state, move.target, undo)
+    set_armies(state, move.source, luck.stack)
+    set_armies(state, move.target, luck.defenders)
+    turn.phase = ATTACKING
+    if luck.defenders > 0:
+        return
+    set_owner(state, move.target, turn.mover)
+    turn.conquered = True
+    if state.territory_count[victim] == 0:
+        pass_hand(state, victim, turn.mover)
+    else:
+        victim = NOBODY
+    if has_won(state, turn.mover, victim):
+        set_armies(state, move.source, luck.stack - dice)
+        set_armies(state, move.target, dice)
+        finish(state, turn.mover)
+    else:
+        turn.phase = OCCUPYING
+        turn.occupy_from = move.source
+        turn.occupy_to = move.target
+        turn.occupy_min = dice
+
+
+cdef inline bint has_just_garrisoned(const State* state) noexcept nogil:
+    """A mission that counts armies can also be completed by moving them."""
+    return state.board.rules.goal == MISSIONS and has_won(state, state.turn.mover, NOBODY)
+
+
+cdef inline void occupy(State* state, Move move, Undo* undo) noexcept nogil:
+    cdef Turn* turn = &state.turn
+    add_armies(state, turn.occupy_from, -move.armies, undo)
+    add_armies(state, turn.occupy_to, move.armies, undo)
+    turn.occupy_from = turn.occupy_to = turn.occupy_min = 0
+    turn.phase = ATTACKING
+    if has_just_garrisoned(state) or next_player(state, turn.mover) == turn.mover:
+        finish(state, turn.mover)
+    elif (
+        state.board.rules.forced_trades
+        and hand_size(state, turn.mover) >= state.board.rules.cash_after_kill
+    ):
+        turn.phase = PLACING
+        turn.no_set = False
+
+
+cdef void end_turn(State* state, const Luck* luck, Undo* undo) noexcept nogil:
+    cdef Turn* turn = &state.turn
+    cdef int follower = next_player(state, turn.mover)
+    if has_just_garrisoned(state):
+        finish(state, turn.mover)
+        return
+    if card_is_earned(state):
+        undo.slot = free_slot(state)
+        if undo.slot >= 0:
+            undo.card = state.cards[undo.slot]
+            give_card(state, turn.mover, luck.card)
+    turn.conquered = turn.card_bonus_taken = turn.no_set = False
+    turn.serial += 1
+    turn.moved_key = 0
+    if follower <= turn.mover:
+        if turn.round >= state.board.rules.round_limit:
+            finish(state, NOBODY)
+            return
+        turn.round += 1
+    hand_over(state, follower, PLACING)
+
+
+cdef inline void make_move(State* state, Move move, const Luck* luck, Undo* undo) noexcept nogil:
+    undo.changed = 0
+    undo.slot = -1
+    if move.kind == ATTACK:
+        attack(state, move, luck, undo)
+    elif move.kind == OCCUPY:
+        occupy(state, move, undo)
+    elif move.kind == PLACE:
+        place(state, move, undo)
+    elif move.kind == END_ATTACK:
+        state.turn.phase = FORTIFYING
+    elif move.kind == END_TURN:
+        end_turn(state, luck, undo)
+    elif move.kind == FORTIFY:
+        add_armies(state, move.source, -move.armies, undo)
+        add_armies(state, move.target, move.armies, undo)
+        if ends_turn(state, move):
+            end_turn(state, luck, undo)
+        else:
+            add_moved(state, move.target, move.armies)
+    elif move.kind == TRADE:
+        if luck.no_set:
+            state.turn.no_set = True
+        else:
+            trade(state, move, undo)
+    elif move.kind == CLAIM:
+        add_armies(state, move.target, 1, undo)
+        set_owner(state, move.target, state.turn.mover)
+        continue_draft(state, state.turn.mover + 1 if state.territory_count[<int>NOBODY] else 0)
+    else:
+        remember(state, move.target, undo)
+        set_capital(state, state.turn.mover, move.target)
+        continue_draft(state, 0)
+
+
+cdef void do_move(State* state, Move move, const Luck* luck, Undo* undo) noexcept nogil:
+    undo.turn = state.turn
+    make_move(state, move, luck, undo)
+
+
+cdef void undo_move(State* state, const Undo* undo) noexcept nogil:
+    cdef int change, index
+    cdef const Territory* before
+    for change in range(undo.changed - 1, -1, -1):
+        index = undo.indices[change]
+        before = &undo.territories[change]
+        set_armies(state, index, before.armies)
+        if state.territories[index].owner != before.owner:
+            set_owner(state, index, before.owner)
+        state.territories[index] = before[0]
+    if undo.slot >= 0:
+        state.cards[undo.slot] = undo.card
+    state.turn = undo.turn
+
+
+cdef Luck roll_luck(const State* state, Move move, Rng* rng) noexcept nogil:
+    cdef Luck luck = Luck(0, 0, Card(UNKNOWN, -1), False)
+    if move.kind == ATTACK:
+        luck.stack = state.territories[move.source].armies
+        luck.defenders = state.territories[move.target].armies
+        fight(
+            rng,
+            state.territories[move.target].battle,
+            &luck.stack,
+            &luck.defenders,
+            move.armies,
+        )
+    elif ends_turn(state, move) and card_is_earned(state):
+        luck.card = draw_card(state, rng)
+    return luck
+
+
+cdef Luck play_move(State* state, Move move, Rng* rng) noexcept nogil:
+    """Plays a move for real: rolls the dice, and turns up unknown cards when a trade is due."""
+    cdef Luck luck = roll_luck(state, move, rng)
+    cdef Undo undo
+    make_move(state, move, &luck, &undo)
+    if state.turn.phase == PLACING and hand_size(state, state.turn.mover) >= FULL_HAND:
+        reveal_hand(state, state.turn.mover, rng)
+    return luck

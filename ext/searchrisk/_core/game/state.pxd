@@ -1,0 +1,188 @@
+# A position: who holds what, the cards, and where the turn stands.
+
+from libc.stdint cimport int16_t, int64_t, uint8_t, uint64_t
+
+from searchrisk._core.base.rng cimport scramble
+from searchrisk._core.battle.dice cimport BattleModel
+from searchrisk._core.game.board cimport (
+    MAX_ARMIES,
+    MAX_CARDS,
+    MAX_PLAYERS,
+    MAX_WORDS,
+    OWNERS,
+    Board,
+    continent_size,
+    flip_bit,
+    next_bit,
+    set_bit,
+)
+
+
+cdef enum Phase:
+    CLAIMING, SETTING_UP, CHOOSING_CAPITAL, PLACING, ATTACKING, OCCUPYING, FORTIFYING, OVER
+
+cdef enum CardKind:
+    INFANTRY, CAVALRY, ARTILLERY, WILD, UNKNOWN, CARD_KINDS
+
+cdef enum MissionKind:
+    NO_MISSION, HOLD_CONTINENTS, HOLD_TERRITORIES, DESTROY
+
+
+cdef struct Card:
+    int16_t kind
+    int16_t territory  # -1 if it shows none
+
+
+cdef struct Mission:
+    int16_t kind
+    int16_t first  # a continent, a number of territories, or the player to destroy
+    int16_t second  # the other continent, or the armies needed on each territory
+
+
+cdef struct Territory:
+    int armies
+    int moved  # armies that fortified into it, if moved_in_turn is the present turn
+    int moved_in_turn  # saves clearing `moved` at the end of each turn
+    uint8_t owner
+    BattleModel battle
+
+
+# Everything that undo restores with one copy.
+cdef struct Turn:
+    uint64_t hands[MAX_PLAYERS]  # a bit for each slot of State.cards
+    uint64_t cards_key  # covers the hands and capitals
+    uint64_t moved_key
+    int16_t capitals[MAX_PLAYERS]  # -1 for none
+    int to_place
+    int sets_traded
+    int round
+    int serial  # counts turns, for Territory.moved_in_turn
+    int16_t occupy_from
+    int16_t occupy_to
+    int occupy_min
+    uint8_t phase
+    uint8_t mover
+    uint8_t winner  # NOBODY unless someone has won
+    uint8_t conquered
+    uint8_t card_bonus_taken
+    uint8_t no_set  # the search has supposed that the mover's unknown cards make no set
+
+
+cdef struct State:
+    const Board* board
+    Turn turn
+    uint64_t territories_key
+    int territory_count[OWNERS]
+    int bonus[OWNERS]  # from whole continents
+    int64_t army_count[OWNERS]
+    uint64_t touched[MAX_WORDS]  # territories written since the features last caught up
+    Mission missions[MAX_PLAYERS]
+    Card cards[MAX_CARDS]
+    # These three point just past the struct, so that a state is as small as its map.
+    Territory* territories
+    uint64_t* holdings  # per owner, a set of territories
+    int16_t* continent_count  # per continent and owner, territories held
+
+
+cdef State* new_state(const Board* board) noexcept nogil
+cdef State* clone_state(const State* source) noexcept nogil
+cdef void copy_state(State* target, const State* source) noexcept nogil
+
+
+cdef inline const uint64_t* holdings_of(const State* state, int player) noexcept nogil:
+    return state.holdings + player * state.board.words
+
+
+cdef inline int next_held(const State* state, int player, int after) noexcept nogil:
+    """The player's next territory above `after`, or -1. Start with `after` = -1."""
+    return next_bit(holdings_of(state, player), state.board.words, after)
+
+
+cdef inline bint holds(const State* state, int player, int index) noexcept nogil:
+    return state.territories[index].owner == player
+
+
+cdef inline int held_in(const State* state, int continent, int player) noexcept nogil:
+    return state.continent_count[continent * OWNERS + player]
+
+
+cdef inline bint holds_continent(const State* state, int continent, int player) noexcept nogil:
+    cdef int held = held_in(state, continent, player)
+    return held > 0 and held == continent_size(state.board, continent)
+
+
+cdef inline int already_moved(const State* state, int index) noexcept nogil:
+    cdef const Territory* territory = &state.territories[index]
+    return territory.moved if territory.moved_in_turn == state.turn.serial else 0
+
+
+cdef inline void set_armies(State* state, int index, int armies) noexcept nogil:
+    cdef Territory* territory = &state.territories[index]
+    cdef int64_t change = armies - territory.armies
+    territory.armies = armies
+    state.army_count[territory.owner] += change
+    # Zobrist numbers are added, not xor-ed, so that one number serves any count of armies.
+    state.territories_key += <uint64_t>change * state.board.zobrist[index * (OWNERS + 1) + OWNERS]
+    set_bit(state.touched, index)
+
+
+cdef inline void set_owner(State* state, int index, int owner) noexcept nogil:
+    cdef const Board* board = state.board
+    cdef Territory* territory = &state.territories[index]
+    cdef int loser = territory.owner
+    cdef int continent = board.continent_of[index]
+    cdef int16_t* held = state.continent_count + continent * OWNERS
+    cdef const uint64_t* zobrist = board.zobrist + index * (OWNERS + 1)
+    if held[loser] == continent_size(board, continent):
+        state.bonus[loser] -= board.bonus[continent]
+    held[loser] -= 1
+    held[owner] += 1
+    if held[owner] == continent_size(board, continent):
+        state.bonus[owner] += board.bonus[continent]
+    state.territory_count[loser] -= 1
+    state.territory_count[owner] += 1
+    state.army_count[loser] -= territory.armies
+    state.army_count[owner] += territory.armies
+    flip_bit(state.holdings + loser * board.words, index)
+    flip_bit(state.holdings + owner * board.words, index)
+    state.territories_key += zobrist[owner] - zobrist[loser]
+    territory.owner = owner
+    set_bit(state.touched, index)
+
+
+cdef inline void add_moved(State* state, int index, int armies) noexcept nogil:
+    armies = min(armies, MAX_ARMIES - already_moved(state, index))
+    state.territories[index].moved = already_moved(state, index) + armies
+    state.territories[index].moved_in_turn = state.turn.serial
+    state.turn.moved_key += <uint64_t>armies * scramble(0x30000 + index)
+
+
+cdef inline void set_capital(State* state, int player, int index) noexcept nogil:
+    state.turn.capitals[player] = index
+    state.turn.cards_key += scramble(0x40000 + index * MAX_PLAYERS + player)
+    state.territories[index].battle = state.board.rules.capital_battle
+    set_bit(state.touched, index)
+
+
+cdef inline uint64_t state_key(const State* state) noexcept nogil:
+    cdef const Turn* turn = &state.turn
+    cdef uint64_t flags = (
+        turn.phase
+        | turn.mover << 3
+        | turn.winner << 6
+        | turn.conquered << 10
+        | turn.card_bonus_taken << 11
+        | turn.no_set << 12
+        | <uint64_t>turn.occupy_from << 13
+        | <uint64_t>turn.occupy_to << 23
+        | <uint64_t>turn.occupy_min << 33
+    )
+    return scramble(
+        state.territories_key
+        + turn.cards_key
+        + turn.moved_key
+        + scramble(flags)
+        + <uint64_t>turn.to_place * 0xD6E8FEB86659FD93ULL
+        + <uint64_t>turn.sets_traded * 0xA0761D6478BD642FULL
+        + <uint64_t>turn.round * 0xE7037ED1A0B428DBULL
+    )

@@ -1,0 +1,262 @@
+"""Plays turns and whole games between policies."""
+
+cimport cython
+from cpython.exc cimport PyErr_CheckSignals
+from libc.stdint cimport int64_t
+from libc.stdlib cimport free, realloc
+
+from searchrisk._core.base.rng cimport random_bits, scramble
+from searchrisk._core.game.board cimport UNLIMITED, PackedBoard, is_contender
+from searchrisk._core.game.game cimport Game, snapshot, write_move
+from searchrisk._core.game.legal cimport objection
+from searchrisk._core.game.rules cimport ATTACK, END_TURN, FORTIFY, TRADE, Luck, Move, play_move
+from searchrisk._core.game.state cimport OVER, PLACING, UNKNOWN, clone_state, holds_continent
+from searchrisk._core.players.policy cimport Policy
+
+
+cdef extern from *:
+    """
+    #include <time.h>
+    #ifndef CLOCK_MONOTONIC_COARSE
+    #define CLOCK_MONOTONIC_COARSE CLOCK_MONOTONIC
+    #endif
+    static inline long long clock_tick(void) {
+        struct timespec now;
+        clock_gettime(CLOCK_MONOTONIC_COARSE, &now);
+        return (long long)now.tv_sec * 32 + (now.tv_nsec >> 25);
+    }
+    """
+    long long clock_tick() noexcept nogil  # changes about 30 times a second
+
+cdef enum:
+    FORTIFIES_PER_TERRITORY = 4  # under unlimited fortify, a turn ends after this many
+    MOVES_AT_A_TIME = 10000
+
+
+# One player's turn, or step of the draft.
+cdef struct Go:
+    Rng dice
+    Rng choices  # apart from the dice, which then do not depend on how much a policy draws
+    int fortifies_left
+    int mover
+    int serial
+    int stage
+
+
+cdef struct Habits:
+    int64_t turns
+    int64_t moves
+    int64_t attacks
+    int64_t conquests
+    int64_t kills
+    int64_t trades
+    int64_t continents  # held at the start of each turn, summed
+
+
+cdef struct Played:
+    Move move
+    Luck luck
+
+
+cdef Policy PASSIVE = Policy()
+
+
+cdef inline int stage_of(const State* state) noexcept nogil:
+    """The phase, with all those of an ordinary turn counted as one."""
+    return OVER if state.turn.phase == OVER else min(state.turn.phase, <int>PLACING)
+
+
+cdef inline Go begin_go(const State* state, Rng* rng) noexcept nogil:
+    cdef Rng dice = random_bits(rng)
+    return Go(
+        dice,
+        scramble(~dice),
+        FORTIFIES_PER_TERRITORY * state.board.territories,
+        state.turn.mover,
+        state.turn.serial,
+        stage_of(state),
+    )
+
+
+cdef inline bint has_passed(const Go* go, const State* state) noexcept nogil:
+    return (
+        (state.turn.serial != go.serial)
+        | (state.turn.mover != go.mover)
+        | (stage_of(state) != go.stage)
+    )
+
+
+cdef inline Move next_move(Seats seats, const State* state, Go* go) noexcept nogil:
+    if go.fortifies_left == 0:
+        return Move(END_TURN, 0, 0, 0)
+    return (<Policy>seats.seated[go.mover]).choose(state, &go.choices)
+
+
+cdef inline Luck advance(State* state, Move move, Go* go) noexcept nogil:
+    # Every other kind of move uses something up, so only this one could go on for ever.
+    go.fortifies_left -= (move.kind == FORTIFY) & (state.board.rules.fortify == UNLIMITED)
+    return play_move(state, move, &go.dice)
+
+
+cdef class Seats:
+    """A policy for each player, in turn order; None for one who is neutral."""
+
+    def __cinit__(self, policies):
+        cdef Policy policy
+        cdef int seat
+        self.policies = tuple(policies)
+        if len(self.policies) > MAX_PLAYERS:
+            raise ValueError(f"a game has at most {<int>MAX_PLAYERS} seats")
+        for seat in range(<int>MAX_PLAYERS):
+            policy = self.policies[seat] if seat < len(self.policies) else None
+            self.seated[seat] = <PyObject*>PASSIVE if policy is None else <PyObject*>policy
+
+    cdef void play_turn(self, State* state, Rng* rng) noexcept nogil:
+        cdef Go go = begin_go(state, rng)
+        while go.stage != OVER and not has_passed(&go, state):
+            advance(state, next_move(self, state, &go), &go)
+
+    def after_turn(self, Game game not None, Rng seed):
+        cdef Game after = snapshot(game.packed, game.state)
+        with nogil:
+            self.play_turn(after.state, &seed)
+        return after
+
+
+@cython.final
+cdef class Playout:
+    """One refereed game. The caller moves for the players whose policy is None.
+
+    Each move is checked, and followed by a look at the clock so that Ctrl-C is heard. That would
+    slow random play by a fifth, so a policy that is instant and always legal may set `is_plain`.
+    """
+
+    cdef PackedBoard packed
+    cdef Seats seats
+    cdef State* state
+    cdef Rng rng
+    cdef Go go
+    cdef unsigned outsiders  # a bit for each player whom the caller moves
+    cdef unsigned plain  # a bit for each policy that need not be watched
+    cdef Habits[<int>MAX_PLAYERS] counts
+    cdef bint logs
+    cdef Played* played
+    cdef size_t length, capacity
+    cdef Move refused
+    cdef bint has_refused
+
+    def __cinit__(self, Game start not None, Seats seats not None, Rng seed, bint log=False):
+        if len(seats.policies) != start.state.board.players:
+            raise ValueError("there must be one seat for each player")
+        self.state = clone_state(start.state)
+        if self.state == NULL:
+            raise MemoryError
+        self.packed, self.seats, self.rng, self.logs = start.packed, seats, seed, log
+        for seat, policy in enumerate(seats.policies):
+            self.outsiders |= (policy is None and is_contender(self.state.board, seat)) << seat
+            self.plain |= getattr(policy, "is_plain", False) << seat
+        self.start_go()
+
+    def __dealloc__(self):
+        free(self.state)
+        free(self.played)
+
+    cdef inline void start_go(self) noexcept nogil:
+        cdef Habits* habits = &self.counts[self.state.turn.mover]
+        cdef int continent
+        self.go = begin_go(self.state, &self.rng)
+        if self.go.stage == PLACING:
+            habits.turns += 1
+            for continent in range(self.state.board.continents):
+                habits.continents += holds_continent(self.state, continent, self.go.mover)
+
+    cdef int make_room(self) except -1:
+        cdef void* larger
+        if self.logs and self.length == self.capacity:
+            larger = realloc(self.played, (2 * self.capacity + 1024) * sizeof(Played))
+            if larger == NULL:
+                raise MemoryError
+            self.played, self.capacity = <Played*>larger, 2 * self.capacity + 1024
+        return 0
+
+    cdef inline void step(self, Move move) noexcept nogil:
+        cdef State* state = self.state
+        cdef Habits* habits = &self.counts[self.go.mover]
+        cdef bint attacks = move.kind == ATTACK
+        cdef int victim = state.territories[move.target if attacks else 0].owner
+        cdef Luck luck = advance(state, move, &self.go)
+        habits.moves += 1
+        habits.attacks += attacks
+        habits.conquests += attacks & (luck.defenders == 0)
+        habits.kills += attacks & (state.territory_count[victim] == 0)
+        habits.trades += move.kind == TRADE
+        if self.logs:
+            self.played[self.length] = Played(move, luck)
+            self.length += 1
+        if has_passed(&self.go, state):
+            self.start_go()
+
+    cdef inline bint is_waiting(self) noexcept nogil:
+        return self.go.stage == OVER or (
+            (self.outsiders >> self.go.mover) & 1 and self.go.fortifies_left > 0
+        )
+
+    cdef void run_briefly(self) noexcept nogil:
+        cdef long long tick = clock_tick()
+        cdef Move move
+        cdef bint watched
+        for _ in range(self.capacity - self.length if self.logs else MOVES_AT_A_TIME):
+            if self.is_waiting():
+                return
+            watched = not (self.plain >> self.go.mover) & 1
+            move = next_move(self.seats, self.state, &self.go)
+            if watched and objection(self.state, move) != NULL:
+                self.refused, self.has_refused = move, True
+                return
+            self.step(move)
+            if watched and clock_tick() != tick:
+                return
+
+    def run(self):
+        """Plays until the game is over, or the caller is to move, and returns None.
+
+        If a policy chooses an illegal move, it stops there and returns that move.
+        """
+        self.has_refused = False
+        while not (self.is_waiting() or self.has_refused):
+            self.make_room()
+            with nogil:
+                self.run_briefly()
+            PyErr_CheckSignals()
+        return write_move(self.refused) if self.has_refused else None
+
+    def play(self, move):
+        """Plays the caller's move, or raises Objection."""
+        cdef Game game = self.game
+        self.make_room()
+        self.step(game.legal(move))
+
+    @property
+    def game(self):
+        return snapshot(self.packed, self.state)
+
+    @property
+    def habits(self):
+        """Per player: turns, moves, attacks, conquests, kills, trades and continents."""
+        return [
+            (own.turns, own.moves, own.attacks, own.conquests, own.kills, own.trades,
+             own.continents)
+            for own in self.counts[:self.state.board.players]
+        ]
+
+    @property
+    def log(self):
+        """Each move with its luck, as Game.play gives it."""
+        return [
+            (write_move(entry.move), write_luck(entry.luck)) for entry in self.played[:self.length]
+        ]
+
+
+cdef tuple write_luck(Luck luck):
+    card = None if luck.card.kind == UNKNOWN else (luck.card.kind, luck.card.territory)
+    return luck.stack, luck.defenders, card

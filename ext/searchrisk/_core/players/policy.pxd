@@ -1,0 +1,7 @@
+from searchrisk._core.base.rng cimport Rng
+from searchrisk._core.game.rules cimport Move
+from searchrisk._core.game.state cimport State
+
+
+cdef class Policy:
+    cdef Move choose(self, const State* state, Rng* rng) noexcept nogil

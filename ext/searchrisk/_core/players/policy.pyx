@@ -1,0 +1,32 @@
+"""The interface of every player that runs in the core."""
+
+from searchrisk._core.game.game cimport Game, write_move
+from searchrisk._core.game.legal cimport visit_moves
+from searchrisk._core.game.state cimport OVER
+
+
+cdef bint keep_last(void* last, Move move, int most) noexcept nogil:
+    (<Move*>last)[0] = move
+    return True
+
+
+cdef class Policy:
+    """Chooses moves. One object serves one thread at a time, and any number of seats and games.
+
+    A choice depends on the state and the random numbers alone, and never on the other players'
+    cards or missions. This base class is the passive player: it never attacks or fortifies.
+    """
+
+    cdef Move choose(self, const State* state, Rng* rng) noexcept nogil:
+        """A legal move, in a game that is not over."""
+        cdef Move move
+        visit_moves(state, keep_last, &move)
+        return move
+
+    def move(self, Game game not None, Rng seed):
+        cdef Move move
+        if game.state.turn.phase == OVER:
+            raise ValueError("the game is over")
+        with nogil:
+            move = self.choose(game.state, &seed)
+        return write_move(move)

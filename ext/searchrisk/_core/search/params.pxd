@@ -1,0 +1,42 @@
+# The default search's tuned numbers. Depth is in sixteenths of a decision.
+
+cdef struct SearchParams:
+    int step  # the depth that an iteration adds
+    double won  # a line this sure to win needs no more search
+
+    # The depth that even the best move of its kind costs.
+    int attack_cost
+    int place_cost
+    int end_attack_cost
+    int plan_cost
+    int uneven_occupy_cost
+    int fortify_cost
+    int split_cost
+
+    # What a worse move pays on top: gap_cost * log(1 + gap_scale * its gap to the best, in log
+    # odds), and rank_cost for each move ahead of it.
+    int gap_cost
+    int gap_scale
+    int rank_cost
+
+    # The depth from which a kind of move is proposed.
+    int kill_plan_depth
+    int any_plan_depth
+    int split_depth
+
+    float futile  # an attack with a lower chance is tried only at the root
+    float march_worth  # of an army that steps towards a front which is still far off
+
+    int bucket_depth  # from which a conquest has two buckets
+    int bucket_step  # the depth that each further one takes
+    int side_cost  # depth for each factor of e against winning, or losing, the battle
+    int bucket_cost  # the same, for a bucket within its side
+    double negligible  # at the least depth, a side of a battle this unlikely is left out
+
+    double early_progress  # the share of a value that is for holding more
+    double late_progress  # what is added to that by the round limit
+    double patient_rounds  # after these, destroying the others' armies gains in worth
+    double impatience_a_round
+
+
+cdef SearchParams read_params(changes) except *

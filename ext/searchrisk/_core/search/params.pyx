@@ -1,0 +1,40 @@
+"""The value of each tuned number, and the range in which a match may vary it."""
+
+from searchrisk._core.game.board import within
+
+PARAMS = {
+    "step": (10, 1, 100),
+    "won": (0.999, 0.5, 1),
+    "attack_cost": (1, 1, 100),
+    "place_cost": (2, 1, 100),
+    "end_attack_cost": (2, 1, 100),
+    "plan_cost": (3, 1, 100),
+    "uneven_occupy_cost": (6, 1, 100),
+    "fortify_cost": (8, 1, 100),
+    "split_cost": (10, 1, 100),
+    "gap_cost": (26, 0, 1000),
+    "gap_scale": (20, 0, 1000),
+    "rank_cost": (3, 0, 100),
+    "kill_plan_depth": (10, 0, 1000),
+    "any_plan_depth": (20, 0, 1000),
+    "split_depth": (24, 0, 1000),
+    "futile": (0.02, 0, 1),
+    "march_worth": (0.1, 0, 1),
+    "bucket_depth": (40, 1, 1000),
+    "bucket_step": (28, 1, 1000),
+    "side_cost": (9, 0, 100),
+    "bucket_cost": (4, 0, 100),
+    "negligible": (0.006, 0, 0.25),
+    "early_progress": (0.005, 0, 0.5),
+    "late_progress": (0.3, 0, 0.5),
+    "patient_rounds": (90.0, 0, 1000000),
+    "impatience_a_round": (0.06, 0, 12),
+}
+cdef SearchParams USUAL = {name: value for name, (value, _, _) in PARAMS.items()}
+
+
+cdef SearchParams read_params(changes) except *:
+    if not changes:
+        return USUAL
+    changed = {name: within(name, value, *PARAMS[name][1:]) for name, value in changes.items()}
+    return <object>USUAL | changed

@@ -1,0 +1,291 @@
+"""A game as a learning agent sees it: an observation, and numbered actions with a mask.
+
+A move takes up to three actions: where from, where to, and how many. docs/rl.md has the layouts.
+"""
+
+cimport cython
+from libc.stdint cimport int8_t
+from libc.string cimport memset
+
+import numpy as np
+
+from searchrisk._core.game.board cimport NOBODY, Board, is_contender
+from searchrisk._core.game.cards cimport hand_size, in_hand
+from searchrisk._core.game.game cimport Game, write_move
+from searchrisk._core.game.goals cimport is_playing, mission_in_force
+from searchrisk._core.game.legal cimport visit_moves
+from searchrisk._core.game.rules cimport (
+    ATTACK,
+    END_ATTACK,
+    END_TURN,
+    FORTIFY,
+    OCCUPY,
+    PLACE,
+    TRADE,
+    Move,
+    income,
+)
+from searchrisk._core.game.state cimport (
+    DESTROY,
+    HOLD_CONTINENTS,
+    HOLD_TERRITORIES,
+    OCCUPYING,
+    OVER,
+    UNKNOWN,
+    Mission,
+    State,
+    already_moved,
+    holds,
+)
+
+from searchrisk._core.game.board import within
+
+cpdef enum:
+    TRADES = 20  # the ways to take three cards of four kinds
+    TERRITORY_COLUMNS = 6  # after one for each player
+    PLAYER_COLUMNS = 7
+    GAME_COLUMNS = 21
+
+cdef enum Stage:
+    OPEN, AWAITING_TARGET, AWAITING_AMOUNT
+
+
+# What an action would do: play `move`, or take it as far as the next stage.
+cdef struct Choice:
+    Move move
+    int most
+    Stage then
+
+
+cdef struct Menu:
+    const State* state
+    const int* border_starts  # the map's own, as the core's leave out blizzards
+    const int* border_targets
+    int first_border, first_trade, first_amount, stop
+    Stage stage
+    Choice begun
+    int8_t* mask
+    Choice* choices
+
+
+cdef inline float squash(double count) noexcept nogil:
+    return count / (count + 10)
+
+
+cdef inline void offer(Menu* menu, int action, Move move, int most, Stage then) noexcept nogil:
+    menu.mask[action] = 1
+    menu.choices[action] = Choice(move, most, then)
+
+
+cdef int trade_number(const State* state, Move trade) noexcept nogil:
+    """The place of its kinds, sorted, among all such triples in dictionary order."""
+    cdef int a = state.cards[trade.source].kind, b = state.cards[trade.target].kind
+    cdef int c = state.cards[trade.armies].kind
+    cdef int low = 3 - max(a, b, c), high = 3 - min(a, b, c)
+    cdef int middle = 9 - a - b - c - low - high
+    return TRADES - 1 - high * (high + 1) * (high + 2) // 6 - middle * (middle + 1) // 2 - low
+
+
+cdef int owned_cards(const State* state, Move trade) noexcept nogil:
+    cdef int[3] slots = [trade.source, trade.target, trade.armies]
+    cdef int count = 0, slot, shown
+    for slot in slots:
+        shown = state.cards[slot].territory
+        count += shown >= 0 and holds(state, state.turn.mover, shown)
+    return count
+
+
+cdef void offer_trade(Menu* menu, Move trade) noexcept nogil:
+    cdef int action = menu.first_trade + trade_number(menu.state, trade)
+    if not menu.mask[action] or (
+        owned_cards(menu.state, trade) > owned_cards(menu.state, menu.choices[action].move)
+    ):
+        offer(menu, action, trade, 0, OPEN)
+
+
+cdef void offer_amounts(Menu* menu, Move move, int most) noexcept nogil:
+    """Evenly spaced from least to most. Of levels that agree, only the first is offered."""
+    cdef int last = menu.stop - menu.first_amount - 1, least = move.armies
+    cdef int level, previous = -1
+    for level in range(last + 1):
+        move.armies = least + <int>(<long long>(most - least) * level // last)
+        if move.armies != previous:
+            offer(menu, menu.first_amount + level, move, most, OPEN)
+        previous = move.armies
+
+
+cdef bint offer_move(void* context, Move move, int most) noexcept nogil:
+    cdef Menu* menu = <Menu*>context
+    cdef Stage then = AWAITING_AMOUNT if most > move.armies else OPEN
+    cdef int border
+    if menu.stage == AWAITING_TARGET:
+        if move.kind == FORTIFY and move.source == menu.begun.move.source:
+            offer(menu, move.target, move, most, then)
+    elif move.kind == ATTACK:
+        for border in range(menu.border_starts[move.source], menu.border_starts[move.source + 1]):
+            if menu.border_targets[border] == move.target:
+                offer(menu, menu.first_border + border, move, most, OPEN)
+    elif move.kind == FORTIFY:
+        offer(menu, move.source, move, most, AWAITING_TARGET)
+    elif move.kind == OCCUPY:
+        offer_amounts(menu, move, most)
+    elif move.kind == TRADE:
+        offer_trade(menu, move)
+    elif move.kind == END_ATTACK or move.kind == END_TURN:
+        offer(menu, menu.stop, move, most, OPEN)
+    else:
+        offer(menu, move.target, move, most, then if move.kind == PLACE else OPEN)
+    return True
+
+
+cdef inline int seat_from(const Board* board, int viewer, int player) noexcept nogil:
+    return (player - viewer + board.players) % board.players
+
+
+cdef float* write_territories(const Menu* menu, int viewer, float* out) noexcept nogil:
+    cdef const State* state = menu.state
+    cdef const Board* board = state.board
+    cdef int width = board.players + TERRITORY_COLUMNS, index, owner, slot
+    cdef float* rest = out + board.players
+    for index in range(board.territories):
+        owner = state.territories[index].owner
+        if owner != NOBODY:
+            out[index * width + seat_from(board, viewer, owner)] = 1
+            rest[index * width] = squash(state.territories[index].armies)
+            rest[index * width + 1] = squash(already_moved(state, index))
+    for owner in range(board.players):
+        if state.turn.capitals[owner] >= 0:
+            rest[state.turn.capitals[owner] * width + 2] = 1
+    for slot in range(64):
+        if in_hand(state, viewer, slot) and state.cards[slot].territory >= 0:
+            rest[state.cards[slot].territory * width + 3] = 1
+    if state.turn.phase == OCCUPYING:
+        rest[state.turn.occupy_from * width + 4] = rest[state.turn.occupy_to * width + 5] = 1
+    if menu.stage != OPEN and menu.begun.move.kind == FORTIFY:
+        rest[menu.begun.move.source * width + 4] = 1
+    if menu.stage == AWAITING_AMOUNT:
+        rest[menu.begun.move.target * width + 5] = 1
+    return out + board.territories * width
+
+
+cdef float* write_players(const State* state, int viewer, float* out) noexcept nogil:
+    cdef const Board* board = state.board
+    cdef Mission mission = mission_in_force(state, viewer)
+    cdef double armies = 0
+    cdef int player
+    cdef float* row
+    for player in range(board.players):
+        armies += state.army_count[player]
+    for player in range(board.players):
+        row = out + seat_from(board, viewer, player) * PLAYER_COLUMNS
+        row[0] = state.territory_count[player] / <float>board.playable
+        row[1] = state.army_count[player] / max(armies, 1)
+        row[2] = squash(income(state, player))
+        row[3] = squash(hand_size(state, player))
+        row[4] = player == state.turn.mover
+        row[5] = not is_contender(board, player)
+        row[6] = mission.kind == DESTROY and mission.first == player
+    return out + board.players * PLAYER_COLUMNS
+
+
+cdef void write_game(const Menu* menu, int viewer, float* out) noexcept nogil:
+    cdef const State* state = menu.state
+    cdef Mission mission = mission_in_force(state, viewer)
+    cdef int slot, kind
+    out[state.turn.phase] = 1
+    out[8] = menu.stage == AWAITING_TARGET
+    out[9] = menu.stage == AWAITING_AMOUNT or state.turn.phase == OCCUPYING
+    out[10] = squash(state.turn.to_place)
+    out[11] = squash(state.turn.sets_traded)
+    out[12] = min(1.0, state.turn.round / <double>state.board.rules.round_limit)
+    out[13] = state.turn.conquered
+    out[14] = state.turn.card_bonus_taken
+    for slot in range(64):
+        if in_hand(state, viewer, slot) and state.cards[slot].kind != UNKNOWN:
+            out[15 + state.cards[slot].kind] += 1
+    for kind in range(<int>UNKNOWN):
+        out[15 + kind] = squash(out[15 + kind])
+    if mission.kind == HOLD_TERRITORIES:
+        out[19] = min(1.0, mission.first / <double>state.board.playable)
+        out[20] = squash(mission.second)
+    elif mission.kind == HOLD_CONTINENTS:
+        out[GAME_COLUMNS + mission.first] = out[GAME_COLUMNS + mission.second] = 1
+
+
+@cython.final
+cdef class AgentView:
+    """For one map and number of players. `show` it a game; then observe it, and `act`."""
+
+    cdef readonly int actions, observation_size
+    cdef readonly Game game
+    cdef Menu menu
+    cdef int players, territories, continents
+    cdef int[::1] starts, targets
+    cdef int8_t[::1] choices
+    cdef object legal
+
+    def __cinit__(self, borders, int continents, int players, int amounts):
+        cdef int8_t[::1] mask
+        self.players, self.territories, self.continents = players, len(borders), continents
+        self.starts = np.cumsum([0, *map(len, borders)], dtype=np.intc)
+        self.targets = np.array([*[t for exits in borders for t in exits], -1], np.intc)
+        self.menu.border_starts, self.menu.border_targets = &self.starts[0], &self.targets[0]
+        self.menu.first_border = self.territories
+        self.menu.first_trade = self.territories + self.starts[self.territories]
+        self.menu.first_amount = self.menu.first_trade + TRADES
+        self.menu.stop = self.menu.first_amount + within("amounts", amounts, 2, 1000)
+        self.actions = self.menu.stop + 1
+        self.observation_size = (
+            self.territories * (players + TERRITORY_COLUMNS)
+            + players * PLAYER_COLUMNS + GAME_COLUMNS + continents
+        )
+        mask = self.legal = np.zeros(self.actions, np.int8)
+        self.choices = np.zeros(self.actions * sizeof(Choice), np.int8)
+        self.menu.mask, self.menu.choices = &mask[0], <Choice*>&self.choices[0]
+
+    def show(self, Game game not None):
+        cdef const Board* board = game.state.board
+        if not (
+            board.players == self.players
+            and board.territories == self.territories
+            and board.continents == self.continents
+        ):
+            raise ValueError("the game has another map or number of players")
+        self.game, self.menu.state = game, game.state
+        self.enter(OPEN)
+
+    cdef void enter(self, Stage stage) noexcept:
+        self.menu.stage = stage
+        memset(self.menu.mask, 0, self.actions)
+        if stage == AWAITING_AMOUNT:
+            offer_amounts(&self.menu, self.menu.begun.move, self.menu.begun.most)
+        else:
+            visit_moves(self.menu.state, offer_move, &self.menu)
+
+    def act(self, int action):
+        """The move that the action completes, or None. A masked action raises IndexError."""
+        if not (0 <= action < self.actions and self.menu.mask[action]):
+            raise IndexError(action)
+        cdef Choice choice = self.menu.choices[action]
+        if choice.then == OPEN:
+            return write_move(choice.move)
+        self.menu.begun = choice
+        self.enter(choice.then)
+        return None
+
+    def observe(self, int viewer):
+        """New arrays: what that player sees, and the mask, which is empty for all but the mover."""
+        if self.game is None or not 0 <= viewer < self.players:
+            raise ValueError("there is no such game or player")
+        observation = np.zeros(self.observation_size, np.float32)
+        cdef float[::1] cells = observation
+        cdef float* out = write_territories(&self.menu, viewer, &cells[0])
+        write_game(&self.menu, viewer, write_players(self.menu.state, viewer, out))
+        if viewer == self.menu.state.turn.mover and self.menu.state.turn.phase != OVER:
+            return observation, self.legal.copy()
+        return observation, np.zeros(self.actions, np.int8)
+
+    def is_playing(self, int player):
+        if self.game is None or not 0 <= player < self.players:
+            raise ValueError("there is no such game or player")
+        return is_playing(self.menu.state, player)

@@ -1,0 +1,1 @@
+"""Random numbers and arithmetic, with nothing of Risk in them."""

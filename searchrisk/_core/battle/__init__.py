@@ -1,0 +1,1 @@
+"""Dice, and the battles fought with them."""

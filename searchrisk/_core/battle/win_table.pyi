@@ -1,0 +1,3 @@
+from searchrisk._core.battle.dice import DiceRule
+
+def fill_win_table(rule: DiceRule, size: int, out: object) -> None: ...

@@ -1,0 +1,1 @@
+"""Estimates each player's chance."""

@@ -1,0 +1,1 @@
+"""Describes a position in numbers that suit any map."""

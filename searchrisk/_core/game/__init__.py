@@ -1,0 +1,1 @@
+"""The board, a position and the rules."""

@@ -1,0 +1,61 @@
+from collections.abc import Mapping, Sequence
+
+from searchrisk._core.game.board import PackedBoard
+
+_Move = tuple[int, int, int, int]
+_Card = tuple[int, int]
+_Mission = tuple[int, int, int]
+
+class Objection(ValueError): ...
+
+class Game:
+    packed: PackedBoard
+    key: int
+    phase: int
+    mover: int
+    winner: int | None
+    to_place: int
+    sets_traded: int
+    round: int
+    conquered: bool
+    card_bonus_taken: bool
+    occupy: tuple[int, int, int]
+    owners: list[int]
+    armies: list[int]
+    defense_dice: list[int]
+    moved: list[int]
+    incomes: list[int]
+    capitals: list[int]
+    missions: list[_Mission]
+    ranking: list[int]
+    @staticmethod
+    def deal(packed: PackedBoard, start: int, seed: int) -> Game: ...
+    @staticmethod
+    def build(
+        packed: PackedBoard,
+        owners: Sequence[int],
+        armies: Sequence[int],
+        *,
+        mover: int,
+        phase: int,
+        winner: int | None,
+        to_place: int | None,
+        sets_traded: int,
+        round: int,
+        conquered: bool,
+        card_bonus_taken: bool,
+        occupy: tuple[int, int, int] | None,
+        hands: Mapping[int, Sequence[_Card]],
+        capitals: Mapping[int, int],
+        missions: Mapping[int, _Mission],
+        moved: Mapping[int, int],
+    ) -> Game: ...
+    def hand(self, player: int) -> dict[int, _Card]: ...
+    def seen_by(self, player: int) -> Game: ...
+    def with_guessed_secrets(self, viewer: int, seed: int) -> Game: ...
+    def with_card_shown(self, slot: int, card: _Card) -> Game: ...
+    def options(self) -> list[tuple[int, int, int, int, int]]: ...
+    def check(self, move: _Move) -> None: ...
+    def play(self, move: _Move, seed: int) -> tuple[Game, tuple[int, int, _Card | None]]: ...
+    def replay(self, move: _Move, stack: int, defenders: int, card: _Card | None) -> Game: ...
+    def outcomes(self, move: _Move) -> list[tuple[float, Game]]: ...

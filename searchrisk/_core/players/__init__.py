@@ -1,0 +1,1 @@
+"""Those who play in the core, and games among them."""

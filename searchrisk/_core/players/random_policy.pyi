@@ -1,0 +1,3 @@
+from searchrisk._core.players.policy import Policy
+
+class RandomPolicy(Policy): ...

@@ -1,4 +1,0 @@
-from searchrisk._core.game import Game
-
-class Policy:
-    def move(self, game: Game, seed: int) -> tuple[int, int, int, int]: ...

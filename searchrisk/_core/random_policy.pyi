@@ -1,3 +1,0 @@
-from searchrisk._core.policy import Policy
-
-class RandomPolicy(Policy): ...

@@ -1,0 +1,1 @@
+"""Plans the conquests that reach an aim."""

@@ -1,0 +1,1 @@
+PARAMS: dict[str, tuple[float, float, float]]

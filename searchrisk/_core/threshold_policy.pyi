@@ -1,4 +1,0 @@
-from searchrisk._core.policy import Policy
-
-class ThresholdPolicy(Policy):
-    def __init__(self, threshold: float) -> None: ...

@@ -1,0 +1,1 @@
+"""What one feature of the package needs from the core."""

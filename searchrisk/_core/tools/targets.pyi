@@ -1,0 +1,12 @@
+from searchrisk._core.eval.evaluator import Evaluator
+from searchrisk._core.game.game import Game
+
+def draw_samples(
+    start: Game,
+    log: list[tuple[tuple[int, int, int, int], tuple[int, int, tuple[int, int] | None]] | Game],
+    engine: int,
+    evaluator: Evaluator,
+    decay: float,
+    most: int,
+    seed: int,
+) -> tuple[bytearray, bytearray, bytearray, bytearray]: ...

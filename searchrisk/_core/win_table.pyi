@@ -1,3 +1,0 @@
-from searchrisk._core.dice import DiceRule
-
-def fill_win_table(rule: DiceRule, size: int, out: object) -> None: ...

@@ -1,0 +1,140 @@
+"""Reads users' files and JSON. Whatever is wrong with them becomes an InputError."""
+
+import codecs
+import json
+import os
+import re
+import stat
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any, NoReturn, TypeVar
+
+import msgspec
+
+from searchrisk._plumbing.names import quote
+from searchrisk.errors import InputError
+
+T = TypeVar("T")
+
+LARGEST_FILE = 16 * 2**20
+_EMPTY_FILES = (b"", *(getattr(codecs, name) for name in dir(codecs) if name.startswith("BOM_UTF")))
+
+
+def read_file(path: str | os.PathLike[str], limit: int = LARGEST_FILE) -> bytes:
+    """The content of a regular file of at most `limit` bytes."""
+    file = Path(path)
+    try:
+        # A pipe or a device could keep the reader waiting for ever.
+        if not stat.S_ISREG(file.stat().st_mode):
+            raise ValueError("it is a folder" if file.is_dir() else "it is not a regular file")
+        with file.open("rb") as stream:
+            data = stream.read(limit + 1)
+        if len(data) > limit:
+            raise ValueError(f"it is larger than {limit:,} bytes")
+    except (OSError, ValueError) as error:
+        cause = getattr(error, "strerror", None) or error
+        raise InputError(f"cannot read {str(file)[:300]!r}: {cause}") from None
+    return data
+
+
+def decode_text(data: bytes) -> str:
+    """Text from UTF-8, Windows-1252 (Latin-1), or any encoding with a byte order mark."""
+    from bs4.dammit import UnicodeDammit
+
+    if data in _EMPTY_FILES:  # the library would log a warning
+        return ""
+    return UnicodeDammit(data, user_encodings=["utf-8", "cp1252", "latin-1"]).unicode_markup or ""
+
+
+def decode_json(data: bytes | str) -> Any:
+    """The value of JSON that a program wrote, as text or UTF-8. For files, see `read_json`."""
+    try:
+        return msgspec.json.decode(data)
+    except (msgspec.DecodeError, UnicodeError, RecursionError) as error:
+        decode_edited_json(data if isinstance(data, str) else decode_text(data))  # finds the line
+        raise InputError(f"invalid JSON: {error}") from None
+
+
+def decode_edited_json(text: str) -> Any:
+    """The value of JSON that a person may have typed, where a repeated key is a likely slip."""
+    if not text.strip():
+        raise InputError("invalid JSON: it is empty")
+    try:
+        return json.loads(
+            text,
+            object_pairs_hook=_without_repeats,
+            parse_constant=_not_a_number,
+            parse_float=_number,
+        )
+    except json.JSONDecodeError as error:
+        place = f"line {error.lineno}, column {error.colno}"
+        raise InputError(f"invalid JSON at {place}: {_syntax_fault(error)}") from None
+    except RecursionError:
+        raise InputError("invalid JSON: it is nested too deeply") from None
+    except ValueError as error:
+        raise InputError(f"invalid JSON: {error}") from None
+
+
+def read_json(path: str | os.PathLike[str]) -> Any:
+    """The value in a user's JSON file."""
+    return decode_edited_json(decode_text(read_file(path)))
+
+
+def convert(obj: object, type: type[T], field: str = "") -> T:
+    """`obj` checked against `type`. An error names the place, starting from `field`."""
+    try:
+        return msgspec.convert(obj, type)
+    except msgspec.ValidationError as error:
+        cause, _, path = str(error).partition(" - at ")
+        place = (field + path.rpartition("$")[2].rstrip("`")).lstrip(".")
+        cause = cause[:1].lower() + cause[1:300]
+    except (RecursionError, UnicodeError, OverflowError) as error:
+        place, cause = field, str(error)
+    raise InputError(f"{place}: {cause}" if place else cause)
+
+
+def encode_json(obj: object, field: str) -> bytes:
+    """A caller's nested mappings, sequences and numpy values as JSON."""
+    try:
+        return msgspec.json.encode(obj, enc_hook=_plain)
+    except (TypeError, ValueError, OverflowError, RecursionError) as error:
+        raise InputError(f"{field}: {error}") from None
+
+
+def _plain(obj: Any) -> object:
+    if isinstance(obj, Mapping):
+        return dict(obj)
+    if hasattr(obj, "tolist"):
+        return obj.tolist()
+    raise TypeError(f"{quote(obj)} is not a JSON value")
+
+
+def _number(text: str) -> float:
+    """Spreadsheets and data frames write a count of 3 as 3.0."""
+    value = float(text)
+    return int(value) if value.is_integer() and abs(value) < 2**53 else value
+
+
+def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    members: dict[str, Any] = {}
+    for key, value in pairs:
+        if members.setdefault(key, value) != value:
+            raise ValueError(f"{quote(key)} is given twice, with different values")
+    return members
+
+
+def _not_a_number(word: str) -> NoReturn:
+    raise ValueError(f"{word} is not a number")
+
+
+def _syntax_fault(error: json.JSONDecodeError) -> str:
+    before, rest = error.doc[: error.pos].rstrip(), error.doc[error.pos :]
+    if not rest:
+        return "it ends too early"
+    if before.endswith(",") and rest[0] in "]}":
+        return f"remove the comma before {rest[0]!r}"
+    if re.match("//|/[*]|#", rest):
+        return "JSON has no comments"
+    if rest[0] in "'\u2018\u2019\u201c\u201d":
+        return f'text goes in plain double quotes ("), not {rest[0]}'
+    return f"{error.msg.removesuffix(' at').lower()} at {quote(rest[:20])}"

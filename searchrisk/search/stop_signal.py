@@ -1,0 +1,22 @@
+"""Lets one thread end another's search."""
+
+import threading
+
+from searchrisk._core.players.engine import Engine
+
+
+class StopSignal:
+    """Pass it to one `analyse`, and `press` it from time to time until that has returned."""
+
+    def __init__(self) -> None:
+        self._engine: Engine | None = None
+        self._lock = threading.Lock()  # or a late press could reach the engine's next search
+
+    def attach(self, engine: Engine | None) -> None:
+        with self._lock:
+            self._engine = engine
+
+    def press(self) -> None:
+        with self._lock:
+            if self._engine is not None:
+                self._engine.cut_short()

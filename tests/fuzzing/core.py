@@ -9,7 +9,7 @@ import functools
 import numpy as np
 
 import searchrisk as sr
-from searchrisk._core.battle import chain, dice, forecast
+from searchrisk._core.battle import chain, dice, endings, forecast
 from searchrisk._core.battle.win_table import fill_win_table
 from searchrisk._core.game.board import MAX_ARMIES, NOBODY, PackedBoard
 from searchrisk._core.game.game import Game

@@ -5,6 +5,8 @@ from time import perf_counter
 from typing import TYPE_CHECKING, Any
 
 from searchrisk._plumbing.names import quote
+from searchrisk._plumbing.seeds import derived_seed
+from searchrisk.battles.arguments import whole_number
 from searchrisk.errors import InputError
 from searchrisk.evaluation import EvaluatorSpec
 from searchrisk.positions import Position, checked_position
@@ -26,6 +28,7 @@ def best_move(
     threads: int = 1,
     exact: bool = False,
     bot: "BotSpec" = FULL_STRENGTH,
+    seed: int = 0,
     evaluator: EvaluatorSpec = None,
     compare: Sequence[Mapping[str, Any]] = (),
     trusted: bool = True,
@@ -34,7 +37,9 @@ def best_move(
 
     `evaluator` is 'handset' or a weights file. The moves in `compare` get a value as carefully
     searched as the best move's. With `trusted=False`, `bot` may name no file or program.
+    A bot's own chance comes from `seed` and what the mover can see, so the same call repeats.
     """
+    seed = whole_number(seed, "seed", -(2**63), 2**64 - 1)
     limits = Limits(time, depth, nodes, threads)
     if exact not in (True, False):
         raise InputError(f"exact: expected true or false, got {quote(exact)}")
@@ -42,17 +47,20 @@ def best_move(
         return analyse(position, limits, exact=exact, evaluator=evaluator, compare=compare)
     if exact or compare or evaluator is not None:
         raise InputError(f"bot: `exact`, `evaluator` and `compare` are for {FULL_STRENGTH} alone")
-    return _ask_bot(checked_position(position), bot, limits, trusted)
+    return _ask_bot(checked_position(position), bot, limits, seed, trusted)
 
 
-def _ask_bot(position: Position, spec: "BotSpec", limits: Limits, trusted: bool) -> Analysis:
+def _ask_bot(
+    position: Position, spec: "BotSpec", limits: Limits, seed: int, trusted: bool
+) -> Analysis:
     """The bot's move, with the chances that a brief search gives it."""
     from searchrisk.bots import make_bot
 
     began = perf_counter()
+    seen = position.seen_by(position.to_move)
     with make_bot(spec, limits, trusted=trusted) as bot:
-        bot.new_game(position.game.key)  # the same position always gets the same answer
-        move = bot.move(position.seen_by(position.to_move))
+        bot.new_game(derived_seed(seed, seen.game.key))
+        move = bot.move(seen)
     move = position.write_move(position.legal_move(move))
     analysis = analyse(position, Limits(depth=1, nodes=200), compare=[to_the_end(move)])
     analysis.move, analysis.plan = move, [move]

@@ -7,3 +7,7 @@ class InputError(ValueError):
 
 class IllegalMoveError(InputError):
     """A move is malformed, or the rules forbid it in this position."""
+
+
+class WorkersError(InputError):
+    """The processes or the cluster that share out the work cannot go on with it."""

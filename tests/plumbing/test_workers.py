@@ -1,0 +1,35 @@
+import os
+import signal
+
+import pytest
+
+import searchrisk as sr
+from searchrisk._plumbing.workers import Workers
+from searchrisk.errors import WorkersError
+
+
+def test_workers_keep_the_order_and_pass_errors_on():
+    with Workers(2) as workers:
+        assert list(workers.map(lambda n: n * n, range(20))) == [n * n for n in range(20)]
+        with pytest.raises(sr.InputError, match="unknown bot"):
+            list(workers.map(sr.make_bot, ["nobody"]))
+
+
+def test_a_killed_workers_batches_are_run_again_also_those_of_an_outer_map(tmp_path):
+    def die_once(number):
+        if number == 3 and not (tmp_path / "died").exists():
+            (tmp_path / "died").touch()
+            os.kill(os.getpid(), signal.SIGKILL)
+        return number
+
+    with Workers(2) as workers:
+        outer = workers.map(abs, range(20))
+        assert next(outer) == 0
+        assert list(workers.map(die_once, range(20))) == list(range(20))
+        assert list(outer) == list(range(1, 20))
+    assert (tmp_path / "died").exists()
+
+
+def test_work_that_kills_every_worker_is_given_up():
+    with Workers(2) as workers, pytest.raises(WorkersError, match="died 4 times"):
+        list(workers.map(os._exit, [1]))

@@ -4,6 +4,7 @@ import contextlib
 import os
 import random
 import time as clock
+import warnings
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import Annotated, Any
@@ -15,9 +16,10 @@ from searchrisk._plumbing.decoding import convert, decode_json, encode_json
 from searchrisk._plumbing.workers import Workers
 from searchrisk.arena.recording import record_writer
 from searchrisk.arena.results import MatchResult
-from searchrisk.arena.schedule import Entrant, Outcome, Schedule
+from searchrisk.arena.schedule import Outcome, Schedule
 from searchrisk.arena.statistics import Sprt
 from searchrisk.bots import BotSpec
+from searchrisk.bots.entrant import Entrant
 from searchrisk.bots.program import USUAL_TIMEOUT
 from searchrisk.errors import InputError
 from searchrisk.maps import MapSpec
@@ -30,6 +32,7 @@ USUAL_SPRT_GAMES = 100_000
 MOST_GAMES = 10**9
 USUAL_TIME = 0.003
 BATCH_SECONDS = 0.1
+SEEDS = 2**53  # too many for a bot to try, and exact in any reader of JSON
 
 
 def match(
@@ -52,20 +55,21 @@ def match(
 ) -> MatchResult:
     """Plays each deal once for each seat, with the bots rotated. docs/matches.md has the options.
 
-    Ctrl-C returns what has been played, with `interrupted` set.
+    Ctrl-C returns what has been played, with `interrupted` set. So does a fault that ends the
+    match early, such as a lost cluster or a full disk; it also sets `error`, and warns.
     """
     if isinstance(bots, str) or not isinstance(bots, Sequence) or not 2 <= len(bots) <= MAX_PLAYERS:
         raise InputError(f"bots: a match takes a list of 2 to {MAX_PLAYERS} bots")
     if games is None:
         games = -(-(USUAL_SPRT_GAMES if sprt else USUAL_GAMES) // len(bots)) * len(bots)
     sample = Position.new(len(bots), map, rules, 0, start)
+    limits = _limits(time, depth, nodes)
     schedule = Schedule(
-        tuple(Entrant.of(bot) for bot in bots),
+        tuple(Entrant.of(bot, limits) for bot in bots),
         sample.map,
         sample.rules,
         start,
-        random.SystemRandom().randrange(10**9) if seed is None else _checked(seed, int, "seed"),
-        _limits(time, depth, nodes),
+        random.SystemRandom().randrange(SEEDS) if seed is None else _checked(seed, int, "seed"),
         _checked(timeout, Annotated[float, Meta(gt=0, le=10**6)], "timeout"),
         bool(record),
     )
@@ -86,6 +90,11 @@ def match(
             _play(schedule, pool, result, save or None, progress)
     except KeyboardInterrupt:
         result.interrupted = True
+    except (InputError, OSError) as error:
+        if not result.games:
+            raise
+        result.interrupted, result.error = True, str(error)
+        warnings.warn(f"the match ended early: {error}", RuntimeWarning, stacklevel=2)
     result.seconds = clock.perf_counter() - began
     return result
 
@@ -112,7 +121,7 @@ def _play(
             if save and outcome.record:
                 save(result.games + 1, outcome.record)
             result.add(outcome)
-            if result.sprt and result.sprt.verdict != "undecided":
+            if result.sprt and result.sprt.has_ended:
                 return
         if progress:
             progress(result)

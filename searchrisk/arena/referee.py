@@ -9,6 +9,7 @@ from searchrisk._core.game.game import Objection
 from searchrisk._core.players.playout import Playout, Seats
 from searchrisk._core.players.policy import Policy
 from searchrisk.bots import Bot, CoreBot
+from searchrisk.bots.base import seed_for_seat
 from searchrisk.bots.python import describe_error
 from searchrisk.errors import InputError
 from searchrisk.positions import Position
@@ -36,6 +37,12 @@ class GameResult:
     ending: Ending
     counts: dict[str, Counts]
     steps: list[Step]  # empty unless they were asked for
+
+    @property
+    def winner(self) -> str:
+        """At the round limit, the leader among those who have not forfeited wins on points."""
+        forfeited = {forfeit.player for forfeit in self.ending.forfeits}
+        return self.ending.winner or min(self.end.ranking, key=forfeited.__contains__)
 
 
 def play_game(
@@ -102,7 +109,7 @@ class _Referee:
         try:
             if player not in self.greeted:
                 self.greeted.add(player)
-                bot.new_game((self.seed + position.game.mover) % 2**32)
+                bot.new_game(seed_for_seat(self.seed, position.game.mover))
             move = bot.move(position.seen_by(player))
             try:
                 self.playout.play(position.read_move(move))

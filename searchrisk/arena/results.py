@@ -16,7 +16,7 @@ class Fault(NamedTuple):
 
 
 class MatchResult:
-    """Each list is in the order of `bots`. Rates are over all games, unfinished ones too."""
+    """Each list is in the order of `bots`. Every game has a winner, if only on points."""
 
     def __init__(self, bots: Sequence[str], seed: int, planned: int, sprt: Sprt | None) -> None:
         self.bots = list(bots)
@@ -25,16 +25,26 @@ class MatchResult:
         self.sprt = sprt
         self.wins = [0] * len(bots)
         self.unfinished_leads = [0] * len(bots)
+        self.forfeits = [0] * len(bots)
         self.faults: list[Fault] = []
         self.interrupted = False
+        self.error: str | None = None  # what interrupted it, unless that was the user
         self.seconds = 0.0
+        self._has_played = [False] * len(bots)  # in a game that it did not forfeit
         self._rounds = 0
         self._counts = [Counts()] * len(bots)
-        self._deal_score = 0.0
+        self._deal_wins = 0
 
     def add(self, outcome: Outcome) -> None:
-        (self.unfinished_leads if outcome.winner is None else self.wins)[outcome.leader] += 1
+        self.wins[outcome.winner] += 1
+        self.unfinished_leads[outcome.winner] += outcome.on_points
         self.faults += (Fault(self.games, *forfeit) for forfeit in outcome.forfeits)
+        forfeited = dict(outcome.forfeits)
+        for bot, counts in enumerate(outcome.counts):
+            if bot in forfeited:
+                self.forfeits[bot] += 1
+            elif counts.moves:
+                self._has_played[bot] = True
         self._rounds += outcome.rounds
         self._counts = [
             Counts._make(map(operator.add, total, counts))
@@ -44,13 +54,11 @@ class MatchResult:
             self._score(self.sprt, outcome)
 
     def _score(self, sprt: Sprt, outcome: Outcome) -> None:
-        seats, forfeited = len(self.bots), dict(outcome.forfeits)
-        if outcome.winner is None and 0 not in forfeited:
-            self._deal_score += 1 / (seats - len(forfeited))
-        self._deal_score += outcome.winner == 0
-        if self.games % seats == 0:
-            sprt.add(self._deal_score / seats)
-            self._deal_score = 0
+        self._deal_wins += outcome.winner == 0
+        sprt.is_void = bool(self.failed)
+        if self.games % len(self.bots) == 0:
+            sprt.add(self._deal_wins / len(self.bots))
+            self._deal_wins = 0
 
     @property
     def unfinished(self) -> int:
@@ -58,7 +66,7 @@ class MatchResult:
 
     @property
     def games(self) -> int:
-        return sum(self.wins) + self.unfinished
+        return sum(self.wins)
 
     @property
     def win_rates(self) -> list[float]:
@@ -69,16 +77,23 @@ class MatchResult:
         return [wilson_interval(wins, self.games) for wins in self.wins]
 
     @property
-    def ratings(self) -> list[float]:
-        return [elo for elo, _ in ratings(self.wins)]
+    def failed(self) -> list[int]:
+        """The bots that forfeited every game in which they had to move."""
+        return [bot for bot, lost in enumerate(self.forfeits) if lost and not self._has_played[bot]]
 
     @property
-    def rating_intervals(self) -> list[Interval]:
-        return [interval for _, interval in ratings(self.wins)]
+    def ratings(self) -> list[float | None]:
+        return [rated and rated[0] for rated in self._rate()]
 
     @property
-    def forfeits(self) -> list[int]:
-        return [sum(fault.bot == bot for fault in self.faults) for bot in range(len(self.bots))]
+    def rating_intervals(self) -> list[Interval | None]:
+        return [rated and rated[1] for rated in self._rate()]
+
+    def _rate(self) -> list[tuple[float, Interval] | None]:
+        """A bot that failed has no rating, and is no yardstick for the others."""
+        wins = {bot: count for bot, count in enumerate(self.wins) if bot not in self.failed}
+        rated = dict(zip(wins, ratings([*wins.values()]), strict=True)) if len(wins) > 1 else {}
+        return [rated.get(bot) for bot in range(len(self.bots))]
 
     @property
     def moves(self) -> int:
@@ -126,10 +141,12 @@ _REPORTED = (
     "ratings",
     "rating_intervals",
     "forfeits",
+    "failed",
     "habits",
     "moves",
     "mean_rounds",
     "seed",
     "interrupted",
+    "error",
 )
 _SPRT_REPORTED = ("verdict", "llr", "bound", "elo0", "elo1", "deals")

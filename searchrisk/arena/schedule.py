@@ -10,32 +10,24 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from searchrisk._core.game.deal import Start
+from searchrisk._core.game.game import Game
+from searchrisk._plumbing.seeds import derived_seed
 from searchrisk.arena.referee import Counts, play_game
-from searchrisk.bots import Bot, BotSpec, make_bot
-from searchrisk.bots.hosted import HostedBot, pack
+from searchrisk.bots import Bot
+from searchrisk.bots.entrant import Entrant
 from searchrisk.bots.program import ProgramBot
-from searchrisk.bots.registry import bot_name, runs_user_code
 from searchrisk.maps import Map
 from searchrisk.positions import Position
 from searchrisk.records import Record
 from searchrisk.rules import Rules
-from searchrisk.search import Limits
-
-
-class Entrant(NamedTuple):
-    name: str
-    packed: bytes | None  # a user's code, which runs in a process of its own
-
-    @classmethod
-    def of(cls, spec: BotSpec) -> "Entrant":
-        return cls(bot_name(spec), pack(spec) if runs_user_code(spec) else None)
 
 
 class Outcome(NamedTuple):
     """One game, with the bots numbered as the match lists them."""
 
-    winner: int | None
-    leader: int  # the winner, or else the first in the ranking
+    winner: int
+    on_points: bool  # the game passed the round limit
     rounds: int
     counts: list[Counts]
     forfeits: list[tuple[int, str]]
@@ -54,13 +46,12 @@ class Schedule:
     rules: Rules
     start: str
     seed: int
-    limits: Limits
     timeout: float
     keeps_records: bool
     token: str = field(default_factory=lambda: uuid.uuid4().hex)
 
     def deal(self, number: int) -> tuple[Position, list[int], int]:
-        """The start, the bots in turn order and the seed of the dice, shared by a deal's games."""
+        """The start, the bots in turn order and the seed of the dice and cards."""
         seats = len(self.entrants)
         chance = random.Random(f"{self.seed} {number}")
         start = Position.new(seats, self.map, self.rules, chance.getrandbits(64), self.start)
@@ -75,10 +66,17 @@ class Schedule:
                 deal, turn = divmod(game, len(bots))
                 if turn == 0 or game == games.start:
                     start, order, seed = self.deal(deal)
-                outcomes.append(self._play_one(bots, start, order[turn:] + order[:turn], seed))
+                seated = order[turn:] + order[:turn]
+                outcomes.append(self._play_one(bots, seated, *self._secrets(start, seed, turn)))
             return Batch(outcomes, time.perf_counter() - began)
 
-    def _play_one(self, bots: list[Bot], start: Position, order: list[int], seed: int) -> Outcome:
+    def _secrets(self, start: Position, seed: int, turn: int) -> tuple[Position, int]:
+        """Sharing a deal's missions, dice and cards cancels luck, unless a bot can recall them."""
+        if turn == 0 or all(entrant.is_built_in for entrant in self.entrants):
+            return start, seed
+        return _with_new_missions(start, derived_seed(seed, turn, 0)), derived_seed(seed, turn, 1)
+
+    def _play_one(self, bots: list[Bot], order: list[int], start: Position, seed: int) -> Outcome:
         seated = dict(zip(start.players, order, strict=False))  # neutral players come last
         result = play_game(
             start,
@@ -86,17 +84,16 @@ class Schedule:
             seed,
             keep_steps=self.keeps_records,
         )
-        winner, record = result.ending.winner, None
-        forfeits = {each.player: each.reason for each in result.ending.forfeits}
+        record = None
         if self.keeps_records:
             names = {player: self.entrants[entrant].name for player, entrant in seated.items()}
             record = Record(start, names, result.steps, result.ending).to_bytes()
         return Outcome(
-            None if winner is None else seated[winner],
-            seated[winner or min(result.end.ranking, key=forfeits.__contains__)],
+            seated[result.winner],
+            result.ending.winner is None,
             result.end.round,
             [result.counts[player] for player in sorted(seated, key=seated.__getitem__)],
-            [(seated[player], reason) for player, reason in forfeits.items()],
+            [(seated[each.player], each.reason) for each in result.ending.forfeits],
             record,
         )
 
@@ -125,13 +122,17 @@ class Schedule:
         _dismiss(self.token)
 
     def _make(self, entrant: Entrant) -> Bot:
-        if entrant.packed:
-            bot: Bot = HostedBot(entrant.packed, self.limits)
-        else:
-            bot = make_bot(entrant.name, self.limits)
+        bot = entrant.make()
         if isinstance(bot, ProgramBot):
             bot.timeout = self.timeout
         return bot
+
+
+def _with_new_missions(start: Position, seed: int) -> Position:
+    if start.rules.goal != "missions":
+        return start
+    other = Position(start.lineup, Game.deal(start.lineup.packed, Start.FROM_CLAIM, seed))
+    return Position.from_dict(start.to_dict() | {"missions": other.to_dict()["missions"]})
 
 
 _IDLE: dict[str, list[list[Bot]]] = {}

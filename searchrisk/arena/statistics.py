@@ -57,6 +57,7 @@ class Sprt:
     deals: int = 0
     total: float = 0
     squares: float = 0
+    is_void: bool = False  # the scores do not measure play, so there is no verdict
 
     def __post_init__(self) -> None:
         if not -LARGEST_ELO <= self.elo0 < self.elo1 <= LARGEST_ELO:
@@ -84,7 +85,11 @@ class Sprt:
         return math.log((1 - self.error_rate) / self.error_rate)
 
     @property
+    def has_ended(self) -> bool:
+        return abs(self.llr) >= self.bound
+
+    @property
     def verdict(self) -> Literal["accepted", "rejected", "undecided"]:
-        if abs(self.llr) < self.bound:
+        if self.is_void or not self.has_ended:
             return "undecided"
         return "accepted" if self.llr > 0 else "rejected"

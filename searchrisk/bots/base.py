@@ -6,6 +6,7 @@ from abc import ABC, abstractmethod
 from typing import Self
 
 from searchrisk._core.players.policy import Policy
+from searchrisk._plumbing.seeds import derived_seed
 from searchrisk.errors import InputError
 from searchrisk.positions import Move, Position
 
@@ -34,6 +35,11 @@ class Bot(ABC):
         self.close()
 
 
+def seed_for_seat(game_seed: int, seat: int) -> int:
+    """What `new_game` gets. It tells nothing of the dice and cards that `game_seed` decides."""
+    return derived_seed(game_seed, seat) % 2**32
+
+
 class CoreBot(Bot):
     """A built-in bot. Games between these run in the core, which calls `policy` directly.
 
@@ -43,10 +49,10 @@ class CoreBot(Bot):
     def __init__(self, policy: Policy) -> None:
         self.policy = policy
         self.lock = threading.Lock()
-        self._chance = random.Random()
+        self._chance: random.Random = random.SystemRandom()  # so that forked copies differ
 
     def new_game(self, seed: int) -> None:
-        self._chance.seed(seed)
+        self._chance = random.Random(seed)
 
     def move(self, position: Position) -> Move:
         if position.phase == "over":

@@ -7,6 +7,7 @@ import pickle
 import random
 import sys
 import traceback
+from collections.abc import Callable
 from typing import Any
 
 from searchrisk._plumbing.decoding import decode_json, encode_json
@@ -14,7 +15,6 @@ from searchrisk._plumbing.names import quote
 from searchrisk.bots.base import Bot
 from searchrisk.bots.program import Program, ProgramBot
 from searchrisk.bots.python import describe_error
-from searchrisk.bots.registry import BotSpec, bot_name, make_bot
 from searchrisk.errors import InputError
 from searchrisk.positions import Position
 from searchrisk.search import Limits
@@ -23,15 +23,15 @@ SECONDS_TO_LOAD = 120.0
 _HOST = f"import sys; sys.path[:] = sys.argv[1:]; from {__name__} import serve; serve()"
 
 
-def pack(spec: BotSpec) -> bytes:
-    """The bot as it travels to other processes."""
+def pack(maker: Callable[[], Bot], name: str) -> bytes:
+    """What makes the bot, as it travels to other processes."""
     import cloudpickle
 
     try:
-        return bytes(cloudpickle.dumps(spec))
+        return bytes(cloudpickle.dumps(maker))
     except Exception as error:
         raise InputError(
-            f"bot {quote(bot_name(spec))}: it cannot be copied to another process "
+            f"bot {quote(name)}: it cannot be copied to another process "
             f"({describe_error(error)}); pass its class instead"
         ) from error
 
@@ -39,9 +39,9 @@ def pack(spec: BotSpec) -> bytes:
 class HostedBot(ProgramBot):
     """Raises InputError at once if the bot cannot be loaded."""
 
-    def __init__(self, packed: bytes, limits: Limits) -> None:
+    def __init__(self, packed: bytes) -> None:
         super().__init__([sys.executable, "-c", _HOST, *map(str, sys.path)], Limits())
-        self._greeting = {"load": packed, "limits": pickle.dumps(limits)}
+        self._greeting = {"load": packed}
         self.running()
 
     def start(self) -> Program:
@@ -76,7 +76,8 @@ def serve() -> None:
 
 
 def _load(request: dict[str, Any]) -> Bot:
-    return make_bot(*(pickle.loads(base64.b64decode(request[key])) for key in ("load", "limits")))
+    maker: Callable[[], Bot] = pickle.loads(base64.b64decode(request["load"]))
+    return maker()
 
 
 def _answer(bot: Bot, request: dict[str, Any]) -> dict[str, Any]:

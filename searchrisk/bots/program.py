@@ -3,10 +3,8 @@
 import contextlib
 import dataclasses
 import itertools
-import os
 import shlex
 import shutil
-import signal
 import subprocess
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -15,6 +13,7 @@ from typing import Any
 import msgspec
 
 from searchrisk._plumbing.decoding import LARGEST_FILE, encode_json
+from searchrisk._plumbing.guardian import SECONDS_TO_EXIT, guardian_command, kill_with_children
 from searchrisk._plumbing.names import quote
 from searchrisk.bots.base import Bot, BotError
 from searchrisk.errors import InputError
@@ -22,7 +21,6 @@ from searchrisk.positions import Move, Position
 from searchrisk.search import Limits
 
 USUAL_TIMEOUT = 10.0
-SECONDS_TO_EXIT = 1.0
 
 
 class Program:
@@ -36,6 +34,13 @@ class Program:
             )
         except OSError as error:
             raise BotError(f"it cannot start: {error.strerror}") from None
+        self._guardian = subprocess.Popen(
+            guardian_command(self._process.pid),
+            stdin=subprocess.PIPE,
+            stdout=subprocess.DEVNULL,
+            stderr=subprocess.DEVNULL,
+            start_new_session=True,
+        )
         assert self._process.stdin and self._process.stdout
         self._requests, self._replies = self._process.stdin, self._process.stdout
         # Pipes block, so a thread does the talking while the caller keeps the time.
@@ -85,8 +90,9 @@ class Program:
             with contextlib.suppress(subprocess.TimeoutExpired):
                 self._process.wait(patience)
         finally:
-            with contextlib.suppress(ProcessLookupError, PermissionError):
-                os.killpg(self._process.pid, signal.SIGKILL)
+            kill_with_children(self._process.pid)
+            with self._guardian:
+                self._guardian.kill()
             self._process.wait()
 
     def _close_pipes(self, answer: object) -> None:

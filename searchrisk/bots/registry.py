@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Protocol
 
+import searchrisk.bots.builtin as builtin
 from searchrisk._plumbing.names import Names, quote
-from searchrisk.bots import builtin
 from searchrisk.bots.base import Bot
 from searchrisk.bots.program import command_bot
 from searchrisk.bots.python import as_bot, python_bot
@@ -33,7 +33,7 @@ class Kind:
 
 
 def _prolog_bot(argument: str, limits: Limits) -> Bot:
-    from searchrisk.prolog import prolog_bot
+    from searchrisk.bots.prolog import prolog_bot
 
     return prolog_bot(argument, limits)
 
@@ -90,6 +90,14 @@ def runs_user_code(spec: BotSpec) -> bool:
     if isinstance(spec, str | os.PathLike):
         return KINDS[split_name(os.fspath(spec))[0]].runs_user_code
     return True
+
+
+def is_built_in(spec: BotSpec) -> bool:
+    """Whether only this package's code moves for it, which carries nothing from game to game."""
+    if runs_user_code(spec):
+        return False
+    prefix, argument = split_name(bot_name(spec))
+    return prefix != "cmd" and (prefix != "prolog" or _is_prolog_level(argument))
 
 
 def bot_name(spec: BotSpec) -> str:

@@ -1,7 +1,10 @@
 """searchrisk match"""
 
 import contextlib
+import signal
+import warnings
 from collections.abc import Callable, Iterator
+from types import FrameType
 from typing import TYPE_CHECKING, Any
 
 import click
@@ -61,15 +64,42 @@ def command(bots: tuple[str, ...], habits: bool, as_json: bool, **options: Any) 
       python:FILE.py:CLASS         your class; also python:MODULE:CLASS
       cmd:COMMAND                  a program that speaks the engine protocol
     """
-    with _progress() as progress:
+    with (
+        _signals_as_ctrl_c() as caught,
+        _progress() as progress,
+        warnings.catch_warnings(action="ignore", category=RuntimeWarning),  # `error` is shown below
+    ):
         result = match(bots, progress=progress, **options)
         progress(result)
     if as_json:
         print_json(result.to_dict() | {"seconds": result.seconds})
     else:
         _print_report(result, habits)
+    if result.error:
+        raise click.ClickException(printable(result.error))
     if result.interrupted:
-        raise SystemExit(INTERRUPTED)
+        raise SystemExit(128 + caught[0] if caught else INTERRUPTED)
+    if result.failed:
+        names = " and ".join(result.bots[bot] for bot in result.failed)
+        raise click.ClickException(printable(f"{names} forfeited every game"))
+
+
+@contextlib.contextmanager
+def _signals_as_ctrl_c() -> Iterator[list[int]]:
+    """So that a match that is told to end still reports its games. Gives the signals caught."""
+    caught: list[int] = []
+
+    def interrupt(number: int, frame: FrameType | None) -> None:
+        caught.append(number)
+        if len(caught) == 1:  # a closing terminal sends two, and the second would lose the report
+            raise KeyboardInterrupt
+
+    with contextlib.ExitStack() as restore:
+        for ending in signal.Signals:
+            # Under nohup, SIGHUP is ignored, and stays so.
+            if ending.name in ("SIGTERM", "SIGHUP") and signal.getsignal(ending) == signal.SIG_DFL:
+                restore.callback(signal.signal, ending, signal.signal(ending, interrupt))
+        yield caught
 
 
 @contextlib.contextmanager
@@ -99,12 +129,12 @@ def _print_report(result: MatchResult, habits: bool) -> None:
         "win rate": [f"{rate:.1%}" for rate in result.win_rates],
         "95% interval": [f"{low:.1%} to {high:.1%}" for low, high in result.intervals],
         "Elo": [
-            f"{round(elo):+} ± {high - elo:.0f}"
-            for elo, (_, high) in zip(result.ratings, result.rating_intervals, strict=True)
+            "-" if elo is None or interval is None else f"{round(elo):+} ± {interval[1] - elo:.0f}"
+            for elo, interval in zip(result.ratings, result.rating_intervals, strict=True)
         ],
     }
     if result.unfinished:
-        columns["led unfinished"] = [f"{count:,}" for count in result.unfinished_leads]
+        columns["on points"] = [f"{count:,}" for count in result.unfinished_leads]
     if result.faults:
         columns["forfeits"] = [f"{count:,}" for count in result.forfeits]
     console.print(_table(result, columns))

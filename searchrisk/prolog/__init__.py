@@ -1,6 +1,7 @@
-"""Bots written in Prolog, and positions as Prolog facts."""
+"""Positions as Prolog facts, and the interpreter and rules that `prolog:` bots run on."""
 
-from searchrisk.prolog.bot import LEVELS, prolog_bot
 from searchrisk.prolog.facts import to_prolog
 
-__all__ = ["LEVELS", "prolog_bot", "to_prolog"]
+__all__ = ["LEVELS", "to_prolog"]
+
+LEVELS = ("easy", "medium", "hard")  # the files in levels/

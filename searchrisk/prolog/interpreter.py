@@ -5,13 +5,13 @@ from pathlib import Path
 from typing import Any
 
 from searchrisk._plumbing.extras import require
-from searchrisk.bots.base import BotError
 from searchrisk.errors import InputError
 from searchrisk.positions import Position
 from searchrisk.positions.lineup import Lineup
 from searchrisk.prolog import facts
 from searchrisk.prolog.facts import atom
 
+LEVELS_FOLDER = Path(__file__).with_name("levels")
 _HOST = Path(__file__).with_name("host.pl")
 
 
@@ -56,8 +56,8 @@ class Interpreter:
     def _ask(self, question: str, template: str) -> dict[str, Any] | None:
         try:
             return self._solve(template.format(question.partition("/")[0]))
-        except BotError as error:
-            raise BotError(f"{question}: {error}") from None
+        except InputError as error:
+            raise InputError(f"{question}: {error}") from None
 
     def _replace(self, predicates: Iterable[str], new: Iterable[str]) -> None:
         self._solve(f"replace_facts({_list(predicates)}, {_list(new)})")
@@ -67,7 +67,7 @@ class Interpreter:
             self._prolog.query(f"risk_host:guarded({goal}, Fault)")
         )
         if answers and answers[0]["Fault"]:
-            raise BotError(" ".join("".join(map(chr, answers[0]["Fault"])).split()))
+            raise InputError(" ".join("".join(map(chr, answers[0]["Fault"])).split()))
         return answers[0] if answers else None
 
 

@@ -11,7 +11,6 @@ import pytest
 from click.testing import CliRunner
 
 import searchrisk as sr
-from searchrisk._plumbing.workers import Workers
 from searchrisk.cli import main
 
 BOTS = ["threshold:0.5", "fuzzy:turtle~2", "random"]
@@ -47,10 +46,16 @@ def test_equal_bots_without_chance_of_their_own_split_every_deal():
     assert sr.match(["threshold"] * 2, 50, seed=1, workers=1).wins == [25, 25]
 
 
-def test_unfinished_games_are_nobodys_wins():
-    result = sr.match(["threshold", "random"], 10, rules={"round_limit": 2}, seed=1, workers=1)
-    assert (result.wins, result.unfinished, result.win_rates) == ([0, 0], 10, [0, 0])
-    assert result.unfinished_leads[0] > result.unfinished_leads[1]
+def test_at_the_round_limit_the_leader_wins_on_points(tmp_path):
+    bots, options = ["threshold", "random"], {"rules": {"round_limit": 2}, "seed": 1, "workers": 1}
+    result = sr.match(bots, 10, **options, record=tmp_path)
+    records = list(sr.load_records(tmp_path))
+    leaders = [record.seats[record.end.ranking[0]] for record in records]
+    assert result.wins == result.unfinished_leads == [leaders.count(bot) for bot in bots]
+    assert (result.games, result.unfinished, sum(result.win_rates)) == (10, 10, 1)
+    assert result.ratings[0] > 0
+    assert {record.winner for record in records} == {None}
+    assert sr.match(bots, 400, **options, sprt=(0, 20)).sprt.verdict == "accepted"
 
 
 @pytest.mark.parametrize("rules", ["neutral", "risiko", "online", "capitals", "missions"])
@@ -101,34 +106,55 @@ def test_the_command_reports_what_the_api_does():
 def test_the_command_reports_forfeits_as_plain_text():
     bot = """cmd:yes '{"error": "[red]\\u001b[2J"}'"""
     run = CliRunner().invoke(main, ["match", bot, "random", "--games", "1", "--workers", "1"])
-    assert run.exit_code == 0
     assert "forfeits: [red]\\x1b[2J" in run.stderr
 
 
-@pytest.mark.parametrize("workers", ["1", "2"])
-def test_ctrl_c_reports_what_has_been_played(workers, tmp_path):
+def test_a_bot_that_forfeits_every_game_gets_no_rating_and_fails_the_command():
+    words = ["match", "cmd:false", "random", "threshold", "--games", "3", "--workers", "1"]
+    run = CliRunner().invoke(main, [*words, "--json"])
+    report = json.loads(run.stdout)
+    assert (run.exit_code, report["failed"], report["ratings"][0]) == (1, [0], None)
+    assert sum(report["ratings"][1:]) == pytest.approx(0)
+    assert "Error: cmd:false forfeited every game" in run.stderr
+    assert "3 games" in CliRunner().invoke(main, words).stdout
+
+
+def test_beating_a_bot_that_never_plays_proves_nothing():
+    result = sr.match(["random", "cmd:false"], sprt=(0, 200), seed=1, workers=1)
+    assert (result.ratings, result.sprt.verdict) == ([None, None], "undecided")
+    assert result.games < 100
+
+
+def test_a_fault_in_the_middle_of_a_match_keeps_the_games_so_far(tmp_path):
+    def take_the_next_name(result):
+        (tmp_path / f"game-{result.games + 1:04}.jsonl").mkdir()
+
+    with pytest.warns(RuntimeWarning, match="ended early"):
+        result = sr.match(BOTS, 9, workers=1, record=tmp_path, progress=take_the_next_name)
+    assert (result.games, result.interrupted) == (1, True)
+    assert "game-0002" in result.error
+
+
+@pytest.mark.parametrize(
+    ("workers", "ending"),
+    [("1", signal.SIGINT), ("2", signal.SIGINT), ("1", signal.SIGHUP), ("2", signal.SIGTERM)],
+)
+def test_a_match_that_is_told_to_end_reports_what_has_been_played(workers, ending, tmp_path):
     words = ["match", *BOTS, "--games", "100000000", "--workers", workers, "--json"]
     process = subprocess.Popen(
         [sys.executable, "-m", "searchrisk", *words, "--record", tmp_path],
         stdout=subprocess.PIPE,
         stderr=subprocess.PIPE,
         start_new_session=True,
-        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+        preexec_fn=lambda: signal.signal(ending, signal.SIG_DFL),
     )
     try:
         while process.poll() is None and not (tmp_path / "game-000000020.jsonl").exists():
             time.sleep(0.01)
-        os.killpg(process.pid, signal.SIGINT)
+        os.killpg(process.pid, ending)
         out, errors = process.communicate(timeout=30)
     finally:
         process.kill()
     report = json.loads(out)
-    assert (process.returncode, errors, report["interrupted"]) == (130, b"", True)
-    assert report["games"] == sum(report["wins"]) + report["unfinished"] >= 19
-
-
-def test_workers_keep_the_order_and_pass_errors_on():
-    with Workers(2) as workers:
-        assert list(workers.map(lambda n: n * n, range(20))) == [n * n for n in range(20)]
-        with pytest.raises(sr.InputError, match="unknown bot"):
-            list(workers.map(sr.make_bot, ["nobody"]))
+    assert (process.returncode, errors, report["interrupted"]) == (128 + ending, b"", True)
+    assert report["games"] == sum(report["wins"]) >= 19

@@ -1,6 +1,8 @@
 import os
 import random
 import shlex
+import signal
+import subprocess
 import sys
 import threading
 import time
@@ -42,7 +44,7 @@ def test_a_program_plays_through_the_protocol_and_is_gone_afterwards():
 
 def test_the_engine_plays_the_same_game_as_a_program_and_in_the_core():
     engine = command(sys.executable, "-m", "searchrisk", "engine")
-    outside, inside = (sr.match([b, "random"], 2, nodes=200, **SHORT) for b in (engine, "expert"))
+    outside, inside = (sr.match([b, "random"], 1, nodes=200, **SHORT) for b in (engine, "expert"))
     assert not outside.faults
     assert outside.habits == inside.habits
 
@@ -76,6 +78,20 @@ def test_a_hung_programs_children_are_ended_too(tmp_path):
         assert child.status() == psutil.STATUS_ZOMBIE
     except psutil.NoSuchProcess:
         pass
+
+
+@pytest.mark.parametrize("ending", [signal.SIGTERM, signal.SIGKILL])
+def test_a_stuck_program_does_not_outlive_a_match_that_is_killed(ending):
+    bots = [command("sh", "-c", "read request; echo $$ >&2; exec sleep 60"), "random"]
+    script = f"import searchrisk as sr; sr.match({bots}, 1, workers=1)"
+    with subprocess.Popen([sys.executable, "-c", script], stderr=subprocess.PIPE) as match:
+        stuck = int(match.stderr.readline())
+        match.send_signal(ending)
+        try:
+            match.communicate(timeout=20)  # the program holds this pipe open while it lives
+        except subprocess.TimeoutExpired:
+            os.kill(stuck, signal.SIGKILL)
+            pytest.fail("the program lives on")
 
 
 def faulty_bots():

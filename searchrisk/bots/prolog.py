@@ -2,6 +2,7 @@
 
 import io
 import random
+from functools import partial
 from pathlib import Path
 
 from searchrisk._core.game.rules import MoveKind
@@ -13,10 +14,10 @@ from searchrisk.bots.hosted import HostedBot, pack
 from searchrisk.errors import InputError
 from searchrisk.positions import Move, Position
 from searchrisk.positions.moves import CoreMove
-from searchrisk.prolog.interpreter import Interpreter
+from searchrisk.prolog import LEVELS
+from searchrisk.prolog.interpreter import LEVELS_FOLDER, Interpreter
 from searchrisk.search import Limits
 
-LEVELS = ("easy", "medium", "hard")
 LARGEST_PROGRAM = 4 * 2**20
 SINGLY_PLACED = 20  # a larger reinforcement is placed a twentieth at a time
 
@@ -40,19 +41,9 @@ def prolog_bot(argument: str, limits: Limits) -> Bot:
         raise InputError(f"give prolog:FILE.pl, or prolog:LEVEL with one of {', '.join(LEVELS)}")
     path = Path(argument)
     if argument.lower() in LEVELS:
-        path = Path(__file__).with_name("levels") / f"{argument.lower()}.pl"
-    return HostedBot(pack(_Source(path)), limits)  # type: ignore[arg-type]
-
-
-class _Source:
-    """A bot's source on its way to its own process, where it is unpickled as a PrologPlayer."""
-
-    def __init__(self, path: Path) -> None:
-        text = decode_text(read_file(path, LARGEST_PROGRAM))
-        self._arguments = str(path.absolute()), io.StringIO(text, newline=None).read()
-
-    def __reduce__(self) -> tuple[type["PrologPlayer"], tuple[str, str]]:
-        return PrologPlayer, self._arguments
+        path = LEVELS_FOLDER / f"{argument.lower()}.pl"
+    text = io.StringIO(decode_text(read_file(path, LARGEST_PROGRAM)), newline=None).read()
+    return HostedBot(pack(partial(PrologPlayer, str(path.absolute()), text), argument))
 
 
 class PrologPlayer(Bot):

@@ -1,51 +1,101 @@
-"""The bots' side of an environment: they play on until an agent is to move."""
+"""Deals one episode after another, and seats the bots at each."""
 
-import contextlib
-from collections.abc import Mapping
+import random
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
 
 from searchrisk._core.game.game import Game
 from searchrisk._core.players.playout import Playout, Seats
-from searchrisk.bots import BotSpec, CoreBot, make_bot
-from searchrisk.positions import Position
+from searchrisk._core.tools.episode import Episode
+from searchrisk.battles.arguments import whole_number
+from searchrisk.bots import Bot, CoreBot
+from searchrisk.bots.base import seed_for_seat
+from searchrisk.errors import InputError
+from searchrisk.positions import Position, checked_position
 from searchrisk.positions.moves import CoreMove
-from searchrisk.positions.reading import PHASES
-from searchrisk.search import Limits
+from searchrisk.rl.task import Task
 
-OVER = PHASES.names.index("over")
+MOST_DEALS = 1000
 
 
 class Table:
-    """`bots` maps seats to bots. A bot's error or illegal move is raised, and forfeits nothing."""
+    """A bot's error or illegal move is raised, and forfeits nothing."""
 
-    def __init__(self, bots: Mapping[int, BotSpec], players: int, limits: Limits) -> None:
-        with contextlib.ExitStack() as stack:
-            made = {seat: stack.enter_context(make_bot(bot, limits)) for seat, bot in bots.items()}
-            self._cleanup = stack.pop_all()
-        policies = {seat: bot.policy for seat, bot in made.items() if isinstance(bot, CoreBot)}
-        self._seats = Seats(map(policies.get, range(players)))
-        self._outsiders = {seat: bot for seat, bot in made.items() if seat not in policies}
+    def __init__(self, task: Task) -> None:
+        self._task, self._view, self._bots = task, task.make_view(), task.make_bots()
+        self._chance: random.Random = random.SystemRandom()  # so that forked copies differ
+        self._episode: Episode | None = None
 
-    def begin(self, start: Position, seed: int) -> Game:
-        self.lineup = start.lineup
-        self._playout = Playout(start.game, self._seats, seed)
-        for seat, bot in self._outsiders.items():
-            bot.new_game((seed + seat) % 2**32)
-        return self._run()
+    @property
+    def episode(self) -> Episode:
+        if self._episode is None:
+            raise InputError("call reset() first")
+        return self._episode
 
-    def play(self, move: CoreMove) -> Game:
-        self._playout.play(move)
-        return self._run()
+    @property
+    def position(self) -> Position:
+        game = self.episode.game
+        return Position(self._lineup, game)
 
-    def close(self) -> None:
-        self._cleanup.close()
+    def state(self) -> NDArray[np.float32]:
+        seats = range(len(self._task.movers))
+        return np.concatenate([self.episode.observe(seat)[0] for seat in seats])
 
-    def _run(self) -> Game:
-        while True:
-            if refused := self._playout.run():
-                raise RuntimeError(f"a built-in bot chose the illegal move {refused}")
-            game = self._playout.game
-            if game.mover not in self._outsiders or game.phase == OVER:
-                return game
-            position = Position(self.lineup, game)
-            move = self._outsiders[game.mover].move(position.seen_by(position.to_move))
-            self._playout.play(position.legal_move(move))
+    def reset(self, seed: int | None = None, options: Mapping[str, Any] | None = None) -> Episode:
+        """An episode cannot begin with its end, so a game that the bots settle first is skipped."""
+        task, given = self._task, (options or {}).get("position")
+        if given is not None:
+            self._check_start(checked_position(given))
+        if seed is not None:
+            self._chance = random.Random(whole_number(seed, "seed", 0, 2**64))
+        self._episode = None
+        board, rules = task.sample.map, task.sample.rules
+        for _ in range(MOST_DEALS):
+            deal, dice = self._chance.getrandbits(64), self._chance.getrandbits(64)
+            start = given or Position.new(task.movers, board, rules, deal, task.start)
+            agents = task.agents or [self._chance.randrange(len(task.movers))]
+            episode = self._begin(start, agents, dice)
+            if not any(map(episode.has_left, agents)):
+                self._episode = episode
+                return episode
+        raise InputError(f"bots: in {MOST_DEALS} games, an agent was out before its first move")
+
+    def render(self) -> str | None:
+        if self._task.render_mode is None:
+            return None
+        position = self.position
+        lines = [f"Round {position.round}, {position.to_move}: {position.phase}"] + [
+            f"{name}: {held['owner']} {held['armies']}"
+            for name, held in position.territories.items()
+        ]
+        if self._task.render_mode == "ansi":
+            return "\n".join(lines)
+        print(*lines, sep="\n")
+        return None
+
+    def _check_start(self, position: Position) -> None:
+        if position.lineup.identity[:4] != self._task.sample.lineup.identity[:4]:
+            raise InputError("position: its map, rules and players must be the environment's")
+        if position.phase == "over":
+            raise InputError("position: the game is over")
+
+    def _begin(self, start: Position, agents: Sequence[int], seed: int) -> Episode:
+        self._lineup = start.lineup
+        others = (seat for seat in range(len(self._task.movers)) if seat not in agents)
+        self._seated: dict[int, Bot] = dict(zip(others, self._bots, strict=True))
+        policies = {}
+        for seat, bot in self._seated.items():
+            if isinstance(bot, CoreBot):
+                policies[seat] = bot.policy
+            else:
+                bot.new_game(seed_for_seat(seed, seat))
+        playout = Playout(start.game, Seats(map(policies.get, range(len(start.players)))), seed)
+        return Episode(self._view, playout, agents, self._ask, self._task.evaluator)
+
+    def _ask(self, game: Game) -> CoreMove:
+        position = Position(self._lineup, game)
+        move = self._seated[game.mover].move(position.seen_by(position.to_move))
+        return position.legal_move(move)

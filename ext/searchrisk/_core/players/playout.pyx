@@ -2,14 +2,13 @@
 
 cimport cython
 from cpython.exc cimport PyErr_CheckSignals
-from libc.stdint cimport int64_t
 from libc.stdlib cimport free, realloc
 
 from searchrisk._core.base.rng cimport random_bits, scramble
-from searchrisk._core.game.board cimport UNLIMITED, PackedBoard, is_contender
+from searchrisk._core.game.board cimport UNLIMITED, is_contender
 from searchrisk._core.game.game cimport Game, snapshot, write_move
 from searchrisk._core.game.legal cimport objection
-from searchrisk._core.game.rules cimport ATTACK, END_TURN, FORTIFY, TRADE, Luck, Move, play_move
+from searchrisk._core.game.rules cimport ATTACK, END_TURN, FORTIFY, TRADE, play_move
 from searchrisk._core.game.state cimport OVER, PLACING, UNKNOWN, clone_state, holds_continent
 from searchrisk._core.players.policy cimport Policy
 
@@ -31,31 +30,6 @@ cdef extern from *:
 cdef enum:
     FORTIFIES_PER_TERRITORY = 4  # under unlimited fortify, a turn ends after this many
     MOVES_AT_A_TIME = 10000
-
-
-# One player's turn, or step of the draft.
-cdef struct Go:
-    Rng dice
-    Rng choices  # apart from the dice, which then do not depend on how much a policy draws
-    int fortifies_left
-    int mover
-    int serial
-    int stage
-
-
-cdef struct Habits:
-    int64_t turns
-    int64_t moves
-    int64_t attacks
-    int64_t conquests
-    int64_t kills
-    int64_t trades
-    int64_t continents  # held at the start of each turn, summed
-
-
-cdef struct Played:
-    Move move
-    Luck luck
 
 
 cdef Policy PASSIVE = Policy()
@@ -131,20 +105,6 @@ cdef class Playout:
     slow random play by a fifth, so a policy that is instant and always legal may set `is_plain`.
     """
 
-    cdef PackedBoard packed
-    cdef Seats seats
-    cdef State* state
-    cdef Rng rng
-    cdef Go go
-    cdef unsigned outsiders  # a bit for each player whom the caller moves
-    cdef unsigned plain  # a bit for each policy that need not be watched
-    cdef Habits[<int>MAX_PLAYERS] counts
-    cdef bint logs
-    cdef Played* played
-    cdef size_t length, capacity
-    cdef Move refused
-    cdef bint has_refused
-
     def __cinit__(self, Game start not None, Seats seats not None, Rng seed, bint log=False):
         if len(seats.policies) != start.state.board.players:
             raise ValueError("there must be one seat for each player")
@@ -161,7 +121,7 @@ cdef class Playout:
         free(self.state)
         free(self.played)
 
-    cdef inline void start_go(self) noexcept nogil:
+    cdef void start_go(self) noexcept nogil:
         cdef Habits* habits = &self.counts[self.state.turn.mover]
         cdef int continent
         self.go = begin_go(self.state, &self.rng)
@@ -179,7 +139,7 @@ cdef class Playout:
             self.played, self.capacity = <Played*>larger, 2 * self.capacity + 1024
         return 0
 
-    cdef inline void step(self, Move move) noexcept nogil:
+    cdef void step(self, Move move) noexcept nogil:
         cdef State* state = self.state
         cdef Habits* habits = &self.counts[self.go.mover]
         cdef bint attacks = move.kind == ATTACK
@@ -196,7 +156,7 @@ cdef class Playout:
         if has_passed(&self.go, state):
             self.start_go()
 
-    cdef inline bint is_waiting(self) noexcept nogil:
+    cdef bint is_waiting(self) noexcept nogil:
         return self.go.stage == OVER or (
             (self.outsiders >> self.go.mover) & 1 and self.go.fortifies_left > 0
         )

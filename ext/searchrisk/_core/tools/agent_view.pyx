@@ -4,15 +4,13 @@ A move takes up to three actions: where from, where to, and how many. docs/rl.md
 """
 
 cimport cython
-from libc.stdint cimport int8_t
-from libc.string cimport memset
+from libc.string cimport memcpy, memset
 
 import numpy as np
 
 from searchrisk._core.game.board cimport NOBODY, Board, is_contender
 from searchrisk._core.game.cards cimport hand_size, in_hand
-from searchrisk._core.game.game cimport Game, write_move
-from searchrisk._core.game.goals cimport is_playing, mission_in_force
+from searchrisk._core.game.goals cimport mission_in_force
 from searchrisk._core.game.legal cimport visit_moves
 from searchrisk._core.game.rules cimport (
     ATTACK,
@@ -22,7 +20,6 @@ from searchrisk._core.game.rules cimport (
     OCCUPY,
     PLACE,
     TRADE,
-    Move,
     income,
 )
 from searchrisk._core.game.state cimport (
@@ -33,7 +30,6 @@ from searchrisk._core.game.state cimport (
     OVER,
     UNKNOWN,
     Mission,
-    State,
     already_moved,
     holds,
 )
@@ -45,27 +41,6 @@ cpdef enum:
     TERRITORY_COLUMNS = 6  # after one for each player
     PLAYER_COLUMNS = 7
     GAME_COLUMNS = 21
-
-cdef enum Stage:
-    OPEN, AWAITING_TARGET, AWAITING_AMOUNT
-
-
-# What an action would do: play `move`, or take it as far as the next stage.
-cdef struct Choice:
-    Move move
-    int most
-    Stage then
-
-
-cdef struct Menu:
-    const State* state
-    const int* border_starts  # the map's own, as the core's leave out blizzards
-    const int* border_targets
-    int first_border, first_trade, first_amount, stop
-    Stage stage
-    Choice begun
-    int8_t* mask
-    Choice* choices
 
 
 cdef inline float squash(double count) noexcept nogil:
@@ -214,18 +189,9 @@ cdef void write_game(const Menu* menu, int viewer, float* out) noexcept nogil:
 
 @cython.final
 cdef class AgentView:
-    """For one map and number of players. `show` it a game; then observe it, and `act`."""
-
-    cdef readonly int actions, observation_size
-    cdef readonly Game game
-    cdef Menu menu
-    cdef int players, territories, continents
-    cdef int[::1] starts, targets
-    cdef int8_t[::1] choices
-    cdef object legal
+    """For one map and number of players. It is shown one state after another."""
 
     def __cinit__(self, borders, int continents, int players, int amounts):
-        cdef int8_t[::1] mask
         self.players, self.territories, self.continents = players, len(borders), continents
         self.starts = np.cumsum([0, *map(len, borders)], dtype=np.intc)
         self.targets = np.array([*[t for exits in borders for t in exits], -1], np.intc)
@@ -239,20 +205,24 @@ cdef class AgentView:
             self.territories * (players + TERRITORY_COLUMNS)
             + players * PLAYER_COLUMNS + GAME_COLUMNS + continents
         )
-        mask = self.legal = np.zeros(self.actions, np.int8)
+        self.legal = np.zeros(self.actions, np.int8)
         self.choices = np.zeros(self.actions * sizeof(Choice), np.int8)
-        self.menu.mask, self.menu.choices = &mask[0], <Choice*>&self.choices[0]
+        self.menu.mask, self.menu.choices = &self.legal[0], <Choice*>&self.choices[0]
 
-    def show(self, Game game not None):
-        cdef const Board* board = game.state.board
+    cdef int show(self, const State* state) except -1:
+        cdef const Board* board = state.board
         if not (
             board.players == self.players
             and board.territories == self.territories
             and board.continents == self.continents
         ):
             raise ValueError("the game has another map or number of players")
-        self.game, self.menu.state = game, game.state
+        self.menu.state = state
         self.enter(OPEN)
+        return 0
+
+    cdef void withdraw(self) noexcept:
+        self.menu.state = NULL
 
     cdef void enter(self, Stage stage) noexcept:
         self.menu.stage = stage
@@ -262,30 +232,20 @@ cdef class AgentView:
         else:
             visit_moves(self.menu.state, offer_move, &self.menu)
 
-    def act(self, int action):
-        """The move that the action completes, or None. A masked action raises IndexError."""
-        if not (0 <= action < self.actions and self.menu.mask[action]):
-            raise IndexError(action)
+    cdef bint choose(self, int action, Move* move) noexcept:
         cdef Choice choice = self.menu.choices[action]
         if choice.then == OPEN:
-            return write_move(choice.move)
+            move[0] = choice.move
+            return True
         self.menu.begun = choice
         self.enter(choice.then)
-        return None
+        return False
 
-    def observe(self, int viewer):
-        """New arrays: what that player sees, and the mask, which is empty for all but the mover."""
-        if self.game is None or not 0 <= viewer < self.players:
-            raise ValueError("there is no such game or player")
-        observation = np.zeros(self.observation_size, np.float32)
-        cdef float[::1] cells = observation
-        cdef float* out = write_territories(&self.menu, viewer, &cells[0])
+    cdef void write(self, int viewer, float* observation, int8_t* mask) noexcept:
+        memset(observation, 0, self.observation_size * sizeof(float))
+        cdef float* out = write_territories(&self.menu, viewer, observation)
         write_game(&self.menu, viewer, write_players(self.menu.state, viewer, out))
         if viewer == self.menu.state.turn.mover and self.menu.state.turn.phase != OVER:
-            return observation, self.legal.copy()
-        return observation, np.zeros(self.actions, np.int8)
-
-    def is_playing(self, int player):
-        if self.game is None or not 0 <= player < self.players:
-            raise ValueError("there is no such game or player")
-        return is_playing(self.menu.state, player)
+            memcpy(mask, self.menu.mask, self.actions)
+        else:
+            memset(mask, 0, self.actions)

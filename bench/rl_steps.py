@@ -1,13 +1,14 @@
-"""Times the RL environment's usual loop of last, a random legal action and step, in CPU time."""
+"""Times the RL environments with random legal actions, in CPU time."""
 
 import random
 import time
 from typing import Any
 
 import click
+import numpy as np
 
 from searchrisk.maps.synthetic import random_map
-from searchrisk.rl import RiskEnv
+from searchrisk.rl import RiskEnv, RiskVectorEnv
 
 HUNTERS = dict.fromkeys(("blue", "green", "yellow"), "fuzzy:hunter")
 TABLES: dict[str, dict[str, Any]] = {
@@ -16,6 +17,12 @@ TABLES: dict[str, dict[str, Any]] = {
     "one agent and three `fuzzy:hunter`": {"bots": HUNTERS},
     "255 territories, four agents": {"map": random_map(255, 1)},
 }
+BATCHES: dict[str, dict[str, Any]] = {
+    "a duel with `random`": {"players": 2, "bots": "random"},
+    "three `threshold`": {},
+    "three `threshold`, reward from the evaluator": {"reward": "evaluator"},
+}
+BATCH_SIZE = 256
 
 
 def steps_a_second(env: RiskEnv, steps: int, samples_space: bool) -> float:
@@ -37,6 +44,19 @@ def steps_a_second(env: RiskEnv, steps: int, samples_space: bool) -> float:
     return steps / (time.process_time() - began)
 
 
+def batch_steps_a_second(batch: RiskVectorEnv, steps: int) -> float:
+    """Only `step` is timed: drawing the actions stands in for the learner's own work."""
+    chance, seconds, calls = np.random.default_rng(1), 0.0, steps // batch.num_envs
+    batch.reset(seed=1)
+    for _ in range(calls):
+        masks = batch.action_masks()
+        actions = (chance.integers(1, 256, masks.shape, np.uint8) * masks).argmax(axis=1)
+        began = time.process_time()
+        batch.step(actions)
+        seconds += time.process_time() - began
+    return calls * batch.num_envs / seconds
+
+
 @click.command(help=__doc__, context_settings={"show_default": True})
 @click.option("--steps", default=50_000, type=click.IntRange(1000))
 def main(steps: int) -> None:
@@ -44,6 +64,10 @@ def main(steps: int) -> None:
     for name, options in TABLES.items():
         plain, sampled = (steps_a_second(RiskEnv(**options), steps, way) for way in (False, True))
         click.echo(f"| {name} | {plain:,.0f} | {sampled:,.0f} |")
+    click.echo(f"\n| a batch of {BATCH_SIZE} against | steps a second |\n| --- | --- |")
+    for name, options in BATCHES.items():
+        speed = batch_steps_a_second(RiskVectorEnv(BATCH_SIZE, **options), 4 * steps)
+        click.echo(f"| {name} | {speed:,.0f} |")
 
 
 if __name__ == "__main__":

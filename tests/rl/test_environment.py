@@ -124,10 +124,42 @@ def test_the_fallen_get_minus_one_and_the_winner_one():
     assert endings(env) == {"red": (1, True, False), "green": (-1, True, False)}
 
 
-def test_the_round_limit_truncates_without_reward():
-    env = env_at(row("r1 b1", phase="fortify", to_move="blue", rules={"round_limit": 1}))
+def test_at_the_round_limit_the_leader_wins_on_points():
+    env = env_at(row("r1 b2", phase="fortify", to_move="blue", rules={"round_limit": 1}))
     act(env, "stop")
-    assert endings(env) == dict.fromkeys(("red", "blue"), (0, False, True))
+    assert endings(env) == {"red": (-1, True, False), "blue": (1, True, False)}
+
+
+def test_an_action_sampled_without_a_mask_is_legal_as_rllibs_check_needs():
+    env = RiskEnv()
+    env.reset(seed=1)
+    for agent in env.agent_iter(200):
+        action = env.action_space(agent).sample()
+        assert env.last()[0]["action_mask"][action]
+        env.step(action)
+
+
+def test_the_state_is_every_players_observation():
+    env = env_at(classic("b1", {"Peru": "r3"}, cards={"blue": ["wild"]}))
+    seen = [env.observe(agent)["observation"] for agent in ("red", "blue")]
+    assert env.state().tolist() == np.concatenate(seen).tolist()
+    assert env.state_space.contains(env.state())
+
+
+def test_each_agents_rewards_from_the_evaluator_add_up_to_its_result_less_its_first_worth():
+    position = row("r9 b5 g7 r2", phase="attack", rules={"round_limit": 5})
+    env, totals = env_at(position, reward="evaluator"), dict.fromkeys(position.players, 0.0)
+    paid = 0
+    for agent in env.agent_iter():
+        observation, reward, terminated, _, _ = env.last()
+        totals[agent] += reward
+        paid += reward != 0
+        env.step(None if terminated else observation["action_mask"].argmax())
+    winner = env.position.ranking[0]
+    assert paid > len(totals)
+    assert totals == pytest.approx(
+        {name: 2 * ((name == winner) - chance) for name, chance in sr.evaluate(position).items()}
+    )
 
 
 def test_an_agent_sees_its_own_cards_and_only_the_number_of_others():
@@ -172,6 +204,9 @@ def test_a_pickled_environment_has_the_same_table():
         ({"players": 2, "bots": {"red": "random", "blue": "random"}}, "at least one player"),
         ({"rules": "neutral", "bots": {"neutral": "random"}}, "never moves"),
         ({"amounts": 1}, "amounts"),
+        ({"bots": "random"}, "a bot for each player's name"),
+        ({"reward": "armies"}, "reward"),
+        ({"evaluator": "handset"}, "reward='evaluator'"),
     ],
 )
 def test_a_bad_table_is_refused(options, cause):

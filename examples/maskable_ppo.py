@@ -1,4 +1,4 @@
-"""Trains MaskablePPO in duels with the bot `random`, then measures it on deals that it has not seen.
+"""Trains MaskablePPO in duels with the bot `random`, then measures it on new deals.
 
 It needs: pip install ".[rl]" sb3-contrib
 """
@@ -6,31 +6,87 @@ It needs: pip install ".[rl]" sb3-contrib
 import time
 
 import click
+import numpy as np
 import torch
 from sb3_contrib import MaskablePPO
+from sb3_contrib.common.maskable.policies import MaskableActorCriticPolicy
 from stable_baselines3.common.env_util import make_vec_env
+from stable_baselines3.common.type_aliases import Schedule
+from torch import Tensor, nn
 
+import searchrisk as sr
 from searchrisk import rl
 from searchrisk.arena.statistics import wilson_interval
 
 DUEL = {"players": 2, "bots": "random"}
-ENVS = 64
-STEPS_BETWEEN_UPDATES = 64  # in each environment
+BORDERS = sr.load_map("classic").borders
+COLUMNS = 8  # of a territory in a duel's observation: mine, theirs, armies and five more
+WIDTH = 16
+ENVS = 32
+STEPS_BETWEEN_UPDATES = 32  # in each environment
 FIRST_TEST_SEED = 10**6  # training uses the seeds below ENVS
 
 
+class BoardNetwork(nn.Module):
+    """Judges every territory with the same weights, so what it learns in Peru holds in Siam."""
+
+    latent_dim_vf = 2 * WIDTH
+
+    def __init__(self, inputs: int, actions: int) -> None:
+        super().__init__()
+        pairs = [(source, target) for source, targets in enumerate(BORDERS) for target in targets]
+        self.sources, self.targets = torch.tensor(pairs).T
+        self.adjacency = torch.zeros(len(BORDERS), len(BORDERS))
+        self.adjacency[self.sources, self.targets] = 0.5
+        self.parts = [len(BORDERS) * COLUMNS, inputs - len(BORDERS) * COLUMNS]
+        self.read_turn = nn.Linear(self.parts[1], WIDTH)
+        self.read_territory = nn.Linear(COLUMNS + 4, WIDTH)
+        self.score_territory = nn.Linear(WIDTH, 3)  # to pick, to attack from, to attack
+        self.score_others = nn.Linear(2 * WIDTH, actions - len(BORDERS) - len(pairs))
+        self.latent_dim_pi = actions
+
+    def forward(self, observations: Tensor) -> tuple[Tensor, Tensor]:
+        """Each action's logit, and a summary of the position for the critic."""
+        board, turn = observations.split(self.parts, dim=1)
+        board = board.unflatten(1, (-1, COLUMNS))
+        owners, armies = board[..., :2], board[..., 2:3]
+        nearby = self.adjacency @ torch.cat([owners, owners * armies], dim=2)
+        turn = self.read_turn(turn)
+        territories = (
+            self.read_territory(torch.cat([board, nearby], dim=2)) + turn[:, None]
+        ).relu()
+        summary = torch.cat([territories.mean(dim=1), turn.relu()], dim=1)
+        pick, source, target = self.score_territory(territories).unbind(dim=2)
+        attacks = source[:, self.sources] + target[:, self.targets]
+        return torch.cat([pick, attacks, self.score_others(summary)], dim=1), summary
+
+    def forward_actor(self, observations: Tensor) -> Tensor:
+        return self.forward(observations)[0]
+
+    def forward_critic(self, observations: Tensor) -> Tensor:
+        return self.forward(observations)[1]
+
+
+class BoardPolicy(MaskableActorCriticPolicy):
+    def _build_mlp_extractor(self) -> None:
+        self.mlp_extractor = BoardNetwork(self.features_dim, int(self.action_space.n))
+
+    def _build(self, lr_schedule: Schedule) -> None:
+        super()._build(lr_schedule)
+        self.action_net = nn.Identity()  # the network already gives logits
+
+
 def train(minutes: float) -> MaskablePPO:
-    envs = make_vec_env(rl.gym_env, ENVS, seed=0, env_kwargs=DUEL | {"reward": "evaluator"})
     model = MaskablePPO(
-        "MlpPolicy",
-        envs,
+        BoardPolicy,
+        make_vec_env(rl.gym_env, ENVS, seed=0, env_kwargs=DUEL | {"reward": "evaluator"}),
         n_steps=STEPS_BETWEEN_UPDATES,
-        batch_size=512,
-        n_epochs=4,
-        learning_rate=1e-3,
+        batch_size=256,
+        n_epochs=3,
+        learning_rate=5e-3,
         gae_lambda=0.8,  # the evaluator pays for a move at once, so credit need not reach far back
-        ent_coef=0.01,
-        policy_kwargs={"net_arch": [128, 128]},
+        ent_coef=0.003,
+        policy_kwargs={"ortho_init": False},
         seed=0,
     )
     end = time.monotonic() + 60 * minutes
@@ -40,16 +96,17 @@ def train(minutes: float) -> MaskablePPO:
 
 
 def count_wins(model: MaskablePPO, games: int) -> int:
-    """Each environment plays one game, or short games would count for too much."""
+    """Only each environment's first game counts, or short games would count for too much."""
     batch = rl.vector_env(games, **DUEL)
     observations, _ = batch.reset(seed=FIRST_TEST_SEED)
-    results: dict[int, float] = {}
-    while len(results) < games:
-        actions, _ = model.predict(observations, action_masks=batch.action_masks())
+    actions, playing, wins = np.zeros(games, int), np.ones(games, bool), 0
+    while playing.any():
+        masks = batch.action_masks()[playing]
+        actions[playing], _ = model.predict(observations[playing], action_masks=masks)
         observations, rewards, ends, _, _ = batch.step(actions)
-        for game in ends.nonzero()[0]:
-            results.setdefault(game, rewards[game])
-    return sum(result > 0 for result in results.values())
+        wins += int((rewards[playing] > 0).sum())
+        playing &= ~ends
+    return wins
 
 
 @click.command(help=__doc__, context_settings={"show_default": True})

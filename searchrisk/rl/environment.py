@@ -42,7 +42,7 @@ class RiskEnv(AECEnv, EzPickle):  # type: ignore[misc]
         if not isinstance(bots or {}, Mapping):
             raise InputError(f"bots: expected a bot for each player's name, got {quote(bots)}")
         self._task = task = Task(players, map, rules, bots or {}, **options)
-        self._table = Table(task)
+        self._table = Table(task, plays_out=True)
         self._seats = {task.movers[seat]: seat for seat in task.agents or ()}
         self.render_mode = task.render_mode
         self.possible_agents = list(self._seats)

@@ -22,9 +22,13 @@ MOST_DEALS = 1000
 
 
 class Table:
-    """A bot's error or illegal move is raised, and forfeits nothing."""
+    """A bot's error or illegal move is raised, and forfeits nothing.
 
-    def __init__(self, task: Task) -> None:
+    Unless `plays_out`, there is one agent, and a game is dropped once it is out.
+    """
+
+    def __init__(self, task: Task, *, plays_out: bool = False) -> None:
+        self._plays_out = plays_out
         self._task, self._view, self._bots = task, task.make_view(), task.make_bots()
         self._chance: random.Random = random.SystemRandom()  # so that forked copies differ
         self._episode: Episode | None = None
@@ -93,7 +97,9 @@ class Table:
             else:
                 bot.new_game(seed_for_seat(seed, seat))
         playout = Playout(start.game, Seats(map(policies.get, range(len(start.players)))), seed)
-        return Episode(self._view, playout, agents, self._ask, self._task.evaluator)
+        return Episode(
+            self._view, playout, agents, self._ask, self._task.evaluator, self._plays_out
+        )
 
     def _ask(self, game: Game) -> CoreMove:
         position = Position(self._lineup, game)

@@ -56,6 +56,13 @@ def test_an_episode_ends_with_the_result():
         env.step(0)
 
 
+def test_the_bots_stop_once_the_agent_is_out():
+    bots = {"blue": "threshold", "green": lambda position: 1 / 0}
+    env = env_at(row("r1 b500 g1000", phase="fortify"), bots=bots)
+    assert env.step(env.action_names.index("stop"))[1:3] == (-1, True)
+    assert (env.position.to_move, env.action_masks().any()) == ("green", False)
+
+
 def test_the_reward_from_the_evaluator_tells_nothing_of_a_rivals_cards():
     def rewards(cards):
         position = classic("b2", {"Peru": "r30"}, phase="attack", cards={"blue": cards})
@@ -79,7 +86,9 @@ def test_a_batch_plays_the_same_episodes_as_single_environments():
             for env, action, has_ended in zip(singles, actions, ends, strict=True)
         ]
         observations, rewards, ends, _, info = batch.step(actions)
-        for got, wanted in zip((observations, rewards, ends), zip(*expected, strict=True), strict=True):
+        for got, wanted in zip(
+            (observations, rewards, ends), zip(*expected, strict=True), strict=True
+        ):
             assert np.array_equal(got, wanted)
         assert not info["masked"].any()
         episodes += ends.sum()

@@ -5,8 +5,9 @@ from cpython.exc cimport PyErr_CheckSignals
 from libc.stdlib cimport free, realloc
 
 from searchrisk._core.base.rng cimport random_bits, scramble
-from searchrisk._core.game.board cimport UNLIMITED, is_contender
+from searchrisk._core.game.board cimport NOBODY, UNLIMITED, is_contender
 from searchrisk._core.game.game cimport Game, snapshot, write_move
+from searchrisk._core.game.goals cimport is_playing
 from searchrisk._core.game.legal cimport objection
 from searchrisk._core.game.rules cimport ATTACK, END_TURN, FORTIFY, TRADE, play_move
 from searchrisk._core.game.state cimport OVER, PLACING, UNKNOWN, clone_state, holds_continent
@@ -112,6 +113,7 @@ cdef class Playout:
         if self.state == NULL:
             raise MemoryError
         self.packed, self.seats, self.rng, self.logs = start.packed, seats, seed, log
+        self.hero = NOBODY
         for seat, policy in enumerate(seats.policies):
             self.outsiders |= (policy is None and is_contender(self.state.board, seat)) << seat
             self.plain |= getattr(policy, "is_plain", False) << seat
@@ -125,7 +127,9 @@ cdef class Playout:
         cdef Habits* habits = &self.counts[self.state.turn.mover]
         cdef int continent
         self.go = begin_go(self.state, &self.rng)
-        if self.go.stage == PLACING:
+        if self.hero != NOBODY and not is_playing(self.state, self.hero):
+            self.go.stage = OVER
+        elif self.go.stage == PLACING:
             habits.turns += 1
             for continent in range(self.state.board.continents):
                 habits.continents += holds_continent(self.state, continent, self.go.mover)

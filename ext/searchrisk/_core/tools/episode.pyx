@@ -22,6 +22,7 @@ cdef class Episode:
 
     A reward is a change in an agent's worth: 1 once it has won and -1 once it has lost. Until
     then that is 0, or with an `evaluator`, the mean of the two by its chance.
+    Unless `plays_out`, the bots stop once the first agent is out.
     """
 
     cdef AgentView view
@@ -32,11 +33,15 @@ cdef class Episode:
     cdef unsigned unpaid  # the agents whose worth may have changed since their last reward
     cdef double[<int>MAX_PLAYERS] paid
 
-    def __cinit__(self, AgentView view not None, Playout playout not None, agents, ask, evaluator):
+    def __cinit__(
+        self, AgentView view not None, Playout playout not None, agents, ask, evaluator, plays_out
+    ):
         self.view, self.playout, self.ask, self.evaluator = view, playout, ask, evaluator
         for seat in agents:
             self.agents |= 1 << self.checked(seat)
         self.first_agent = min(agents)
+        if not plays_out:
+            playout.hero = self.first_agent
         self.play_on()
         for seat in agents:
             self.take_reward(seat)
@@ -51,7 +56,7 @@ cdef class Episode:
         while True:
             if not playout.is_waiting() and (refused := playout.run()):
                 raise RuntimeError(f"a built-in bot chose the illegal move {refused}")
-            if playout.state.turn.phase == OVER or (self.agents >> playout.state.turn.mover) & 1:
+            if playout.go.stage == OVER or (self.agents >> playout.state.turn.mover) & 1:
                 return self.view.show(playout.state)
             playout.play(self.ask(playout.game))
 

@@ -18,7 +18,7 @@ TABLES: dict[str, dict[str, Any]] = {
     "255 territories, four agents": {"map": random_map(255, 1)},
 }
 BATCHES: dict[str, dict[str, Any]] = {
-    "a duel with `random`": {"players": 2, "bots": "random"},
+    "one `random`": {"players": 2, "bots": "random"},
     "three `threshold`": {},
     "three `threshold`, reward from the evaluator": {"reward": "evaluator"},
 }
@@ -58,7 +58,7 @@ def batch_steps_a_second(batch: RiskVectorEnv, steps: int) -> float:
 
 
 @click.command(help=__doc__, context_settings={"show_default": True})
-@click.option("--steps", default=50_000, type=click.IntRange(1000))
+@click.option("--steps", default=30_000, type=click.IntRange(1000))
 def main(steps: int) -> None:
     click.echo("| table | steps a second | with `action_space.sample(mask)` |\n| --- | --- | --- |")
     for name, options in TABLES.items():

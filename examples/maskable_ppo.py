@@ -8,6 +8,7 @@ import time
 import click
 import numpy as np
 import torch
+from gymnasium.wrappers import TimeLimit
 from sb3_contrib import MaskablePPO
 from sb3_contrib.common.maskable.policies import MaskableActorCriticPolicy
 from stable_baselines3.common.env_util import make_vec_env
@@ -24,6 +25,7 @@ COLUMNS = 8  # of a territory in a duel's observation: mine, theirs, armies and 
 WIDTH = 16
 ENVS = 32
 STEPS_BETWEEN_UPDATES = 32  # in each environment
+LONGEST_GAME = 2000  # steps; a beginner can drag a game out for hundreds of rounds
 FIRST_TEST_SEED = 10**6  # training uses the seeds below ENVS
 
 
@@ -76,10 +78,14 @@ class BoardPolicy(MaskableActorCriticPolicy):
         self.action_net = nn.Identity()  # the network already gives logits
 
 
+def make_env() -> TimeLimit:
+    return TimeLimit(rl.gym_env(**DUEL, reward="evaluator"), LONGEST_GAME)
+
+
 def train(minutes: float) -> MaskablePPO:
     model = MaskablePPO(
         BoardPolicy,
-        make_vec_env(rl.gym_env, ENVS, seed=0, env_kwargs=DUEL | {"reward": "evaluator"}),
+        make_vec_env(make_env, ENVS, seed=0),
         n_steps=STEPS_BETWEEN_UPDATES,
         batch_size=256,
         n_epochs=3,
@@ -96,16 +102,18 @@ def train(minutes: float) -> MaskablePPO:
 
 
 def count_wins(model: MaskablePPO, games: int) -> int:
-    """Only each environment's first game counts, or short games would count for too much."""
+    """Each environment's first game counts, and one that is too long counts as lost."""
     batch = rl.vector_env(games, **DUEL)
     observations, _ = batch.reset(seed=FIRST_TEST_SEED)
     actions, playing, wins = np.zeros(games, int), np.ones(games, bool), 0
-    while playing.any():
+    for _ in range(LONGEST_GAME):
         masks = batch.action_masks()[playing]
         actions[playing], _ = model.predict(observations[playing], action_masks=masks)
         observations, rewards, ends, _, _ = batch.step(actions)
         wins += int((rewards[playing] > 0).sum())
         playing &= ~ends
+        if not playing.any():
+            break
     return wins
 
 
@@ -113,7 +121,9 @@ def count_wins(model: MaskablePPO, games: int) -> int:
 @click.option("--minutes", default=10.0, help="How long to train.")
 @click.option("--games", default=400, help="How many duels to measure it by.")
 def main(minutes: float, games: int) -> None:
-    torch.set_num_threads(1)  # the network is too small to gain from more
+    # The network is so small that threads and oneDNN cost more than they save.
+    torch.set_num_threads(1)
+    torch.backends.mkldnn.enabled = False
     model = train(minutes)
     wins = count_wins(model, games)
     low, high = wilson_interval(wins, games)

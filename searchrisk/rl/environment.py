@@ -130,7 +130,7 @@ class RiskEnv(AECEnv, EzPickle):  # type: ignore[misc]
         self._task.close()
 
 
-class _Actions(spaces.Discrete):  # type: ignore[type-arg]
+class _Actions(spaces.Discrete):
     """With no mask, it samples what the mover may do, since RLlib's check steps such a sample."""
 
     def __init__(self, count: int, env: RiskEnv) -> None:

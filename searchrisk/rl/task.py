@@ -6,6 +6,7 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 from gymnasium import spaces
+from numpy.typing import NDArray
 
 from searchrisk._core.tools.agent_view import AgentView
 from searchrisk._plumbing.names import Names, quote
@@ -100,7 +101,7 @@ class Task:
         board, players = self.sample.map, len(self.sample.players)
         return AgentView(board.borders, len(board.continents), players, self._amounts)
 
-    def observation_space(self) -> spaces.Box:
+    def observation_space(self) -> spaces.Space[NDArray[np.float32]]:
         return spaces.Box(0, 1, (self.observation_size,), np.float32)
 
     def state_space(self) -> spaces.Box:

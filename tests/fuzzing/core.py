@@ -18,6 +18,7 @@ from searchrisk._core.players.playout import Playout, Seats
 from searchrisk._core.players.policy import Policy
 from searchrisk._core.tools.agent_view import AgentView
 from searchrisk._core.tools.audit import audit_game
+from searchrisk._core.tools.episode import Episode
 from searchrisk.evaluation import load_evaluator
 from searchrisk.fuzzy import PERSONALITIES
 from searchrisk.maps import Continent
@@ -173,16 +174,15 @@ def _call_wrongly(game, move, chance):
 
 def _watch(game, board, players, chance):
     view = AgentView(board.borders, len(board.continents), players, 3)
-    view.show(game)
+    playout = Playout(game, Seats([None] * players), 1, True)
+    episode = Episode(view, playout, range(players), None, None, True)
     with contextlib.suppress(*REFUSALS):
-        view.act(chance.choice(WRONG)), view.observe(chance.choice(WRONG))
-    view.show(game)
-    move = None
-    while move is None:
-        observation, mask = view.observe(game.mover)
+        episode.act(chance.choice(WRONG)), episode.observe(chance.choice(WRONG))
+    while not playout.log:
+        observation, mask = episode.observe(game.mover)
         assert 0 <= observation.min() <= observation.max() <= 1
-        move = view.act(chance.choice(np.flatnonzero(mask)))
-    game.check(move)
+        episode.act(chance.choice(np.flatnonzero(mask)))
+    game.check(playout.log[0][0])
 
 
 def _exercise(game, board, players, chance):

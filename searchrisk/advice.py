@@ -5,11 +5,11 @@ from time import perf_counter
 from typing import TYPE_CHECKING, Any
 
 from searchrisk._plumbing.names import quote
+from searchrisk._plumbing.ranges import whole_number
 from searchrisk._plumbing.seeds import derived_seed
-from searchrisk.battles.arguments import whole_number
 from searchrisk.errors import InputError
 from searchrisk.evaluation import EvaluatorSpec
-from searchrisk.positions import Position, checked_position
+from searchrisk.positions import Position, checked_position, refuse_unknown_set
 from searchrisk.positions.moves import to_the_end
 from searchrisk.search import Analysis, Limits, analyse
 
@@ -43,11 +43,12 @@ def best_move(
     limits = Limits(time, depth, nodes, threads)
     if exact not in (True, False):
         raise InputError(f"exact: expected true or false, got {quote(exact)}")
+    refuse_unknown_set(checked_position(position))
     if bot == FULL_STRENGTH:
         return analyse(position, limits, exact=exact, evaluator=evaluator, compare=compare)
     if exact or compare or evaluator is not None:
         raise InputError(f"bot: `exact`, `evaluator` and `compare` are for {FULL_STRENGTH} alone")
-    return _ask_bot(checked_position(position), bot, limits, seed, trusted)
+    return _ask_bot(position, bot, limits, seed, trusted)
 
 
 def _ask_bot(

@@ -16,6 +16,7 @@ from searchrisk._plumbing.files import write_file
 from searchrisk._plumbing.names import quote
 from searchrisk.errors import InputError
 from searchrisk.positions import Move, Position
+from searchrisk.positions.position import read_move, write_luck
 
 FORMAT = "searchrisk-game"
 VERSION = 1
@@ -43,6 +44,12 @@ class Forfeit(msgspec.Struct, frozen=True):
 class Ending(msgspec.Struct, frozen=True):
     winner: str | None = None
     forfeits: tuple[Forfeit, ...] = ()
+
+
+class _StepLine(msgspec.Struct, gc=False):
+    move: dict[str, Any]  # as a Move, it would lose a misspelt key in silence
+    result: dict[str, int] | None = None
+    card: str | None = None
 
 
 class _Header(msgspec.Struct):
@@ -179,9 +186,9 @@ class _Reader:
         if "end" in entry:
             self.record.ending = self._ending(convert(entry["end"], Ending, "end"))
             return
-        step = convert(entry, Step)
+        step = convert(entry, _StepLine)
         before = self.position.showing(step.move)
-        move = before.write_move(before.read_move(step.move))  # the map's spelling
+        move = before.write_move(read_move(before, step.move))  # the map's spelling
         self.position = before.replay(move, step.result, step.card)
         self.record.steps.append(Step(move, step.result, step.card))
 
@@ -214,6 +221,6 @@ def steps_from_log(start: Position, log: Sequence[tuple[Any, Any]]) -> list[Step
     """The core's log of a game, by name."""
     steps, position = [], start
     for move, luck in log:
-        steps.append(Step(position.write_move(move), **position.write_luck(move, *luck)))
+        steps.append(Step(position.write_move(move), **write_luck(position, move, *luck)))
         position = Position(start.lineup, position.game.replay(move, *luck))
     return steps

@@ -17,7 +17,8 @@ from searchrisk._plumbing.decoding import convert
 from searchrisk._plumbing.workers import Workers
 from searchrisk.errors import InputError
 from searchrisk.evaluation import EvaluatorSpec, load_evaluator
-from searchrisk.positions import Move, Position, checked_position
+from searchrisk.positions import Move, Position, checked_position, refuse_unknown_set
+from searchrisk.positions.position import read_move, with_game
 from searchrisk.rules import PositiveCount
 from searchrisk.search import Limits, analyse
 
@@ -58,12 +59,12 @@ class _Trials:
         engine.configure(judge, nodes=NODES_A_TURN, keeps_plans=True)
         seats = Seats([engine] * len(position.players))
         secrets, dice = chance.getrandbits(64), chance.getrandbits(64)
-        game = position.game.seen_by(mover).play(position.read_move(move), dice)[0]
+        game = position.game.seen_by(mover).play(read_move(position, move), dice)[0]
         game = game.with_guessed_secrets(mover, secrets)
         rest_of_turn = chance.getrandbits(64)
         if game.mover == mover:
             game = seats.after_turn(game, rest_of_turn)
-        while position.with_game(game).phase != "over" and (
+        while with_game(position, game).phase != "over" and (
             (game.round, game.mover) < (last_round, mover)
         ):
             game = seats.after_turn(game, chance.getrandbits(64))
@@ -86,6 +87,7 @@ def rollout(
     After each, the engine plays every seat for `rounds` rounds, and the evaluator judges the end.
     """
     games = convert(games, Games, "games")
+    refuse_unknown_set(checked_position(position))
     if moves is None:
         found = analyse(position, SHORTLIST, evaluator=evaluator).alternatives
         moves = [each["move"] for each in found[:USUAL_CANDIDATES]]

@@ -11,81 +11,140 @@ from msgspec import Meta
 from searchrisk._core.game.board import MAX_ARMIES, MAX_PLAYERS, MAX_TERRITORIES
 from searchrisk._plumbing.decoding import convert, decode_edited_json
 from searchrisk._plumbing.names import Names, quote
+from searchrisk._plumbing.options import list_options
+from searchrisk._plumbing.ranges import whole_number
 from searchrisk.errors import InputError
 
 Count = Annotated[int, Meta(ge=0, le=MAX_ARMIES)]
 PositiveCount = Annotated[int, Meta(ge=1, le=MAX_ARMIES)]
-SetValues = Annotated[tuple[Count, ...], Meta(min_length=1, max_length=1000)]
+ListedValues = Annotated[tuple[Count, ...], Meta(min_length=1, max_length=1000)]
+Income = Annotated[int, Meta(ge=0, le=10_000)]
+DiceCount = Annotated[int, Meta(ge=2, le=3)]
 
 # The territory mission asks for 24 of the classic board's 42.
 MISSION_SHARE = (24, 42)
+# A position names its own neutrals and blizzards.
+DEAL_OPTIONS = ("neutrals", "blizzards")
 
 
-class TerritoryGoal(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
+class CountedGoal(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
     territories: Annotated[int, Meta(ge=1, le=MAX_TERRITORIES)] | None = None
     share: Annotated[float, Meta(gt=0, le=1)] | None = None
+    capitals: Annotated[int, Meta(ge=1, le=MAX_PLAYERS - 1)] | None = None
 
     def __post_init__(self) -> None:
-        if (self.territories is None) == (self.share is None):
-            raise ValueError("give either `territories` or `share`")
+        if msgspec.structs.astuple(self).count(None) != 2:
+            raise ValueError("give one of `territories`, `share` and `capitals`")
+
+
+class SetValues(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+    infantry: Count = 4
+    cavalry: Count = 6
+    artillery: Count = 8
+    mixed: Count = 10
+
+
+RISIKO_SETS = SetValues(infantry=6, cavalry=8, artillery=4)
 
 
 class Rules(msgspec.Struct, frozen=True, cache_hash=True):
-    """A full set of rules; docs/rules.md describes each option. Make one with `load_rules`."""
+    """A full set of rules; docs/rules.md describes each option. Make one with `load_rules`.
+
+    The core numbers an option's words in the order that they have here.
+    """
 
     preset: str = "classic"
-    cards: Literal["progressive", "fixed", "risiko", "none"] | SetValues = "progressive"
-    card_bonus: Literal["once", "each", "none"] = "once"
-    forced_trades: bool = True
-    cash_after_kill: Annotated[int, Meta(ge=5, le=MAX_ARMIES)] = 6
-    fortify: Literal["adjacent", "connected", "unlimited", "one_step", "none"] = "adjacent"
-    defense_dice: Literal[2, 3] = 2
-    capital_defense_dice: Literal[2, 3] = 2
-    goal: Literal["world", "capitals", "missions"] | TerritoryGoal = "world"
+    cards: Annotated[
+        Literal["none", "progressive", "fixed", "risiko"] | ListedValues,
+        Meta(title="Card sets", examples=[[5]]),
+    ] = "progressive"
+    card_bonus: Annotated[Literal["none", "once", "each"], Meta(title="Owned-card bonus")] = "once"
+    forced_trades: Annotated[bool, Meta(title="Five cards force a trade")] = True
+    cash_after_kill: Annotated[int, Meta(ge=5, le=MAX_ARMIES, title="Trade after a kill at")] = 6
+    fortify: Literal["none", "adjacent", "connected", "unlimited", "one_step"] = "adjacent"
+    defense_dice: DiceCount = 2
+    capital_defense_dice: Annotated[DiceCount, Meta(title="A capital's dice")] = 2
+    goal: Annotated[
+        Literal["world", "capitals", "missions"] | CountedGoal,
+        Meta(examples=[{"share": 0.7}, {"territories": 24}, {"capitals": 2}]),
+    ] = "world"
     round_limit: PositiveCount = 300
-    setup_batch: Count = 0
-    # These two only shape a new deal. A position names its own neutrals and blizzards.
+    setup_batch: Annotated[Count, Meta(title="Armies a set-up turn")] = 0
     neutrals: Annotated[int, Meta(ge=0, le=MAX_PLAYERS - 2)] = 0
     blizzards: Annotated[int, Meta(ge=0, le=MAX_TERRITORIES)] = 0
+    set_values: Annotated[SetValues, Meta(title="Fixed sets pay")] = SetValues()
+    least_income: Income = 3
+    capital_income: Annotated[Income, Meta(title="Income for a capital")] = 0
+    rank_by: Literal["territories", "armies"] = "territories"
+    mission_deck: Annotated[Literal[12, 14], Meta(title="Mission cards")] = 12
+    lost_target: Annotated[
+        Literal["territories", "wins"], Meta(title="If another destroys your target")
+    ] = "territories"
+
+    @property
+    def goal_kind(self) -> str:
+        """'world', 'territories', 'capitals' or 'missions'."""
+        if isinstance(self.goal, str):
+            return self.goal
+        return "capitals" if self.goal.capitals else "territories"
+
+    @property
+    def capitals_to_win(self) -> int | None:
+        """How many of the others' capitals win the short game."""
+        return None if isinstance(self.goal, str) else self.goal.capitals
 
     def territories_to_win(self, playable: int) -> int:
         """How many of `playable` territories the goal, or a territory mission, asks for."""
-        if isinstance(self.goal, TerritoryGoal):
-            # In binary floating point, 0.7 * 10 would round up to 8.
-            return self.goal.territories or math.ceil(Decimal(str(self.goal.share)) * playable)
-        if self.goal == "missions":
-            return -(-playable * MISSION_SHARE[0] // MISSION_SHARE[1])
+        match self.goal:
+            case CountedGoal(territories=int(count)):
+                return count
+            case CountedGoal(share=int() | float() as share):
+                # In binary floating point, 0.7 * 10 would round up to 8.
+                return math.ceil(Decimal(str(share)) * playable)
+            case "missions":
+                return -(-playable * MISSION_SHARE[0] // MISSION_SHARE[1])
         return playable
+
+    def kind_values(self) -> tuple[int, ...]:
+        """Where kinds matter: what three of each pay, then one of each."""
+        return msgspec.structs.astuple(RISIKO_SETS if self.cards == "risiko" else self.set_values)
+
+    def number(self, name: str) -> int:
+        """An option as the core takes it: a word's place, or a number that is sure to fit."""
+        option, value = OPTIONS[name], getattr(self, name)
+        if option.kind == "number":
+            return whole_number(value, f"rules.{name}", option.least, option.most)
+        return option.values.index(value)
 
     def to_json(self) -> str | dict[str, Any]:
         """The preset's name, or the options that differ from it."""
         preset = PRESETS[self.preset]
         changed = {
             option: list(value) if isinstance(value, tuple) else msgspec.to_builtins(value)
-            for option in self.__struct_fields__
+            for option in OPTIONS
             if (value := getattr(self, option)) != getattr(preset, option)
         }
         return {"preset": self.preset, **changed} if changed else self.preset
 
 
+OPTIONS = list_options(Rules, but="preset")
 PRESETS = {
     rules.preset: rules
     for rules in (
         Rules("classic"),
         Rules("neutral", neutrals=1),
         Rules("risiko", cards="risiko", card_bonus="each", forced_trades=False, defense_dice=3),
-        Rules("online", cards="fixed", fortify="connected", goal=TerritoryGoal(share=0.7)),
+        Rules("online", cards="fixed", fortify="connected", goal=CountedGoal(share=0.7)),
         Rules("capitals", goal="capitals"),
         Rules("missions", goal="missions"),
     )
 }
 _PRESET_NAMES = Names("preset", list(PRESETS))
 _OPTION_NAMES = Names("option", Rules.__struct_fields__)
-_CHOICES = {
-    "cards": Names("card rule", ("progressive", "fixed", "risiko", "none")),
-    "card_bonus": Names("card bonus", ("once", "each", "none")),
-    "fortify": Names("fortify rule", ("adjacent", "connected", "unlimited", "one_step", "none")),
-    "goal": Names("goal", ("world", "capitals", "missions")),
+_WORDS = {
+    name: Names("value", option.values)
+    for name, option in OPTIONS.items()
+    if option.kind == "choice" and isinstance(option.default, str)
 }
 
 RulesSpec = Rules | str | Mapping[str, Any]
@@ -94,7 +153,7 @@ RulesSpec = Rules | str | Mapping[str, Any]
 def load_rules(spec: RulesSpec) -> Rules:
     """Rules from a preset's name, or from overrides given as a mapping or as JSON text."""
     if isinstance(spec, Rules):
-        spec = {option: getattr(spec, option) for option in spec.__struct_fields__}
+        spec = msgspec.structs.asdict(spec)
     elif isinstance(spec, str):
         if not spec.lstrip().startswith("{"):
             return PRESETS[_PRESET_NAMES.match(spec, "rules")]
@@ -103,7 +162,22 @@ def load_rules(spec: RulesSpec) -> Rules:
         raise InputError(f"rules: expected a preset's name or an object, got {quote(spec)}")
     overrides = {_OPTION_NAMES.match(option, "rules"): value for option, value in spec.items()}
     preset = PRESETS[_PRESET_NAMES.match(overrides.pop("preset", "classic"), "rules.preset")]
-    for option, choices in _CHOICES.items():
+    for option, words in _WORDS.items():
         if isinstance(overrides.get(option), str):
-            overrides[option] = choices.match(overrides[option], f"rules.{option}")
-    return convert(msgspec.structs.asdict(preset) | overrides, Rules, "rules")
+            overrides[option] = words.match(overrides[option], f"rules.{option}")
+    rules = convert(msgspec.structs.asdict(preset) | overrides, Rules, "rules")
+    _refuse_idle_options(rules, preset)
+    return rules
+
+
+def _refuse_idle_options(rules: Rules, preset: Rules) -> None:
+    """An option that the others leave without effect is probably a mistake."""
+    needs = (
+        ("set_values", "`cards` is fixed", rules.cards == "fixed"),
+        ("mission_deck", "`goal` is missions", rules.goal == "missions"),
+        ("lost_target", "`goal` is missions", rules.goal == "missions"),
+    )
+    for option, condition, is_met in needs:
+        usual = (getattr(preset, option), OPTIONS[option].default)
+        if not is_met and getattr(rules, option) not in usual:
+            raise InputError(f"rules.{option}: it has no effect unless {condition}")

@@ -17,6 +17,7 @@ from searchrisk.anfis import clone
 from searchrisk.battles.exact import MOST_ARMIES
 from searchrisk.maps.inline import read_inline
 from searchrisk.maps.synthetic import random_map
+from searchrisk.positions.position import read_move
 from searchrisk.prolog import to_prolog
 from searchrisk.records import Step
 
@@ -58,7 +59,7 @@ class Game(NamedTuple):
             move = bot.move(position)
             if move["type"] == "attack":
                 owners = position.game.owners
-                is_weak = owners.count(owners[position.read_move(move)[2]]) < 6
+                is_weak = owners.count(owners[read_move(position, move)[2]]) < 6
                 move = {"type": "end_attack"} if is_weak or position.game.conquered else move
             position, luck = position.play(move, rng)
             record.steps.append(Step(move, **luck))

@@ -11,6 +11,7 @@ from searchrisk._core.game.game import Game
 from searchrisk._core.game.rules import MoveKind
 from searchrisk.fuzzy import Personality
 from searchrisk.fuzzy.rulebase import DECISION_INPUTS
+from searchrisk.positions.position import read_move
 from searchrisk.records import Record
 
 READINGS = DECISION_INPUTS["attack"]
@@ -38,7 +39,7 @@ def decisions_of(record: Record, player: str) -> Iterator[Choice]:
     moments = zip(record.steps, record.positions(), strict=False) if seats else ()
     for number, (step, position) in enumerate(moments):
         if number < until.get(position.to_move, 0):
-            kind, source, target, _ = position.read_move(step.move)
+            kind, source, target, _ = read_move(position, step.move)
             if kind == MoveKind.ATTACK:
                 yield Choice(position.game, (source, target))
             elif kind == MoveKind.END_ATTACK and _can_attack(position.game):

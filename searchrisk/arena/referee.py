@@ -14,6 +14,7 @@ from searchrisk.bots.python import describe_error
 from searchrisk.errors import InputError
 from searchrisk.positions import Position
 from searchrisk.positions.cards import UNKNOWN_CARD
+from searchrisk.positions.position import read_move
 from searchrisk.records import Ending, Forfeit, Step, steps_from_log
 
 _STAND_IN = Policy()
@@ -112,7 +113,7 @@ class _Referee:
                 bot.new_game(seed_for_seat(self.seed, position.game.mover))
             move = bot.move(position.seen_by(player))
             try:
-                self.playout.play(position.read_move(move))
+                self.playout.play(read_move(position, move))
             except Objection:
                 position.apply(move)  # raises the objection in words
         except Exception as error:

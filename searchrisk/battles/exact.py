@@ -7,26 +7,19 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import islice
 from numbers import Real
-from typing import Any, NamedTuple
+from typing import Any
 
 from searchrisk._core.battle.chain import fight_chain, unpack_endings
 from searchrisk._core.battle.dice import DiceRule
-from searchrisk.battles.arguments import dice_rule, whole_number
+from searchrisk._plumbing.ranges import whole_number
+from searchrisk.battles.arguments import dice_rule
+from searchrisk.battles.histogram import Ending, histogram
 from searchrisk.errors import InputError
 
 MOST_ARMIES = 100_000
 LONGEST_CHAIN = 1024
 
 _USUAL_DICE = dice_rule(2, 6)
-
-
-class Ending(NamedTuple):
-    """One way for an attack to end."""
-
-    conquered: int  # territories
-    attackers: int  # survivors, wherever they stand; not the army that first stayed behind
-    defenders: int  # survivors, on all the territories
-    chance: float
 
 
 @dataclass
@@ -48,9 +41,19 @@ class Odds:
 
     def to_svg(self) -> str:
         """A chart of the endings."""
-        from searchrisk.drawing import odds_svg
+        from searchrisk.drawing.palette import COLOURS
+        from searchrisk.drawing.rendering import render, shortened
 
-        return odds_svg(self)
+        bars = histogram(self.endings)
+        sides = {won: [bar for bar in bars if bar.won == won] for won in (True, False)}
+        return render(
+            "odds.svg",
+            odds=self,
+            against=shortened(", ".join(f"{armies:,}" for armies in self.defenders), 30),
+            sides=[(won, side) for won, side in sides.items() if side],
+            tallest=max(bar.chance for bar in bars),
+            colours={True: COLOURS["blue"].fill, False: COLOURS["orange"].fill},
+        )
 
     _repr_svg_ = to_svg
 

@@ -1,14 +1,21 @@
-"""The endings of an attack, merged into a few bars for a chart."""
+"""The endings of an attack, and the same merged into a few bars for a chart."""
 
 from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from itertools import accumulate
 from typing import NamedTuple
 
-from searchrisk.battles.exact import Odds
-
 UNSEEN = 0.0005  # a tail this small joins the bar beside it
+
+
+class Ending(NamedTuple):
+    """One way for an attack to end."""
+
+    conquered: int  # territories
+    attackers: int  # survivors, wherever they stand; not the army that first stayed behind
+    defenders: int  # survivors, on all the territories
+    chance: float
 
 
 class Bar(NamedTuple):
@@ -18,17 +25,12 @@ class Bar(NamedTuple):
     chance: float
 
 
-def histogram(odds: Odds, bars_a_side: int = 12) -> list[Bar]:
+def histogram(endings: Sequence[Ending], bars_a_side: int = 12) -> list[Bar]:
     """Bars of about one width, the attacker's best first. A side too unlikely to see has none."""
-    wins = _seen((end.attackers, end.chance) for end in odds.endings if not end.defenders)
-    losses = _seen((end.defenders, end.chance) for end in odds.endings if end.defenders)
+    wins = _seen((end.attackers, end.chance) for end in endings if not end.defenders)
+    losses = _seen((end.defenders, end.chance) for end in endings if end.defenders)
     width = max(side.last - side.first for side in (wins, losses)) // bars_a_side + 1
     return _bars(True, wins, width)[::-1] + _bars(False, losses, width)
-
-
-def percent(chance: float) -> str:
-    """Dice make nothing certain, so this never rounds to 0% or 100%."""
-    return "<0.1%" if chance < 0.001 else ">99.9%" if chance > 0.999 else f"{chance:.1%}"
 
 
 class _Side(NamedTuple):

@@ -12,7 +12,7 @@ import numpy as np
 
 from searchrisk._plumbing.decoding import decode_text, read_file
 from searchrisk._plumbing.files import write_file
-from searchrisk.battles.arguments import whole_number
+from searchrisk._plumbing.ranges import whole_number
 from searchrisk.battles.tables import Table, win_table
 from searchrisk.errors import InputError
 

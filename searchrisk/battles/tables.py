@@ -8,7 +8,8 @@ from numpy.typing import NDArray
 
 from searchrisk._core.battle.dice import DiceRule
 from searchrisk._core.battle.win_table import fill_win_table
-from searchrisk.battles.arguments import dice_rule, whole_number
+from searchrisk._plumbing.ranges import whole_number
+from searchrisk.battles.arguments import dice_rule
 from searchrisk.errors import InputError
 
 LARGEST_TABLE = 10_000

@@ -38,7 +38,7 @@ def command(
         raise click.UsageError("a sheet is CSV, so it does not go with --json")
     position = Position.new(players, game_map, rules, seed, start)
     if blank:
-        has_capitals = position.rules.goal == "capitals"
+        has_capitals = position.rules.goal_kind == "capitals"
         text = write_sheet(position.map, {"capitals": {}} if has_capitals else {})
         click.echo(text.encode(), nl=False)
     elif sheet:

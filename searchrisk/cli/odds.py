@@ -4,9 +4,10 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from searchrisk.battles.arguments import whole_number
+from searchrisk._plumbing.percentages import percent
+from searchrisk._plumbing.ranges import whole_number
 from searchrisk.battles.exact import MOST_ARMIES, Odds, fewest_attackers, odds
-from searchrisk.battles.histogram import histogram, percent
+from searchrisk.battles.histogram import histogram
 from searchrisk.cli.output import json_option, make_console, print_json
 from searchrisk.errors import InputError
 
@@ -128,7 +129,7 @@ def describe(
 def draw_histogram(console: "Console", result: Odds) -> None:
     from rich.table import Column, Table
 
-    bars = histogram(result)
+    bars = histogram(result.endings)
     scale = min(LONGEST_BAR, console.width // 3) / max(bar.chance for bar in bars)
     block = "#" if console.options.ascii_only else "█"
     columns = [Column(header, justify="right", overflow="fold") for header in ("left", "chance")]

@@ -79,13 +79,24 @@ _OPTIONS: dict[str, dict[str, Any]] = {
 }
 
 
+def _revealing(position: Position, fields: dict[str, Any]) -> Position:
+    """Whoever types another player's cards or mission knows them. A count tells no secret."""
+    hands = [name for name, hand in (fields["cards"] or {}).items() if isinstance(hand, list)]
+    names = {*hands, *(fields["missions"] or ())} - {MOVER}
+    known = set(map(position.lineup.player_names.match, names)) - {position.to_move}
+    if not known:
+        return position
+    return Position.from_dict(position.to_dict() | {"revealed": [*{*known, *position.revealed}]})
+
+
 def position_argument(command: Callable[..., None]) -> Callable[..., None]:
     """Adds FILE and the options that complete it. The command gets them as `position`."""
 
     @functools.wraps(command)
     def with_position(file: str, **options: Any) -> None:
         fields = {field: options.pop(field) for field in _OPTIONS}
-        command(position=Position.load(file, **fields), **options)
+        position = _revealing(Position.load(file, **fields), fields)
+        command(position=position, **options)
 
     decorated: Callable[..., None] = with_position
     for field, settings in reversed(_OPTIONS.items()):

@@ -7,11 +7,13 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from searchrisk._core.game.rules import MoveKind
+from searchrisk._plumbing.names import quote
 from searchrisk.drawing.palette import land_colours, player_styles
 from searchrisk.drawing.rendering import render, shortened
+from searchrisk.drawing.subjects import Drawable
+from searchrisk.errors import InputError
 from searchrisk.maps import Map
 from searchrisk.maps.layout import layout
-from searchrisk.positions import Position, checked_position
 
 WIDTH, HEIGHT, MARGIN = 1100, 660, 22  # of a map of up to ROOM_FOR territories
 ROOM_FOR = 42
@@ -30,7 +32,7 @@ class Sign(NamedTuple):
 
 
 def position_svg(
-    position: Position,
+    position: Drawable,
     move: Mapping[str, Any] | None = None,
     *,
     played: Mapping[str, Any] | None = None,
@@ -40,7 +42,9 @@ def position_svg(
 
     `close_up` shows only the part of a large map around those moves.
     """
-    board = checked_position(position).map
+    if not isinstance(position, Drawable):
+        raise InputError(f"position: expected a Position, got {quote(position)}")
+    board = position.map
     scale = math.sqrt(max(len(board.territories) / ROOM_FOR, 1))
     size = complex(WIDTH, HEIGHT) * scale
     corner = complex(MARGIN, MARGIN)
@@ -71,7 +75,7 @@ def position_svg(
 
 
 def _sign(
-    position: Position, move: Mapping[str, Any], played: bool, points: Sequence[complex]
+    position: Drawable, move: Mapping[str, Any], played: bool, points: Sequence[complex]
 ) -> Sign | None:
     kind, source, target, armies = position.legal_move(move)
     if kind == MoveKind.OCCUPY:
@@ -180,7 +184,7 @@ def _arrows(signs: Sequence[Sign], size: complex) -> Iterator[dict[str, Any]]:
             }
 
 
-def _territories(position: Position, points: Sequence[complex]) -> Iterator[dict[str, Any]]:
+def _territories(position: Drawable, points: Sequence[complex]) -> Iterator[dict[str, Any]]:
     styles = player_styles(position.players, position.lineup.neutral)
     holdings, capitals = position.territories, position.game.capitals
     for index, (name, point) in enumerate(zip(position.map.territories, points, strict=True)):
@@ -202,16 +206,19 @@ def _label(name: str) -> list[str]:
     return [first, shortened(" ".join(rest), 13)] if rest else [first]
 
 
-def _caption(position: Position) -> str:
+def _caption(position: Drawable) -> str:
     if position.phase == "over":
         result = f"{position.winner} has won" if position.winner else "the game is unfinished"
-        return f"Round {position.round}: {result}"
-    doing = {"place": f"place {position.to_place:,}", "setup": f"set up {position.to_place:,}"}
+        return f"Round {position.game.round}: {result}"
+    doing = {
+        "place": f"place {position.game.to_place:,}",
+        "setup": f"set up {position.game.to_place:,}",
+    }
     task = (doing | {"capital": "pick a capital"}).get(position.phase, position.phase)
-    return f"Round {position.round}: {shortened(position.to_move, 40)} to {task}"
+    return f"Round {position.game.round}: {shortened(position.to_move, 40)} to {task}"
 
 
-def _legend(position: Position) -> list[dict[str, Any]]:
+def _legend(position: Drawable) -> list[dict[str, Any]]:
     game, entries = position.game, []
     styles = player_styles(position.players, position.lineup.neutral)
     for seat, player in enumerate(position.players):

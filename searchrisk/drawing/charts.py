@@ -1,16 +1,12 @@
-"""Charts: how a battle may end, and the players' chances over a game."""
+"""A chart of the players' chances over a game."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from searchrisk._plumbing.names import quote
-from searchrisk.battles.exact import Odds
-from searchrisk.battles.histogram import histogram
-from searchrisk.drawing.palette import COLOURS, Style
+from searchrisk.drawing.palette import Style
 from searchrisk.drawing.rendering import render, shortened
-from searchrisk.errors import InputError
 
 LEFT, TOP, PLOT_WIDTH, PLOT_HEIGHT = 48, 40, 836, 280
 MOST_DETAILED_TURNS, MOST_DRAWN_TURNS = 20, 80
@@ -23,21 +19,6 @@ class Mark(NamedTuple):
     player: str
     step: int
     title: str
-
-
-def odds_svg(odds: Odds) -> str:
-    """A bar for each ending or group of endings, the attacker's best on top."""
-    if not isinstance(odds, Odds):
-        raise InputError(f"odds: expected the result of odds(), got {quote(odds)}")
-    bars = histogram(odds)
-    return render(
-        "odds.svg",
-        odds=odds,
-        against=shortened(", ".join(f"{armies:,}" for armies in odds.defenders), 30),
-        sides=[(won, side) for won in (True, False) if (side := [b for b in bars if b.won == won])],
-        tallest=max(bar.chance for bar in bars),
-        colours={True: COLOURS["blue"].fill, False: COLOURS["orange"].fill},
-    )
 
 
 def chances_svg(

@@ -3,7 +3,7 @@
 import jinja2
 
 from searchrisk._plumbing.names import printable
-from searchrisk.battles.histogram import percent
+from searchrisk._plumbing.percentages import percent
 from searchrisk.drawing.palette import INK
 
 

@@ -8,12 +8,13 @@ import msgspec
 
 from searchrisk._core.game.board import MAX_PLAYERS
 from searchrisk._core.players.playout import Seats
+from searchrisk._plumbing.ranges import whole_number
 from searchrisk.arena.statistics import Interval, wilson_interval
-from searchrisk.battles.arguments import whole_number
 from searchrisk.bots import CoreBot, make_bot
 from searchrisk.generate.solving import seeded
 from searchrisk.maps import MapSpec, load_map
 from searchrisk.positions import Position
+from searchrisk.positions.position import with_game
 from searchrisk.rules import RulesSpec
 
 USUAL_GAMES, MOST_GAMES = 200, 10**6
@@ -86,7 +87,7 @@ def _share(wins: int, games: int) -> Share:
 def _play(start: Position, seats: Seats, rng: random.Random) -> _Played:
     game = start.game
     first_holders: dict[str, int] = {}
-    while (position := start.with_game(game)).phase != "over":
+    while (position := with_game(start, game)).phase != "over":
         owners, mover = game.owners, game.mover
         # Late in a game, holding a continent is more a result of winning than a cause.
         if len(set(owners)) == len(set(start.game.owners)):

@@ -8,7 +8,7 @@ from typing import Annotated, NamedTuple
 from msgspec import Meta
 
 from searchrisk._plumbing.decoding import convert
-from searchrisk.battles.arguments import whole_number
+from searchrisk._plumbing.ranges import whole_number
 from searchrisk.errors import InputError
 from searchrisk.generate.explaining import explained
 from searchrisk.generate.proof import Prover

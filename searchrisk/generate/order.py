@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from searchrisk._core.game.board import MAX_CONTINENTS, MAX_TERRITORIES
 from searchrisk._plumbing.names import quote
-from searchrisk.battles.arguments import whole_number
+from searchrisk._plumbing.ranges import whole_number
 from searchrisk.errors import InputError
 from searchrisk.maps.synthetic import FEWEST_TERRITORIES
 

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from searchrisk._core.tools.last_turn import LastTurn
 from searchrisk.battles.exact import odds
 from searchrisk.positions import Move, Position
+from searchrisk.positions.position import read_move
 
 # Processors differ in a sum's last bits, which must not decide between equal moves.
 DIGITS = 10
@@ -70,4 +71,4 @@ def battle_odds(position: Position, move: Move) -> float:
 
 
 def _chance(solver: LastTurn, position: Position, move: Move) -> float:
-    return round(solver.chance(position.game, position.read_move(move)), DIGITS)
+    return round(solver.chance(position.game, read_move(position, move)), DIGITS)

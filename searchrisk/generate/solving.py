@@ -8,7 +8,7 @@ from importlib import resources
 from typing import Any
 
 from searchrisk._plumbing.extras import require
-from searchrisk.battles.arguments import whole_number
+from searchrisk._plumbing.ranges import whole_number
 
 # Facts hold only numbers, so nothing that a user named ever reaches the solver.
 Facts = Mapping[str, Iterable[Sequence[int]]]

@@ -16,6 +16,7 @@ from searchrisk.learning.league import draw_personalities, draw_start, pick
 from searchrisk.learning.samples import Samples
 from searchrisk.positions import Position
 from searchrisk.positions.cards import read_card
+from searchrisk.positions.position import read_move
 from searchrisk.records import Record
 from searchrisk.search import LEVELS, Limits
 
@@ -111,7 +112,7 @@ def _log_of(record: Record) -> Log:
         card = read_card(position.map, step.card, "card") if step.card else None
         if step.move["type"] == "trade":
             log.append(position.game)  # the record may have left those cards unknown until now
-        log.append((position.read_move(step.move), (left["from"], left["to"], card)))
+        log.append((read_move(position, step.move), (left["from"], left["to"], card)))
     return log
 
 

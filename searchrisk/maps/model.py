@@ -1,11 +1,13 @@
 """The board: territories, continents and directed borders."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
-from searchrisk._plumbing.names import LONGEST_NAME, Names, quote
+from searchrisk._core.game.board import ANY_CONTINENT, NO_CONTINENT
+from searchrisk._plumbing.names import LONGEST_NAME, Names, fold, quote
 from searchrisk.errors import InputError
 
 MAX_BONUS = 10_000
@@ -22,6 +24,15 @@ class Continent:
     name: str
     bonus: int
     territories: tuple[int, ...]
+
+
+@dataclass(frozen=True)
+class MissionDeck:
+    """The missions that a deal may hand out."""
+
+    continents: tuple[tuple[int, int, int], ...]  # the last may be NO_CONTINENT or ANY_CONTINENT
+    territories: tuple[tuple[int, int], ...]  # how many, and the armies on each
+    destroy: int  # the territories that stand in for a lost target; 0 without such missions
 
 
 @dataclass(frozen=True, repr=False)
@@ -90,6 +101,22 @@ def continent_order(name: str) -> tuple[int, str, str]:
     """
     usual = _WORLD.index(name) if name in _WORLD else len(_WORLD)
     return usual, re.sub(r"[0-9]+", lambda digits: digits[0].zfill(9), name), name
+
+
+def read_mission_continents(names: Names, texts: Sequence[str], field: str) -> tuple[int, int, int]:
+    """One to three continents, of which one may be 'any', as the core holds them."""
+    named = [text for text in texts if fold(text) != "any" or names.matches(text)]
+    found = list(dict.fromkeys(names.index(text, field) for text in named))
+    if len(named) == len(texts):
+        return found[0], found[:2][-1], found[2] if len(found) > 2 else NO_CONTINENT
+    if len(texts) - len(named) > 1 or not 0 < len(found) < len(names.names):
+        raise InputError(f"{field}: 'any' stands for one more continent, besides those named")
+    return found[0], found[-1], ANY_CONTINENT
+
+
+def mission_continents(names: Names, card: tuple[int, int, int]) -> list[str]:
+    asked = (index for index in dict.fromkeys(card) if index != NO_CONTINENT)
+    return ["any" if index == ANY_CONTINENT else names.names[index] for index in asked]
 
 
 def check_name(name: str, where: str) -> str:

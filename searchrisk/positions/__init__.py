@@ -5,7 +5,7 @@ from searchrisk.errors import InputError
 from searchrisk.positions.moves import Move
 from searchrisk.positions.position import Position
 
-__all__ = ["Move", "Position", "checked_position"]
+__all__ = ["Move", "Position", "checked_position", "refuse_unknown_set"]
 
 
 def checked_position(position: object) -> Position:
@@ -14,3 +14,12 @@ def checked_position(position: object) -> Position:
             f"position: expected a Position (see Position.from_dict), got {quote(position)}"
         )
     return position
+
+
+def refuse_unknown_set(position: Position) -> None:
+    """No advice is legal while the trade that must come first is of cards that were not given."""
+    if position.game.owes_unknown_set:
+        raise InputError(
+            f"cards: {quote(position.to_move)} holds {len(position.cards[position.to_move])} cards "
+            "and must trade a set first. List them, as in infantry,cavalry:Peru,wild..."
+        )

@@ -1,6 +1,5 @@
 """What the positions of one game share: the map, the rules and who sits where."""
 
-import itertools
 from collections.abc import Sequence
 
 import cachetools.func
@@ -9,14 +8,8 @@ from searchrisk._core.game.board import MAX_PLAYERS, PackedBoard
 from searchrisk._plumbing.names import LONGEST_NAME, Names, quote
 from searchrisk.errors import InputError
 from searchrisk.maps import Map
+from searchrisk.positions.missions import mission_deck
 from searchrisk.rules import Rules
-
-CLASSIC_MISSIONS = (
-    ("Asia", "South America"),
-    ("Asia", "Africa"),
-    ("North America", "Africa"),
-    ("North America", "Australia"),
-)
 
 
 class Lineup:
@@ -36,6 +29,11 @@ class Lineup:
             raise InputError(f"map: {playable} open territories are too few for these players")
         if (goal := rules.territories_to_win(playable)) > playable:
             raise InputError(f"rules.goal: {goal} territories, but the map has {playable} to hold")
+        if (rules.capitals_to_win or 0) >= len(players) - len(neutral):
+            raise InputError(
+                f"rules.goal: {rules.capitals_to_win} of the others' capitals, "
+                f"but they have {len(players) - len(neutral) - 1}"
+            )
         self.map = game_map
         self.rules = rules
         self.players = players
@@ -44,11 +42,11 @@ class Lineup:
         self.player_names = Names("player", players)
         self.identity = (game_map, rules, players, neutral, blizzards)
         seats = [players.index(name) for name in neutral]
-        pairs = _mission_pairs(game_map, blizzards) if rules.goal == "missions" else ()
+        deck = mission_deck(game_map, rules, blizzards) if rules.goal == "missions" else None
         try:
             if len(game_map.borders) != len(game_map.territories):
                 raise ValueError("each territory needs its list of borders")
-            self.packed = PackedBoard(game_map, rules, len(players), seats, blizzards, pairs)
+            self.packed = PackedBoard(game_map, rules, len(players), seats, blizzards, deck)
         except ValueError as error:  # from a Map that no reader made
             raise InputError(f"map: {error}") from None
 
@@ -69,16 +67,3 @@ def _check_players(players: Sequence[str], neutral: Sequence[str]) -> None:
             raise InputError(f"players: {quote(name)} is not valid Unicode")
         if players.count(name) > 1:
             raise InputError(f"players: {quote(name)} is listed twice")
-
-
-def _mission_pairs(game_map: Map, blizzards: Sequence[int]) -> list[tuple[int, int]]:
-    """The classic pairs of continents; on other maps, those nearest to the same share of it."""
-    sizes = [len(set(continent.territories) - set(blizzards)) for continent in game_map.continents]
-    find = game_map.continent_names.matches
-    classic = [(find(first), find(second)) for first, second in CLASSIC_MISSIONS]
-    if all(first and second for first, second in classic):
-        pairs = [(first[0], second[0]) for first, second in classic]
-    else:
-        pairs = list(itertools.combinations(range(len(sizes)), 2))
-        pairs.sort(key=lambda pair: abs(sizes[pair[0]] + sizes[pair[1]] - 0.37 * sum(sizes)))
-    return [(first, second) for first, second in pairs if sizes[first] and sizes[second]]

@@ -1,43 +1,82 @@
-"""Secret missions as JSON."""
+"""Secret missions: the deck of them, and each as JSON."""
 
+import itertools
+from collections.abc import Sequence
 from typing import Annotated, Any
 
 import msgspec
 from msgspec import Meta
 
-from searchrisk._core.game.board import MAX_TERRITORIES
+from searchrisk._core.game.board import ANY_CONTINENT, MAX_TERRITORIES, NO_CONTINENT
+from searchrisk._plumbing.names import Names
 from searchrisk.errors import InputError
-from searchrisk.positions.lineup import Lineup
+from searchrisk.maps import Map
+from searchrisk.maps.model import MissionDeck, mission_continents, read_mission_continents
+from searchrisk.rules import Rules
 
-CoreMission = tuple[int, int, int]
+CoreMission = tuple[int, int, int, int]
 
 NO_MISSION, HOLD_CONTINENTS, HOLD_TERRITORIES, DESTROY = range(4)
 
+CLASSIC_PAIRS = (
+    ("Asia", "South America"),
+    ("Asia", "Africa"),
+    ("North America", "Africa"),
+    ("North America", "Australia"),
+)
+CLASSIC_PAIRS_WITH_A_THIRD = (("Europe", "Australia"), ("Europe", "South America"))
+# What those pairs hold of the classic board.
+PAIR_SHARE, PAIR_WITH_A_THIRD_SHARE = 0.37, 0.26
+
 
 class Mission(msgspec.Struct, forbid_unknown_fields=True):
-    continents: Annotated[list[str], Meta(min_length=1, max_length=2)] | None = None
+    continents: Annotated[list[str], Meta(min_length=1, max_length=3)] | None = None
     territories: Annotated[int, Meta(ge=1, le=MAX_TERRITORIES)] | None = None
     armies: Annotated[int, Meta(ge=1, le=1000)] = 1
     destroy: str | None = None
 
 
-def read_mission(lineup: Lineup, mission: Mission, field: str) -> CoreMission:
+def read_mission(game_map: Map, players: Names, mission: Mission, field: str) -> CoreMission:
     match mission:
         case Mission(list(names), None, 1, None):
-            continents = [lineup.map.continent_names.index(name, field) for name in names]
-            return HOLD_CONTINENTS, continents[0], continents[-1]
+            return HOLD_CONTINENTS, *read_mission_continents(game_map.continent_names, names, field)
         case Mission(None, int(territories), armies, None):
-            return HOLD_TERRITORIES, territories, armies
+            return HOLD_TERRITORIES, territories, armies, 0
         case Mission(None, None, 1, str(victim)):
-            return DESTROY, lineup.player_names.index(victim, field), 0
+            return DESTROY, players.index(victim, field), 0, 0
     raise InputError(f"{field}: give one of `continents`, `territories` (with `armies`), `destroy`")
 
 
-def write_mission(lineup: Lineup, mission: CoreMission) -> dict[str, Any]:
-    kind, first, second = mission
+def write_mission(game_map: Map, players: Sequence[str], mission: CoreMission) -> dict[str, Any]:
+    kind, first, second, third = mission
     if kind == HOLD_CONTINENTS:
-        continents = dict.fromkeys((first, second))
-        return {"continents": [lineup.map.continents[index].name for index in continents]}
+        return {"continents": mission_continents(game_map.continent_names, (first, second, third))}
     if kind == HOLD_TERRITORIES:
         return {"territories": first} | ({"armies": second} if second > 1 else {})
-    return {"destroy": lineup.players[first]}
+    return {"destroy": players[first]}
+
+
+def mission_deck(game_map: Map, rules: Rules, blizzards: Sequence[int]) -> MissionDeck:
+    sizes = [len(set(continent.territories) - set(blizzards)) for continent in game_map.continents]
+    cards = [(*pair, NO_CONTINENT) for pair in _pairs(game_map, sizes, CLASSIC_PAIRS, PAIR_SHARE)]
+    if rules.mission_deck == 14 and sum(map(bool, sizes)) > 2:
+        pairs = _pairs(game_map, sizes, CLASSIC_PAIRS_WITH_A_THIRD, PAIR_WITH_A_THIRD_SHARE)
+        cards += [(*pair, ANY_CONTINENT) for pair in pairs]
+    goal = rules.territories_to_win(sum(sizes))
+    return MissionDeck(tuple(cards), ((goal, 1), (-(-3 * goal // 4), 2)), goal)
+
+
+def _pairs(
+    game_map: Map, sizes: list[int], classic: Sequence[tuple[str, str]], share: float
+) -> list[tuple[int, int]]:
+    """The classic pairs of continents; on other maps, those nearest to the same share of it."""
+    find = game_map.continent_names.matches
+    found = [(find(first), find(second)) for first, second in classic]
+    if all(first and second for first, second in found):
+        pairs = [(first[0], second[0]) for first, second in found]
+    else:
+        pairs = list(itertools.combinations(range(len(sizes)), 2))
+        pairs.sort(key=lambda pair: abs(sizes[pair[0]] + sizes[pair[1]] - share * sum(sizes)))
+    return [(first, second) for first, second in pairs if sizes[first] and sizes[second]][
+        : len(classic)
+    ]

@@ -2,7 +2,7 @@
 
 import operator
 from collections.abc import Mapping
-from typing import Any
+from typing import Any, Required, TypedDict, cast
 
 from searchrisk._core.game.game import Game
 from searchrisk._core.game.rules import MoveKind
@@ -11,7 +11,20 @@ from searchrisk.errors import IllegalMoveError, InputError
 from searchrisk.maps import Map
 from searchrisk.positions.cards import UNKNOWN_CARD, CoreCard, read_card, write_card
 
-Move = dict[str, Any]
+# Which keys a move has depends on its type; docs/positions.md lists them.
+Move = TypedDict(
+    "Move",
+    {
+        "type": Required[str],
+        "territory": str,
+        "from": str,
+        "to": str,
+        "armies": int,
+        "cards": list[str],
+        "stop_at": int,
+    },
+    total=False,
+)
 CoreMove = tuple[int, int, int, int]
 
 TYPES = Names("move type", [kind.name.lower() for kind in MoveKind])
@@ -40,12 +53,12 @@ def write_move(
     game_map: Map, game: Game, move: CoreMove, spellings: Mapping[CoreCard, str]
 ) -> Move:
     kind, source, target, armies = move
-    written: Move = {"type": TYPES.names[kind]}
+    written: dict[str, Any] = {"type": TYPES.names[kind]}
     if kind == TRADE:
         hand = game.hand(game.mover)
         cards = (hand[source], hand[target], hand[armies])
         written["cards"] = [spellings.get(card) or write_card(game_map, card) for card in cards]
-        return written
+        return cast(Move, written)
     source_key, target_key, armies_key = _KEYS[kind]
     if source_key:
         written[source_key] = game_map.territories[source]
@@ -53,10 +66,10 @@ def write_move(
         written[target_key] = game_map.territories[target]
     if armies_key and not (kind == ATTACK and armies == 1):
         written[armies_key] = armies
-    return written
+    return cast(Move, written)
 
 
-def read_move(game_map: Map, game: Game, move: Mapping[str, Any]) -> CoreMove:
+def parse_move(game_map: Map, game: Game, move: Mapping[str, Any]) -> CoreMove:
     """Checks the form and the names; whether the move is legal is for the core to say."""
     if not isinstance(move, dict | Mapping):
         raise IllegalMoveError(f"move: expected an object with a `type`, got {quote(move)}")
@@ -135,7 +148,7 @@ def show_traded_cards(game_map: Map, game: Game, move: Mapping[str, Any]) -> Gam
 
 def to_the_end(move: Move) -> Move:
     """The move without any `stop_at`."""
-    return {key: value for key, value in move.items() if key != "stop_at"}
+    return cast(Move, {key: value for key, value in move.items() if key != "stop_at"})
 
 
 def describe_move(move: Mapping[str, Any]) -> str:

@@ -24,7 +24,7 @@ from searchrisk.positions.moves import (
     TRADE,
     CoreMove,
     Move,
-    read_move,
+    parse_move,
     show_traded_cards,
     write_move,
 )
@@ -123,23 +123,15 @@ class Position:
         if self.phase in ("setup", "place"):
             data["to_place"] = game.to_place
         elif self.phase == "occupy":
-            source, target, least = game.occupy
-            data["occupy"] = {"from": names[source], "to": names[target], "min": least}
+            data["occupy"] = self.occupy
         elif self.phase == "over":
             data["winner"] = self.winner
         optional = {
             "neutral": list(self.lineup.neutral),
             "blizzards": [names[index] for index in self.lineup.blizzards],
-            "capitals": {
-                players[seat]: names[index]
-                for seat, index in enumerate(game.capitals)
-                if index >= 0
-            },
-            "missions": {
-                players[seat]: write_mission(self.lineup, mission)
-                for seat, mission in enumerate(game.missions)
-                if mission[0] != NO_MISSION
-            },
+            "capitals": self.capitals,
+            "missions": self.missions,
+            "revealed": list(self.revealed),
             "moved": {names[index]: count for index, count in enumerate(game.moved) if count},
         }
         return data | {field: value for field, value in optional.items() if value}
@@ -180,7 +172,7 @@ class Position:
 
     @property
     def ranking(self) -> list[str]:
-        """The players, best first: the winner, then by territories, then by armies."""
+        """The players, best first: the winner, then as the rule `rank_by` says."""
         return [self.players[seat] for seat in self.game.ranking]
 
     @property
@@ -195,9 +187,65 @@ class Position:
             if owner != NOBODY
         }
 
+    @property
+    def cards(self) -> dict[str, list[str]]:
+        """Each player's hand. A card that is not known is 'unknown'."""
+        return {
+            player: [write_card(self.map, card) for card in sorted(self.game.hand(seat).values())]
+            for seat, player in enumerate(self.players)
+        }
+
+    @property
+    def sets_traded(self) -> int:
+        return self.game.sets_traded
+
+    @property
+    def capitals(self) -> dict[str, str]:
+        """The territory that each player chose, whoever holds it now."""
+        chosen = zip(self.players, self.game.capitals, strict=True)
+        return {player: self.map.territories[index] for player, index in chosen if index >= 0}
+
+    @property
+    def missions(self) -> dict[str, dict[str, Any]]:
+        """Those that are known."""
+        return {
+            player: write_mission(self.map, self.players, mission)
+            for player, mission in zip(self.players, self.game.missions, strict=True)
+            if mission[0] != NO_MISSION
+        }
+
+    @property
+    def revealed(self) -> tuple[str, ...]:
+        """The players whose cards and mission are no secret."""
+        seats = self.game.revealed
+        return tuple(player for seat, player in enumerate(self.players) if seats >> seat & 1)
+
+    @property
+    def occupy(self) -> dict[str, Any] | None:
+        """In the occupy phase: `from`, `to`, and `min`, the fewest armies that move in."""
+        if self.phase != "occupy":
+            return None
+        (source, target, least), names = self.game.occupy, self.map.territories
+        return {"from": names[source], "to": names[target], "min": least}
+
+    def income(self, player: str) -> int:
+        """The armies that the player would get for the board as it stands, without cards."""
+        seat = self.lineup.player_names.index(player, "player")
+        earns = seat in self.game.owners and self.players[seat] not in self.lineup.neutral
+        return self.game.incomes[seat] if earns else 0
+
+    def neighbours(self, territory: str) -> list[str]:
+        """Where armies can go from the territory. A blizzard closes its borders."""
+        source, closed = (
+            self.map.territory_names.index(territory, "territory"),
+            self.lineup.blizzards,
+        )
+        targets = () if source in closed else self.map.borders[source]
+        return [self.map.territories[target] for target in targets if target not in closed]
+
     def seen_by(self, player: str) -> "Position":
-        """The position without the other players' cards and missions."""
-        return self.with_game(self.game.seen_by(self.lineup.player_names.index(player, "player")))
+        """The position without the other players' cards and missions, unless they are revealed."""
+        return with_game(self, self.game.seen_by(self.lineup.player_names.index(player, "player")))
 
     def legal_moves(self) -> list[Move]:
         """Every legal move, with each number of armies. An attack is listed once, to the end."""
@@ -212,10 +260,10 @@ class Position:
 
     def outcomes(self, move: Mapping[str, Any]) -> list[tuple[float, "Position"]]:
         """Every (probability, position) that the move can lead to. A card earned stays unknown."""
-        core_move = self.read_move(move)
+        core_move = read_move(self, move)
         try:
             return [
-                (chance, self.with_game(game)) for chance, game in self.game.outcomes(core_move)
+                (chance, with_game(self, game)) for chance, game in self.game.outcomes(core_move)
             ]
         except Objection as objection:
             self._refuse(core_move, objection)
@@ -224,15 +272,15 @@ class Position:
         self, move: Mapping[str, Any], rng: "np.random.Generator | None" = None
     ) -> "Position":
         """The position after the move, with dice and cards from `rng`."""
-        return self.with_game(self._play(self.read_move(move), rng)[0])
+        return with_game(self, self._play(read_move(self, move), rng)[0])
 
     def play(
         self, move: Mapping[str, Any], rng: "np.random.Generator | None" = None
     ) -> tuple["Position", dict[str, Any]]:
         """Like `apply`, but also returns the luck, as the keywords of `replay`."""
-        core_move = self.read_move(move)
+        core_move = read_move(self, move)
         game, luck = self._play(core_move, rng)
-        return self.with_game(game), self.write_luck(core_move, *luck)
+        return with_game(self, game), write_luck(self, core_move, *luck)
 
     def replay(
         self,
@@ -247,25 +295,22 @@ class Position:
         A trade may name cards that the hand holds as unknown ones.
         """
         before = self.showing(move)
-        core_move = before.read_move(move)
+        core_move = read_move(before, move)
         left = convert(result, Survivors, "result") if core_move[0] == ATTACK else Survivors(0, 0)
         drawn = None if card is None else read_card(self.map, card, "card")
         try:
-            return self.with_game(before.game.replay(core_move, left.stack, left.defenders, drawn))
+            return with_game(self, before.game.replay(core_move, left.stack, left.defenders, drawn))
         except Objection as objection:
             self._refuse(core_move, objection)
 
     def showing(self, move: Mapping[str, Any]) -> "Position":
         """The position with the unknown cards turned up that `move`, if it is a trade, names."""
         game = show_traded_cards(self.lineup.map, self.game, move)
-        return self if game is self.game else self.with_game(game)
-
-    def read_move(self, move: Mapping[str, Any]) -> CoreMove:
-        return read_move(self.lineup.map, self.game, move)
+        return self if game is self.game else with_game(self, game)
 
     def legal_move(self, move: Mapping[str, Any]) -> CoreMove:
         """Like `read_move`, but refuses a move that the rules forbid."""
-        core_move = self.read_move(move)
+        core_move = read_move(self, move)
         try:
             self.game.check(core_move)
         except Objection as objection:
@@ -274,13 +319,6 @@ class Position:
 
     def write_move(self, move: CoreMove) -> Move:
         return write_move(self.lineup.map, self.game, move, self._spellings)
-
-    def write_luck(
-        self, move: CoreMove, stack: int, defenders: int, card: CoreCard | None
-    ) -> dict[str, Any]:
-        if move[0] == ATTACK:
-            return {"result": {"from": stack, "to": defenders}}
-        return {} if card is None else {"card": write_card(self.map, card)}
 
     def _play(
         self, move: CoreMove, rng: "np.random.Generator | None"
@@ -293,9 +331,6 @@ class Position:
             return self.game.play(move, seed)
         except Objection as objection:
             self._refuse(move, objection)
-
-    def with_game(self, game: Game) -> "Position":
-        return Position(self.lineup, game, self._spellings)
 
     def _refuse(self, move: CoreMove, objection: Objection) -> NoReturn:
         kind, source, target, armies = move
@@ -318,7 +353,7 @@ class Position:
         return [self._spellings.get(card) or write_card(self.map, card) for card in cards]
 
     def _identity(self) -> tuple[object, ...]:
-        return self.game.key, self.lineup.identity, *self.game.missions
+        return self.game.key, self.lineup.identity, self.game.revealed, *self.game.missions
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Position) and self._identity() == other._identity()
@@ -331,3 +366,22 @@ class Position:
 
     def __repr__(self) -> str:
         return f"Position.from_dict({self.to_dict()!r})"
+
+
+# The rest of the package passes between a position and the core with these.
+
+
+def read_move(position: Position, move: Mapping[str, Any]) -> CoreMove:
+    return parse_move(position.lineup.map, position.game, move)
+
+
+def write_luck(
+    position: Position, move: CoreMove, stack: int, defenders: int, card: CoreCard | None
+) -> dict[str, Any]:
+    if move[0] == ATTACK:
+        return {"result": {"from": stack, "to": defenders}}
+    return {} if card is None else {"card": write_card(position.map, card)}
+
+
+def with_game(position: Position, game: Game) -> Position:
+    return Position(position.lineup, game, position._spellings)

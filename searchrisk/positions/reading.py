@@ -57,6 +57,7 @@ class Fields(msgspec.Struct):
     capitals: dict[str, Any] = {}
     missions: dict[str, Any] = {}
     moved: dict[str, Any] = {}
+    revealed: Players = ()
     puzzle: Any = None  # a saved puzzle is a position with its solution here
 
 
@@ -104,10 +105,11 @@ def read_position(data: object, folder: Path | None) -> tuple[Lineup, Game, dict
         hands=hands,
         capitals=_read_capitals(fields, lineup, phase, owners),
         missions={
-            player: read_mission(lineup, mission, f"missions.{lineup.players[player]}")
+            player: read_mission(lineup.map, players, mission, f"missions.{lineup.players[player]}")
             for player, mission in missions.items()
         },
         moved=_by_name(fields.moved, territories, Count, "moved"),
+        revealed=sum({1 << players.index(name, "revealed") for name in fields.revealed}),
     )
     return lineup, game, spellings
 
@@ -245,7 +247,7 @@ def _read_capitals(fields: Fields, lineup: Lineup, phase: str, owners: list[int]
     for player, index in capitals.items():
         if owners[index] == NOBODY:
             raise InputError(f"capitals.{lineup.players[player]}: nobody holds that territory")
-    if lineup.rules.goal == "capitals" and phase not in ("claim", "setup", "capital", "over"):
+    if lineup.rules.goal_kind == "capitals" and phase not in ("claim", "setup", "capital", "over"):
         for seat, name in enumerate(lineup.players):
             if seat not in capitals and seat in owners and name not in lineup.neutral:
                 raise InputError(f"capitals: the goal is capitals, but {quote(name)} has none")

@@ -8,6 +8,7 @@ from searchrisk._core.game.board import MAX_ARMIES, NOBODY
 from searchrisk.battles.exact import MOST_ARMIES, odds
 from searchrisk.battles.table_files import victory_fact
 from searchrisk.battles.tables import win_table
+from searchrisk.maps.model import mission_continents
 from searchrisk.positions import Position, checked_position
 from searchrisk.positions.cards import KINDS, UNKNOWN_CARD
 from searchrisk.positions.lineup import Lineup
@@ -25,8 +26,9 @@ CHANGING = (
 
 
 def to_prolog(position: Position) -> str:
-    """A Prolog source file, to be saved as UTF-8, with the facts that a bot would see."""
+    """A Prolog source file, to be saved as UTF-8, with the facts that the mover can see."""
     position = checked_position(position)
+    position = position.seen_by(position.to_move)
     facts = [*lasting_facts(position.lineup), *changing_facts(position), *_victories(position)]
     declared = [f":- dynamic({name})" for name in (*LASTING, *CHANGING, "victory/3")]
     return "".join(f"{line}.\n" for line in (":- encoding(utf8)", *declared, *facts))
@@ -63,7 +65,8 @@ def lasting_facts(lineup: Lineup) -> Iterator[str]:
     for each in board.continents:
         members = (names[t] for t in each.territories if t in names)
         yield from (f"in_continent({name}, {atom(each.name)})" for name in members)
-    counted = f"territories({rules.territories_to_win(len(names))})"
+    count = rules.capitals_to_win or rules.territories_to_win(len(names))
+    counted = f"{rules.goal_kind}({count})"
     yield f"goal({rules.goal if isinstance(rules.goal, str) else counted})"
     yield f"defense_dice({rules.defense_dice})"
 
@@ -104,10 +107,11 @@ def _cards(position: Position, names: list[str], players: list[str]) -> Iterator
 
 
 def _missions(position: Position, players: list[str]) -> Iterator[str]:
-    for player, (kind, first, second) in zip(players, position.game.missions, strict=True):
+    for player, (kind, first, second, third) in zip(players, position.game.missions, strict=True):
         if kind == HOLD_CONTINENTS:
-            both = (atom(position.map.continents[c].name) for c in sorted({first, second}))
-            yield f"mission({player}, continents([{', '.join(both)}]))"
+            card = min(first, second), max(first, second), third
+            asked = map(atom, mission_continents(position.map.continent_names, card))
+            yield f"mission({player}, continents([{', '.join(asked)}]))"
         elif kind == HOLD_TERRITORIES:
             yield f"mission({player}, territories({first}, {second}))"
         elif kind == DESTROY:

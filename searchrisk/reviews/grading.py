@@ -6,6 +6,7 @@ from typing import NamedTuple
 from searchrisk.evaluation import EvaluatorSpec, evaluate
 from searchrisk.positions import Move, Position
 from searchrisk.positions.moves import to_the_end
+from searchrisk.positions.position import read_move, with_game
 from searchrisk.reviews.endings import grouped_outcomes
 from searchrisk.reviews.results import FAULTS
 from searchrisk.search import Limits, analyse
@@ -64,8 +65,8 @@ def _value_from_after(
     would lose its whole worth again at every move.
     """
     value = 0.0
-    for chance, game, _ in grouped_outcomes(position.game, position.read_move(move), 2):
-        after = position.with_game(game)
+    for chance, game, _ in grouped_outcomes(position.game, read_move(position, move), 2):
+        after = with_game(position, game)
         if after.to_move != position.to_move:
             return 0
         if after.phase == "over" or chance < UNLIKELY:
@@ -81,7 +82,7 @@ def _forms(position: Position, move: Move) -> list[Move]:
 
     If the player then fails to go on, it is that decision which gives something away.
     """
-    _, source, _, stop_at = core_move = position.read_move(move)
+    _, source, _, stop_at = core_move = read_move(position, move)
     move = position.write_move(core_move)
     if "stop_at" not in move:
         return [move]

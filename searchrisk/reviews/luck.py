@@ -11,6 +11,7 @@ from searchrisk._core.game.game import Game
 from searchrisk._core.game.rules import MoveKind
 from searchrisk.positions import Position
 from searchrisk.positions.moves import CoreMove
+from searchrisk.positions.position import read_move
 from searchrisk.records import Step
 from searchrisk.reviews.endings import grouped_outcomes
 
@@ -21,7 +22,7 @@ SAMPLED_CARDS = 32
 
 
 def luck_of(evaluator: Evaluator, before: Position, step: Step, after: Position) -> Chances:
-    move = before.read_move(step.move)
+    move = read_move(before, step.move)
     if move[0] == MoveKind.ATTACK:
         return _dice_luck(evaluator, before.game, move, after.game)
     if step.card:

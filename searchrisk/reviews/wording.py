@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from searchrisk.battles.histogram import percent
+from searchrisk._plumbing.percentages import percent
 from searchrisk.positions.moves import Move, describe_move
 from searchrisk.reviews.results import Decision, Review
 

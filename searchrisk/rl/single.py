@@ -9,7 +9,7 @@ from gymnasium import spaces
 from gymnasium.utils import EzPickle
 from numpy.typing import NDArray
 
-from searchrisk.battles.arguments import whole_number
+from searchrisk._plumbing.ranges import whole_number
 from searchrisk.errors import InputError
 from searchrisk.maps import MapSpec
 from searchrisk.positions import Position

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from searchrisk._core.game.game import Game
 from searchrisk._core.players.playout import Playout, Seats
 from searchrisk._core.tools.episode import Episode
-from searchrisk.battles.arguments import whole_number
+from searchrisk._plumbing.ranges import whole_number
 from searchrisk.bots import Bot, CoreBot
 from searchrisk.bots.base import seed_for_seat
 from searchrisk.errors import InputError

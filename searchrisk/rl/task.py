@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from searchrisk._core.tools.agent_view import AgentView
 from searchrisk._plumbing.names import Names, quote
-from searchrisk.battles.arguments import whole_number
+from searchrisk._plumbing.ranges import whole_number
 from searchrisk.bots import Bot, BotSpec, CoreBot, make_bot
 from searchrisk.errors import InputError
 from searchrisk.evaluation import EvaluatorSpec, load_evaluator

@@ -10,6 +10,7 @@ from searchrisk._core.players.engine import MOST_COMPARED, Engine, TooWide
 from searchrisk.errors import InputError
 from searchrisk.evaluation import EvaluatorSpec, load_evaluator
 from searchrisk.positions import Move, Position, checked_position
+from searchrisk.positions.position import with_game
 from searchrisk.search.limits import Limits
 from searchrisk.search.stop_signal import StopSignal
 
@@ -70,7 +71,7 @@ def analyse(
         if stop_signal:
             stop_signal.attach(None)
         _idle_engines.append(engine)
-    moves = [position.with_game(game).write_move(move) for game, move in plan]
+    moves = [with_game(position, game).write_move(move) for game, move in plan]
     return Analysis(
         moves[0],
         dict(zip(position.players, chances, strict=True)),

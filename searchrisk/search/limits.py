@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from searchrisk._core.players.engine import MOST_DEPTH, MOST_THREADS
 from searchrisk._plumbing.names import quote
+from searchrisk._plumbing.ranges import whole_number
 from searchrisk.errors import InputError
 
 USUAL_TIME = 1.0
@@ -31,12 +32,8 @@ class Limits:
             )
         for field, most in _MOST.items():
             value = getattr(self, field)
-            if (value is not None or field == "threads") and not (
-                _is_number(value, int, numbers.Integral) and 1 <= value <= most
-            ):
-                raise InputError(
-                    f"{field}: expected a whole number from 1 to {most:,}, got {quote(value)}"
-                )
+            if value is not None or field == "threads":
+                whole_number(value, field, 1, most)
 
     @property
     def seconds(self) -> float | None:

@@ -3,7 +3,6 @@
 from heapq import nlargest
 
 from searchrisk.battles.exact import Odds, fewest_attackers, odds
-from searchrisk.drawing import odds_svg
 from searchrisk.errors import InputError
 from searchrisk.positions.moves import ATTACK
 from searchrisk.web.scenes import Json, sent_position
@@ -47,7 +46,7 @@ def calculate(
         fewest = fewest_attackers(wanted, defenders, **rules)
     except InputError:
         fewest = None
-    return _summary(attack) | {"fewest": fewest, "chart": odds_svg(attack)}
+    return _summary(attack) | {"fewest": fewest, "chart": attack.to_svg()}
 
 
 def _summary(attack: Odds) -> Json:

@@ -4,7 +4,7 @@ from functools import lru_cache
 from itertools import islice
 
 from searchrisk._plumbing.decoding import decode_text
-from searchrisk.battles.arguments import whole_number
+from searchrisk._plumbing.ranges import whole_number
 from searchrisk.errors import InputError
 from searchrisk.positions import Position
 from searchrisk.positions.moves import describe_move

@@ -161,7 +161,7 @@ def test_numpy_numbers_are_accepted_and_results_pickle():
 @pytest.mark.parametrize("battle", [(1, 1), (10, 10), (900, 1000), (60, [9, 30, 9]), (2, 500)])
 def test_a_histogram_is_short_and_holds_nearly_all_the_chance(battle):
     result = sr.odds(*battle)
-    bars = histogram(result)
+    bars = histogram(result.endings)
     assert len(bars) <= 24
     assert sum(bar.chance for bar in bars) == pytest.approx(1, abs=1e-3)
     assert sum(bar.chance for bar in bars if bar.won) == pytest.approx(result.win, abs=1e-3)

@@ -22,8 +22,9 @@ from searchrisk._core.tools.episode import Episode
 from searchrisk.evaluation import load_evaluator
 from searchrisk.fuzzy import PERSONALITIES
 from searchrisk.maps import Continent
+from searchrisk.maps.model import MissionDeck
 from searchrisk.positions.reading import PHASES
-from searchrisk.rules import TerritoryGoal
+from searchrisk.rules import CountedGoal
 
 REFUSALS = (ValueError, TypeError, OverflowError, LookupError, AttributeError)
 WRONG = (-1, 0, 1, 7, 8, 9, 63, 64, 128, 1024, 2**15, 10**6 + 1, 2**31 - 1, -(2**31), 2**64, None)
@@ -72,7 +73,18 @@ def _odd_rules(chance):
         "fortify": ("adjacent", "connected", "unlimited", "one_step", "none"),
         "defense_dice": (2, 3),
         "capital_defense_dice": (2, 3),
-        "goal": ("world", "capitals", "missions", TerritoryGoal(1), TerritoryGoal(share=0.6)),
+        "goal": (
+            "world",
+            "capitals",
+            "missions",
+            CountedGoal(1),
+            CountedGoal(share=0.6),
+            CountedGoal(capitals=1),
+        ),
+        "least_income": (0, 3, 10_000),
+        "capital_income": (0, 2),
+        "rank_by": ("territories", "armies"),
+        "lost_target": ("territories", "wins"),
         "round_limit": (1, 3, 300, MAX_ARMIES),
         "setup_batch": (0, 1, MAX_ARMIES),
     }
@@ -98,7 +110,13 @@ def _odd_game(packed, board, players, closed, chance):
 
     def mission():
         pair = chance.choices(range(len(board.continents)), k=2)
-        return chance.choice(((1, *pair), (2, chance.randint(1, size), 2), (3, players - 1, 0)))
+        return chance.choice(
+            (
+                (1, *pair, chance.randint(-2, 0)),
+                (2, chance.randint(1, size), 2, 0),
+                (3, players - 1, 0, 0),
+            )
+        )
 
     fields = {
         "owners": owners,
@@ -214,7 +232,8 @@ def core(chance):
     try:
         board = _odd_map(chance)
         closed = chance.choice(((), (), (0,), (1, len(board.borders) - 1)))
-        seating = [players, [1] * (players > 2 and chance.random() < 0.3), closed, [(0, 0)]]
+        deck = MissionDeck(((0, 0, -1), (0, 0, -2)), ((2, 2),), chance.choice((0, 1, 9)))
+        seating = [players, [1] * (players > 2 and chance.random() < 0.3), closed, deck]
         players, _, closed, _ = seating = _now_and_then(seating, chance)
         packed = PackedBoard(board, _odd_rules(chance), *seating)
         if chance.random() < 0.25:

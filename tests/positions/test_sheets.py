@@ -175,6 +175,32 @@ def test_options_override_json_and_drop_what_belonged_to_another_turn(tmp_path, 
     assert (other["to_place"], other["conquered"]) == (3, False)
 
 
+@pytest.mark.parametrize(
+    ("options", "revealed"),
+    [
+        (["--cards=wild,blue=3", "--mission=red=24"], None),
+        (["--cards=Blue=wild"], ["blue"]),
+        (["--mission=green=Europe+Australia+any", "--cards=blue=wild"], ["blue", "green"]),
+    ],
+)
+def test_typing_a_rivals_secret_reveals_that_rival(sheet, loaded, options, revealed):
+    assert loaded(sheet, "--rules=missions", *options).get("revealed") == revealed
+
+
+@pytest.mark.parametrize("hand", ["5", "7", "infantry,cavalry,unknown,unknown,unknown"])
+@pytest.mark.parametrize("command", [["move"], ["move", "--bot=easy"], ["rollout"]])
+def test_advice_asks_for_the_cards_when_a_trade_of_unknown_ones_is_due(sheet, command, hand):
+    result = run(*command, sheet, "--cards", hand, "--sets-traded", 4)
+    assert result.exit_code == 2
+    assert "must trade a set first" in result.stderr
+
+
+@pytest.mark.parametrize("option", ["--cards=4", "--phase=attack", "--rules=risiko"])
+def test_unknown_cards_are_enough_while_no_trade_is_due(sheet, loaded, option):
+    hand = [] if option == "--cards=4" else ["--cards=5"]
+    assert loaded(sheet, option, *hand)["cards"]["red"] >= 4
+
+
 def test_the_map_option_is_relative_to_the_working_folder(tmp_path, loaded, monkeypatch):
     (tmp_path / "games").mkdir()
     (tmp_path / "games/p.csv").write_text(row("r3 b2 b1").to_sheet())

@@ -53,6 +53,20 @@ def test_prolog_reads_the_published_table_exactly(swipl, dice):
     assert chances == pytest.approx(sr.win_table(100, defense_dice=dice).ravel(), abs=1e-12)
 
 
+def test_the_facts_hold_only_what_the_mover_sees(tmp_path):
+    def secrets(text):
+        return [line for line in text.splitlines() if line.startswith(("card(", "mission("))]
+
+    cards = {"red": ["wild"], "blue": ["cavalry"]}
+    missions = {"red": {"territories": 3}, "blue": {"destroy": "red"}}
+    position = row("r1 b1 b1", rules="missions", cards=cards, missions=missions)
+    position.save(tmp_path / "game.json")
+    own = ["card('red', wild).", "mission('red', territories(3, 1))."]
+    assert secrets(to_prolog(position)) == own
+    assert secrets(CliRunner().invoke(main, ["facts", str(tmp_path / "game.json")]).output) == own
+    assert len(secrets(to_prolog(sr.Position.load(tmp_path / "game.json", revealed=["blue"])))) == 4
+
+
 def test_the_largest_stacks_are_exported():
     assert "victory(999999, 500000, 1.0)." in to_prolog(row("r1000000 b500000", phase="attack"))
 

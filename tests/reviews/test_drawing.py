@@ -72,5 +72,5 @@ def test_odds_draw_bars_as_long_as_their_chances(battle):
     odds = sr.odds(*battle)
     _, *bars = ET.fromstring(odds._repr_svg_()).iterfind(".//{*}rect")
     widths = [float(bar.get("width")) for bar in bars]
-    chances = [bar.chance for bar in histogram(odds)]
+    chances = [bar.chance for bar in histogram(odds.endings)]
     assert [width / sum(widths) for width in widths] == pytest.approx(chances, abs=2e-3)

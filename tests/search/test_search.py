@@ -136,7 +136,7 @@ def test_numpy_numbers_are_limits_too():
     [
         ({"time": 0}, "time: expected seconds"),
         ({"time": float("nan")}, "time: expected seconds"),
-        ({"depth": 101}, "depth: expected a whole number from 1 to 100"),
+        ({"depth": 101}, "depth: must be from 1 to 100"),
         ({"nodes": 1.5}, "nodes: expected a whole number"),
         ({"threads": True}, "threads: expected a whole number"),
         ({"exact": "yes"}, "exact: expected true or false"),

@@ -1,6 +1,7 @@
-from collections.abc import Collection, Sequence
+from collections.abc import Collection
 
 from searchrisk.maps import Map
+from searchrisk.maps.model import MissionDeck
 from searchrisk.rules import Rules
 
 MAX_PLAYERS: int
@@ -9,6 +10,9 @@ MAX_TERRITORIES: int
 MAX_CONTINENTS: int
 MAX_ARMIES: int
 MAX_CARDS: int
+MAX_MISSIONS: int
+NO_CONTINENT: int
+ANY_CONTINENT: int
 
 class PackedBoard:
     def __init__(
@@ -18,5 +22,5 @@ class PackedBoard:
         players: int,
         neutral: Collection[int] = ...,
         blizzards: Collection[int] = ...,
-        mission_pairs: Sequence[tuple[int, int]] = ...,
+        missions: MissionDeck | None = ...,
     ) -> None: ...

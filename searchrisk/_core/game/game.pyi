@@ -4,7 +4,7 @@ from searchrisk._core.game.board import PackedBoard
 
 _Move = tuple[int, int, int, int]
 _Card = tuple[int, int]
-_Mission = tuple[int, int, int]
+_Mission = tuple[int, int, int, int]
 
 class Objection(ValueError): ...
 
@@ -27,6 +27,8 @@ class Game:
     incomes: list[int]
     capitals: list[int]
     missions: list[_Mission]
+    revealed: int
+    owes_unknown_set: bool
     ranking: list[int]
     @staticmethod
     def deal(packed: PackedBoard, start: int, seed: int) -> Game: ...
@@ -49,6 +51,7 @@ class Game:
         capitals: Mapping[int, int],
         missions: Mapping[int, _Mission],
         moved: Mapping[int, int],
+        revealed: int = ...,
     ) -> Game: ...
     def hand(self, player: int) -> dict[int, _Card]: ...
     def seen_by(self, player: int) -> Game: ...

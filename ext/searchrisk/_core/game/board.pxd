@@ -12,15 +12,18 @@ cpdef enum:
     MAX_CONTINENTS = 128
     MAX_ARMIES = 1000000
     MAX_CARDS = 64  # in all hands together
+    MAX_MISSIONS = 32  # of one kind, in a deck
+    NO_CONTINENT = -1
+    ANY_CONTINENT = -2
 
 cdef enum:
     OWNERS = 9
-    CONTINENT_MISSIONS = 4
     LINK_TERRITORY = 0x3FF
     LINK_OUT = 0x400
     LINK_IN = 0x800
     MAX_WORDS = 16  # 64-bit words in a set of territories
 
+# These three follow the order of their options' words in searchrisk/rules.py.
 cdef enum CardScheme:
     NO_CARDS, PROGRESSIVE_CARDS, FIXED_CARDS, RISIKO_CARDS, LISTED_CARDS
 
@@ -38,6 +41,8 @@ cdef struct Rules:
     CardScheme cards
     int* set_values  # for LISTED_CARDS; the last one repeats
     int set_value_count
+    int kind_values[4]  # for FIXED_CARDS and RISIKO_CARDS: three of each kind, then one of each
+    int usual_kind_value  # about their mean, for cards that cannot be seen
     CardBonus card_bonus
     bint forced_trades
     int cash_after_kill
@@ -46,8 +51,22 @@ cdef struct Rules:
     BattleModel capital_battle
     Goal goal
     int goal_territories  # for TERRITORY_COUNT, and for a mission whose target is gone
+    int goal_capitals  # of the others', besides one's own; 0 for all
+    bint any_kill_counts  # a mission to destroy a player is done whoever does it
+    int least_income
+    int capital_income
     int round_limit
+    bint rank_by_armies
     int setup_batch  # armies placed in one set-up turn; 0 for all of them
+
+
+# The missions that a deal may hand out.
+cdef struct MissionDeck:
+    int continents[MAX_MISSIONS][3]  # the last may be NO_CONTINENT or ANY_CONTINENT
+    int continent_cards
+    int territories[MAX_MISSIONS][2]  # how many, and the armies on each
+    int territory_cards
+    bint destroy_cards  # one for each player
 
 
 # Lists of territories, end to end: list i is items[start[i]:start[i + 1]].
@@ -73,12 +92,13 @@ cdef struct Board:
     uint8_t impassable[MAX_TERRITORIES]
     int bonus[MAX_CONTINENTS]
     int gates[MAX_CONTINENTS]  # its territories that can be attacked from outside
-    int continent_missions[CONTINENT_MISSIONS][2]  # the pairs that a deal may hand out
-    int continent_mission_count
     uint64_t* zobrist  # per territory: a number for each owner, then one for each army
     Rules rules
     uint64_t* exit_sets  # per territory, its exits again as a set of `words` words
     uint64_t* link_sets  # and its links
+    uint8_t card_kinds[MAX_TERRITORIES]  # the deck has a card for each territory
+    int wilds  # and this many more
+    MissionDeck missions
 
 
 cdef class PackedBoard:
@@ -90,6 +110,7 @@ cdef class PackedBoard:
     cdef uint64_t* pack_sets(self, lists) except NULL
     cdef read_borders(self, exits)
     cdef read_rules(self, rules)
+    cdef read_missions(self, deck)
 
 
 cdef extern from *:

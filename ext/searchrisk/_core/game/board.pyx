@@ -5,25 +5,14 @@ from cpython.bytearray cimport PyByteArray_AS_STRING
 from searchrisk._core.base.rng cimport Rng, random_bits
 from searchrisk._core.battle.dice cimport battle_model
 
-CARD_SCHEMES = {
-    "none": NO_CARDS, "progressive": PROGRESSIVE_CARDS, "fixed": FIXED_CARDS, "risiko": RISIKO_CARDS
-}
-CARD_BONUSES = {"none": NO_BONUS, "once": BONUS_ONCE, "each": BONUS_EACH}
-FORTIFY_RULES = {
-    "none": NO_FORTIFY,
-    "adjacent": ADJACENT,
-    "connected": CONNECTED,
-    "unlimited": UNLIMITED,
-    "one_step": ONE_STEP,
-}
-GOALS = {"world": WORLD, "capitals": CAPITALS, "missions": MISSIONS}
+from searchrisk._plumbing.ranges import whole_number
+
+GOALS = {"world": WORLD, "territories": TERRITORY_COUNT, "capitals": CAPITALS, "missions": MISSIONS}
 
 
 def within(name, value, least, most):
-    """Guards the core's memory; the Python layer gives users the friendlier message first."""
-    if not least <= value <= most:
-        raise ValueError(f"{name} must be from {least} to {most}, not {value}")
-    return value
+    """Guards the core's memory; the readers give users a friendlier message first."""
+    return whole_number(value, name, least, most)
 
 
 cdef check_map(game_map):
@@ -40,7 +29,7 @@ cdef check_map(game_map):
 cdef class PackedBoard:
     """Owns a Board. It never changes, so any number of games and threads may share it."""
 
-    def __cinit__(self, game_map, rules, players, neutral=(), blizzards=(), mission_pairs=()):
+    def __cinit__(self, game_map, rules, players, neutral=(), blizzards=(), missions=None):
         cdef Board* board = &self.board
         cdef Rng rng = 0
         cdef int index
@@ -73,16 +62,16 @@ cdef class PackedBoard:
             [] if source in closed else [target for target in targets if target not in closed]
             for source, targets in enumerate(game_map.borders)
         ])
-        for index, pair in enumerate(mission_pairs[:CONTINENT_MISSIONS]):
-            board.continent_missions[index] = [
-                within("continent", continent, 0, board.continents - 1) for continent in pair
-            ]
-            board.continent_mission_count += 1
+        for index in range(count):
+            board.card_kinds[index] = index % 3
+        board.wilds = 2
 
         board.zobrist = <uint64_t*>self.allocate(count * (OWNERS + 1) * sizeof(uint64_t))
         for index in range(board.territories * (OWNERS + 1)):
             board.zobrist[index] = random_bits(&rng) | 1
         self.read_rules(rules)
+        if board.rules.goal == MISSIONS:
+            self.read_missions(missions)
 
     cdef void* allocate(self, size_t size) except NULL:
         buffer = bytearray(size + 1)
@@ -133,27 +122,53 @@ cdef class PackedBoard:
         return sets
 
     cdef read_rules(self, rules):
+        """`rules.number` checks a value against the list of options, and numbers a word."""
         cdef Rules* packed = &self.board.rules
         if isinstance(rules.cards, str):
-            packed.cards = CARD_SCHEMES[rules.cards]
+            packed.cards = rules.number("cards")
         else:
             packed.cards = LISTED_CARDS
             packed.set_value_count = within("card values", len(rules.cards), 1, MAX_ARMIES)
             packed.set_values = <int*>self.allocate(len(rules.cards) * sizeof(int))
             for index, value in enumerate(rules.cards):
                 packed.set_values[index] = within("card value", value, 0, MAX_ARMIES)
-        packed.card_bonus = CARD_BONUSES[rules.card_bonus]
-        packed.forced_trades = rules.forced_trades
-        packed.cash_after_kill = within("cash_after_kill", rules.cash_after_kill, 5, MAX_ARMIES)
-        packed.fortify = FORTIFY_RULES[rules.fortify]
-        dice = within("defense_dice", rules.defense_dice, 2, 3)
+        values = [within("set value", value, 0, MAX_ARMIES) for value in rules.kind_values()]
+        packed.kind_values = values
+        packed.usual_kind_value = (sum(values) + 2 * values[3] + 3) // 6
+        packed.card_bonus = rules.number("card_bonus")
+        packed.forced_trades = rules.number("forced_trades")
+        packed.cash_after_kill = rules.number("cash_after_kill")
+        packed.fortify = rules.number("fortify")
+        dice = rules.number("defense_dice")
         packed.battle = battle_model(dice)
-        packed.capital_battle = battle_model(
-            max(dice, within("capital_defense_dice", rules.capital_defense_dice, 2, 3))
-        )
-        packed.goal = GOALS[rules.goal] if isinstance(rules.goal, str) else TERRITORY_COUNT
+        packed.capital_battle = battle_model(max(dice, rules.number("capital_defense_dice")))
+        packed.goal = GOALS[rules.goal_kind]
         packed.goal_territories = within(
             "goal", rules.territories_to_win(self.board.playable), 1, MAX_TERRITORIES
         )
-        packed.round_limit = within("round_limit", rules.round_limit, 1, MAX_ARMIES)
-        packed.setup_batch = within("setup_batch", rules.setup_batch, 0, MAX_ARMIES)
+        packed.goal_capitals = within("goal", rules.capitals_to_win or 0, 0, MAX_PLAYERS)
+        packed.any_kill_counts = rules.number("lost_target")
+        packed.least_income = rules.number("least_income")
+        packed.capital_income = rules.number("capital_income")
+        packed.round_limit = rules.number("round_limit")
+        packed.rank_by_armies = rules.number("rank_by")
+        packed.setup_batch = rules.number("setup_batch")
+
+    cdef read_missions(self, deck):
+        cdef MissionDeck* packed = &self.board.missions
+        cdef int last = self.board.continents - 1
+        packed.continent_cards = within("missions", len(deck.continents), 0, MAX_MISSIONS)
+        for index, (first, second, third) in enumerate(deck.continents):
+            packed.continents[index] = [
+                within("continent", first, 0, last),
+                within("continent", second, 0, last),
+                within("continent", third, ANY_CONTINENT, last),
+            ]
+        packed.territory_cards = within("missions", len(deck.territories), 0, MAX_MISSIONS)
+        for index, card in enumerate(deck.territories):
+            packed.territories[index] = [within("mission", n, 1, MAX_TERRITORIES) for n in card]
+        packed.destroy_cards = deck.destroy > 0
+        if packed.destroy_cards:
+            self.board.rules.goal_territories = within("mission", deck.destroy, 1, MAX_TERRITORIES)
+        elif packed.continent_cards + packed.territory_cards < count_bits(self.board.contenders):
+            raise ValueError("it has fewer missions than there are players")

@@ -11,16 +11,12 @@ from searchrisk._core.game.board cimport (
     Rules,
     lowest_bit,
 )
-from searchrisk._core.game.state cimport CARD_KINDS, NO_MISSION, UNKNOWN, WILD, Mission
+from searchrisk._core.game.state cimport CARD_KINDS, NO_MISSION, UNKNOWN, WILD, Mission, is_revealed
 
 cdef enum:
-    WILDS_IN_DECK = 2
-    MIXED_SET = 10
+    MIXED = 3  # in Rules.kind_values
     RISIKO_WILD_SET = 12
-    USUAL_FIXED_SET = 8  # about the mean, for cards that cannot be seen
 
-cdef int[3] FIXED_SETS = [4, 6, 8]
-cdef int[3] RISIKO_SETS = [6, 8, 4]
 cdef float WILD_CHANCE = 2 / 44.0
 
 
@@ -65,14 +61,14 @@ cdef void pass_hand(State* state, int giver, int taker) noexcept nogil:
 
 
 cdef Card draw_card(const State* state, Rng* rng) noexcept nogil:
-    """A card that no hand holds, from a deck of one for each territory and two wilds."""
+    """A card that no hand holds, from a deck of one for each territory and the wilds."""
     cdef int territories = state.board.territories
     cdef int drawn = 0, copies
     cdef uint64_t held
     cdef Card card, other
     for _ in range(32):
-        drawn = random_below(rng, territories + WILDS_IN_DECK)
-        card = Card(drawn % 3, drawn) if drawn < territories else Card(WILD, -1)
+        drawn = random_below(rng, territories + state.board.wilds)
+        card = Card(state.board.card_kinds[drawn], drawn) if drawn < territories else Card(WILD, -1)
         copies = 1 if drawn < territories else 1 + drawn - territories
         held = held_slots(state)
         while held:
@@ -98,12 +94,15 @@ cdef void reveal_hand(State* state, int player, Rng* rng) noexcept nogil:
 
 
 cdef void hide_secrets(State* state, int viewer) noexcept nogil:
-    """Leaves only what `viewer` can see: the others' cards and missions become unknown."""
+    """Leaves only what `viewer` can see: the others' cards and missions become unknown.
+
+    Those of a revealed player stay.
+    """
     cdef int player
     cdef uint64_t hand
     for player in range(state.board.players):
-        if player != viewer:
-            state.missions[player] = Mission(NO_MISSION, 0, 0)
+        if player != viewer and not is_revealed(state, player):
+            state.missions[player] = Mission(NO_MISSION, 0, 0, 0)
             hand = state.turn.hands[player]
             while hand:
                 replace_card(state, player, lowest_bit(hand), Card(UNKNOWN, -1))
@@ -151,13 +150,14 @@ cdef int usual_set_worth(const State* state, int sets_traded) noexcept nogil:
         return 4 + 2 * sets_traded if sets_traded < 5 else min(5 * sets_traded - 10, MAX_ARMIES)
     if rules.cards == LISTED_CARDS:
         return rules.set_values[min(sets_traded, rules.set_value_count - 1)]
-    return 0 if rules.cards == NO_CARDS else USUAL_FIXED_SET
+    return 0 if rules.cards == NO_CARDS else rules.usual_kind_value
 
 
 cdef int set_worth(const State* state, int first, int second, int third) noexcept nogil:
     cdef bint risiko = state.board.rules.cards == RISIKO_CARDS
+    cdef const int* values = state.board.rules.kind_values
     cdef int[5] counts
-    cdef int kind, wilds
+    cdef int kind, wilds, worth = 0
     count_kinds(state, trio(first, second, third), counts)
     if counts[<int>UNKNOWN] or not (risiko or state.board.rules.cards == FIXED_CARDS):
         return usual_set_worth(state, state.turn.sets_traded)
@@ -166,8 +166,10 @@ cdef int set_worth(const State* state, int first, int second, int third) noexcep
         return RISIKO_WILD_SET
     for kind in range(3):
         if counts[kind] >= 2:
-            return RISIKO_SETS[kind] if risiko else FIXED_SETS[kind]
-    return MIXED_SET
+            return values[kind]
+        if counts[kind] + wilds == 3:
+            worth = max(worth, values[kind])
+    return max(worth, values[<int>MIXED])
 
 
 cdef float chance_of_set(const Rules* rules, int* counts, int unknown) noexcept nogil:

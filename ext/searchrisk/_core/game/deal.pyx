@@ -5,12 +5,13 @@ from libc.stdint cimport uint64_t
 from searchrisk._core.base.rng cimport random_below
 from searchrisk._core.game.board cimport (
     CAPITALS,
-    CONTINENT_MISSIONS,
+    MAX_MISSIONS,
     MAX_PLAYERS,
     MAX_TERRITORIES,
     MISSIONS,
     NOBODY,
     Board,
+    MissionDeck,
     count_bits,
     is_contender,
 )
@@ -79,20 +80,22 @@ cdef int largest_stack(const State* state, int player) noexcept nogil:
 
 cdef void deal_missions(State* state, Rng* rng) noexcept nogil:
     cdef const Board* board = state.board
-    cdef Mission[<int>CONTINENT_MISSIONS + 2 + <int>MAX_PLAYERS] deck
+    cdef const MissionDeck* cards = &board.missions
+    cdef Mission[2 * <int>MAX_MISSIONS + <int>MAX_PLAYERS] deck
+    cdef const int* card
     cdef int size = 0
     cdef int player, drawn
-    for drawn in range(board.continent_mission_count):
-        deck[size] = Mission(
-            HOLD_CONTINENTS, board.continent_missions[drawn][0], board.continent_missions[drawn][1]
-        )
+    for drawn in range(cards.continent_cards):
+        card = cards.continents[drawn]
+        deck[size] = Mission(HOLD_CONTINENTS, card[0], card[1], card[2])
         size += 1
-    deck[size] = Mission(HOLD_TERRITORIES, board.rules.goal_territories, 1)
-    deck[size + 1] = Mission(HOLD_TERRITORIES, (3 * board.rules.goal_territories + 3) // 4, 2)
-    size += 2
+    for drawn in range(cards.territory_cards):
+        card = cards.territories[drawn]
+        deck[size] = Mission(HOLD_TERRITORIES, card[0], card[1], 0)
+        size += 1
     for player in range(board.players):
-        if is_contender(board, player):
-            deck[size] = Mission(DESTROY, player, 0)
+        if cards.destroy_cards and is_contender(board, player):
+            deck[size] = Mission(DESTROY, player, 0, 0)
             size += 1
     for player in range(board.players):
         if is_contender(board, player):
@@ -104,15 +107,17 @@ cdef void deal_missions(State* state, Rng* rng) noexcept nogil:
 
 cdef void guess_secrets(State* state, int viewer, Rng* rng) noexcept nogil:
     """Deals afresh every card and mission that `viewer` cannot see."""
-    cdef Mission own = state.missions[viewer]
+    cdef Mission[<int>MAX_PLAYERS] known
     cdef int player
     hide_secrets(state, viewer)
     for player in range(state.board.players):
+        known[player] = state.missions[player]
         reveal_hand(state, player, rng)
     if state.board.rules.goal == MISSIONS:
         deal_missions(state, rng)
-        if own.kind != NO_MISSION:
-            state.missions[viewer] = own
+        for player in range(state.board.players):
+            if known[player].kind != NO_MISSION:
+                state.missions[player] = known[player]
 
 
 cdef void deal(State* state, Start start, Rng* rng) noexcept nogil:

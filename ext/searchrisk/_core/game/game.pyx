@@ -1,7 +1,7 @@
 """A state as Python sees it: immutable, with players and territories as numbers.
 
 A move is a tuple (kind, source, target, armies), as rules.pxd describes; a card is
-(kind, territory); a mission is (kind, first, second).
+(kind, territory); a mission is (kind, first, second, third).
 """
 
 cimport cython
@@ -17,6 +17,7 @@ from searchrisk._core.battle.endings cimport (
     most_endings,
 )
 from searchrisk._core.game.board cimport (
+    ANY_CONTINENT,
     MAX_ARMIES,
     MAX_CARDS,
     NOBODY,
@@ -27,7 +28,7 @@ from searchrisk._core.game.board cimport (
 from searchrisk._core.game.cards cimport discard, give_card, hide_secrets, in_hand, pass_hand
 from searchrisk._core.game.deal cimport Start, deal, guess_secrets
 from searchrisk._core.game.goals cimport is_playing, standing
-from searchrisk._core.game.legal cimport objection, visit_moves
+from searchrisk._core.game.legal cimport objection, trade_is_due, trade_is_forced, visit_moves
 from searchrisk._core.game.rules cimport (
     ATTACK,
     Undo,
@@ -36,7 +37,7 @@ from searchrisk._core.game.rules cimport (
     continue_draft,
     do_move,
     ends_turn,
-    income,
+    income_paid,
     play_move,
 )
 from searchrisk._core.game.state cimport (
@@ -97,13 +98,14 @@ cdef Card read_card(const Board* board, card) except *:
 
 
 cdef Mission read_mission(const Board* board, mission) except *:
-    kind, first, second = mission
+    kind, first, second, third = mission
     if kind == HOLD_CONTINENTS:
         within("continent", max(first, second), 0, board.continents - 1)
+        within("continent", third, ANY_CONTINENT, board.continents - 1)
     elif kind == DESTROY:
         within("player", first, 0, board.players - 1)
     within("mission", min(first, second), 0, MAX_ARMIES)
-    return Mission(within("mission kind", kind, 0, DESTROY), first, second)
+    return Mission(within("mission kind", kind, 0, DESTROY), first, second, third)
 
 
 cdef bint list_move(void* moves, Move move, int most) noexcept nogil:
@@ -168,13 +170,15 @@ cdef class Game:
     def build(
         PackedBoard packed not None, owners, armies, *, mover, phase, winner, to_place, sets_traded,
         round, bint conquered, bint card_bonus_taken, occupy, hands, capitals, missions, moved,
+        revealed=0,
     ):
-        """The last four map a player or territory to its value. `to_place` may be None."""
+        """`hands` to `moved` map a player or territory to its value. `to_place` may be None."""
         cdef Game game = adopt(packed, new_state(&packed.board))
         cdef State* state = game.state
         cdef Turn* turn = &state.turn
         cdef int last = state.board.territories - 1, last_seat = state.board.players - 1
         fill_board(state, owners, armies)
+        state.revealed = within("revealed", revealed, 0, (2 << last_seat) - 1)
         turn.mover = within("mover", mover, 0, last_seat)
         turn.phase = within("phase", phase, 0, OVER)
         turn.winner = NOBODY if winner is None else within("winner", winner, 0, last_seat)
@@ -182,10 +186,6 @@ cdef class Game:
         turn.round = within("round", round, 1, MAX_ARMIES)
         turn.conquered = conquered or turn.phase == OCCUPYING
         turn.card_bonus_taken = card_bonus_taken
-        if to_place is None:
-            turn.to_place = armies_to_place(state, turn.mover)
-        elif turn.phase == PLACING or turn.phase == SETTING_UP:
-            turn.to_place = within("to_place", to_place, 0, MAX_ARMIES)
         if turn.phase == OCCUPYING:
             turn.occupy_from, turn.occupy_to = [within("occupy", t, 0, last) for t in occupy[:2]]
             turn.occupy_min = occupy[2]
@@ -200,6 +200,10 @@ cdef class Game:
             within("player", player, 0, last_seat)
             if not (turn.phase == CHOOSING_CAPITAL and player == turn.mover):  # or it would get two
                 set_capital(state, player, within("capital", index, 0, last))
+        if to_place is None:
+            turn.to_place = armies_to_place(state, turn.mover)
+        elif turn.phase == PLACING or turn.phase == SETTING_UP:
+            turn.to_place = within("to_place", to_place, 0, MAX_ARMIES)
         for player, mission in missions.items():
             state.missions[within("player", player, 0, last_seat)] = read_mission(
                 state.board, mission
@@ -269,7 +273,7 @@ cdef class Game:
 
     @property
     def incomes(self):
-        return [income(self.state, player) for player in range(self.state.board.players)]
+        return [income_paid(self.state, player) for player in range(self.state.board.players)]
 
     @property
     def capitals(self):
@@ -278,13 +282,23 @@ cdef class Game:
     @property
     def missions(self):
         return [
-            (mission.kind, mission.first, mission.second)
+            (mission.kind, mission.first, mission.second, mission.third)
             for mission in self.state.missions[:self.state.board.players]
         ]
 
     @property
+    def revealed(self):
+        """A bit for each player whose cards and mission are no secret."""
+        return self.state.revealed
+
+    @property
+    def owes_unknown_set(self):
+        """Whether the mover must trade now, and too few of the cards are known to say which."""
+        return trade_is_due(self.state) and not trade_is_forced(self.state)
+
+    @property
     def ranking(self):
-        """The players who move, best first: the winner, then by territories, then armies."""
+        """The players who move, best first: the winner, then as the rules rank them."""
         ranks = [
             (player == self.state.turn.winner, standing(self.state, player), -player)
             for player in range(self.state.board.players)

@@ -1,6 +1,16 @@
 # Who is still playing, and who has won.
 
-from searchrisk._core.game.board cimport CAPITALS, MISSIONS, NOBODY, TERRITORY_COUNT, is_contender
+from searchrisk._core.game.board cimport (
+    ANY_CONTINENT,
+    CAPITALS,
+    MAX_TERRITORIES,
+    MISSIONS,
+    NOBODY,
+    NO_CONTINENT,
+    TERRITORY_COUNT,
+    continent_size,
+    is_contender,
+)
 from searchrisk._core.game.sides cimport is_hostile
 from searchrisk._core.game.state cimport (
     DESTROY,
@@ -8,6 +18,7 @@ from searchrisk._core.game.state cimport (
     HOLD_TERRITORIES,
     Mission,
     State,
+    held_in,
     holds_continent,
     next_held,
 )
@@ -36,13 +47,38 @@ cdef inline int next_player(const State* state, int player) noexcept nogil:
     return player
 
 
+cdef inline int nearest_third(const State* state, int player, Mission mission) noexcept nogil:
+    """Of the continents that the mission does not name, the one that lacks the fewest."""
+    cdef int nearest = mission.first, fewest = MAX_TERRITORIES + 1
+    cdef int continent, size
+    for continent in range(state.board.continents):
+        size = continent_size(state.board, continent)
+        if size and continent != mission.first and continent != mission.second:
+            if size - held_in(state, continent, player) < fewest:
+                nearest, fewest = continent, size - held_in(state, continent, player)
+    return nearest
+
+
 cdef inline Mission mission_in_force(const State* state, int player) noexcept nogil:
-    """A mission to destroy oneself, or a player who is gone, becomes one to hold territories."""
+    """What is asked of the player now, which is never more than two continents.
+
+    A mission to destroy oneself, or a player who is gone, becomes one to hold territories.
+    A third continent is asked for while the first two are held.
+    """
     cdef Mission mission = state.missions[player]
     if mission.kind == DESTROY and (
         mission.first == player or state.territory_count[mission.first] == 0
     ):
-        return Mission(HOLD_TERRITORIES, state.board.rules.goal_territories, 1)
+        return Mission(HOLD_TERRITORIES, state.board.rules.goal_territories, 1, 0)
+    if (
+        mission.kind == HOLD_CONTINENTS
+        and mission.third != NO_CONTINENT
+        and holds_continent(state, mission.first, player)
+        and holds_continent(state, mission.second, player)
+    ):
+        if mission.third == ANY_CONTINENT:
+            mission.third = nearest_third(state, player, mission)
+        return Mission(HOLD_CONTINENTS, mission.third, mission.third, NO_CONTINENT)
     return mission
 
 
@@ -75,13 +111,18 @@ cdef inline bint mission_is_done(const State* state, int player, int victim) noe
     )
 
 
-cdef inline bint holds_every_capital(const State* state, int player) noexcept nogil:
-    cdef int other, capital
+cdef inline bint holds_enough_capitals(const State* state, int player) noexcept nogil:
+    """All of them; or in the short game, one's own and so many of the others'."""
+    cdef int other, capital, taken = 0, lacking = 0
     for other in range(state.board.players):
         capital = state.turn.capitals[other]
         if capital >= 0 and is_hostile(state, player, capital):
-            return False
-    return True
+            if other == player or not state.board.rules.goal_capitals:
+                return False
+            lacking += 1
+        else:
+            taken += capital >= 0 and other != player
+    return not lacking or taken >= state.board.rules.goal_capitals
 
 
 cdef inline bint has_won(const State* state, int player, int victim) noexcept nogil:
@@ -91,12 +132,24 @@ cdef inline bint has_won(const State* state, int player, int victim) noexcept no
     if state.board.rules.goal == TERRITORY_COUNT:
         return state.territory_count[player] >= state.board.rules.goal_territories
     if state.board.rules.goal == CAPITALS:
-        return holds_every_capital(state, player)
+        return holds_enough_capitals(state, player)
     return state.board.rules.goal == MISSIONS and mission_is_done(state, player, victim)
 
 
+cdef inline int hunter_of(const State* state, int victim) noexcept nogil:
+    """Who, still playing, has the mission to destroy `victim`; or NOBODY."""
+    cdef int player
+    for player in range(state.board.players):
+        if state.missions[player].kind == DESTROY and state.missions[player].first == victim:
+            if is_playing(state, player):
+                return player
+    return NOBODY
+
+
 cdef inline long long standing(const State* state, int player) noexcept nogil:
-    """Ranks an unfinished game: by territories, then armies."""
+    """Ranks an unfinished game: by territories, then armies, or the other way round."""
+    if state.board.rules.rank_by_armies:
+        return (state.army_count[player] << 16) + state.territory_count[player]
     return (<long long>state.territory_count[player] << 32) + state.army_count[player]
 
 

@@ -23,17 +23,20 @@ cdef inline bint trade_is_allowed(const State* state) noexcept nogil:
     )
 
 
-cdef inline bint trade_is_forced(const State* state) noexcept nogil:
+cdef inline bint trade_is_due(const State* state) noexcept nogil:
     return (
         trade_is_allowed(state)
         and state.board.rules.forced_trades
         and hand_size(state, state.turn.mover) >= FULL_HAND
-        and holds_known_set(state, state.turn.mover)
     )
 
 
+cdef inline bint trade_is_forced(const State* state) noexcept nogil:
+    return trade_is_due(state) and holds_known_set(state, state.turn.mover)
+
+
 cdef inline bint may_attack(const State* state) noexcept nogil:
-    """Also true with nothing to place while the set that is due lies among unknown cards."""
+    """Also true with nothing to place: there was no income, or the set due is of unknown cards."""
     return state.turn.phase == ATTACKING or (
         state.turn.phase == PLACING and state.turn.to_place == 0 and not trade_is_forced(state)
     )

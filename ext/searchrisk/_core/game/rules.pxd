@@ -1,7 +1,7 @@
 from searchrisk._core.base.rng cimport Rng
 from searchrisk._core.battle.forecast cimport win_chance
 from searchrisk._core.game.board cimport ADJACENT, CONNECTED, NO_CARDS
-from searchrisk._core.game.state cimport Card, State, Territory, Turn
+from searchrisk._core.game.state cimport Card, State, Territory, Turn, holds
 
 
 cpdef enum MoveKind:
@@ -57,8 +57,21 @@ cdef inline float attack_chance(const State* state, Move attack) noexcept nogil:
     )
 
 
+cdef inline int income_paid(const State* state, int player) noexcept nogil:
+    cdef int least = state.board.rules.least_income
+    cdef int armies = max(least, state.territory_count[player] // 3) + state.bonus[player]
+    cdef int founder, capital
+    if state.board.rules.capital_income:
+        for founder in range(state.board.players):
+            capital = state.turn.capitals[founder]
+            if capital >= 0 and holds(state, player, capital):
+                armies += state.board.rules.capital_income
+    return max(min(least, 1), armies)
+
+
 cdef inline int income(const State* state, int player) noexcept nogil:
-    return max(1, max(3, state.territory_count[player] // 3) + state.bonus[player])
+    """For estimates, which may divide by it: never 0, though some rules pay that."""
+    return max(1, income_paid(state, player))
 
 
 cdef inline int setup_armies_left(const State* state, int player) noexcept nogil:

@@ -21,7 +21,7 @@ from searchrisk._core.game.cards cimport (
     reveal_hand,
     set_worth,
 )
-from searchrisk._core.game.goals cimport has_won, is_playing, next_player
+from searchrisk._core.game.goals cimport has_won, hunter_of, is_playing, next_player
 from searchrisk._core.game.state cimport (
     ATTACKING,
     CHOOSING_CAPITAL,
@@ -61,7 +61,7 @@ cdef int armies_to_place(const State* state, int player) noexcept nogil:
     cdef int batch = state.board.rules.setup_batch
     if state.turn.phase == SETTING_UP:
         return min(setup_armies_left(state, player), batch or MAX_ARMIES)
-    return min(income(state, player), MAX_ARMIES) if state.turn.phase == PLACING else 0
+    return min(income_paid(state, player), MAX_ARMIES) if state.turn.phase == PLACING else 0
 
 
 cdef inline void hand_over(State* state, int player, int phase) noexcept nogil:
@@ -132,6 +132,7 @@ cdef void trade(State* state, Move move, Undo* undo) noexcept nogil:
 cdef inline void attack(State* state, Move move, const Luck* luck, Undo* undo) noexcept nogil:
     cdef Turn* turn = &state.turn
     cdef int victim = state.territories[move.target].owner
+    cdef int winner = NOBODY
     # The winning roll costs the attacker nothing, so the survivors tell how many dice it had.
     cdef int dice = min(3, luck.stack - 1)
     remember(state, move.source, undo)
@@ -148,9 +149,13 @@ cdef inline void attack(State* state, Move move, const Luck* luck, Undo* undo) n
     else:
         victim = NOBODY
     if has_won(state, turn.mover, victim):
+        winner = turn.mover
+    elif victim != NOBODY and state.board.rules.any_kill_counts:
+        winner = hunter_of(state, victim)
+    if winner != NOBODY:
         set_armies(state, move.source, luck.stack - dice)
         set_armies(state, move.target, dice)
-        finish(state, turn.mover)
+        finish(state, winner)
     else:
         turn.phase = OCCUPYING
         turn.occupy_from = move.source

@@ -37,6 +37,7 @@ cdef struct Mission:
     int16_t kind
     int16_t first  # a continent, a number of territories, or the player to destroy
     int16_t second  # the other continent, or the armies needed on each territory
+    int16_t third  # with continents: one more, ANY_CONTINENT or NO_CONTINENT
 
 
 cdef struct Territory:
@@ -76,6 +77,7 @@ cdef struct State:
     int bonus[OWNERS]  # from whole continents
     int64_t army_count[OWNERS]
     uint64_t touched[MAX_WORDS]  # territories written since the features last caught up
+    unsigned revealed  # a bit for each player whose cards and mission are no secret
     Mission missions[MAX_PLAYERS]
     Card cards[MAX_CARDS]
     # These three point just past the struct, so that a state is as small as its map.
@@ -96,6 +98,10 @@ cdef inline const uint64_t* holdings_of(const State* state, int player) noexcept
 cdef inline int next_held(const State* state, int player, int after) noexcept nogil:
     """The player's next territory above `after`, or -1. Start with `after` = -1."""
     return next_bit(holdings_of(state, player), state.board.words, after)
+
+
+cdef inline bint is_revealed(const State* state, int player) noexcept nogil:
+    return (state.revealed >> player) & 1
 
 
 cdef inline bint holds(const State* state, int player, int index) noexcept nogil:

@@ -131,7 +131,7 @@ cdef void measure_territories(Situation* situation) noexcept nogil:
 cdef void measure_goal(Situation* situation) noexcept nogil:
     """Under a goal of so many territories, being able to take the rest is dominance too."""
     cdef int wanted = 0
-    situation.mission = Mission(NO_MISSION, 0, 0)
+    situation.mission = Mission(NO_MISSION, 0, 0, 0)
     if situation.board.rules.goal == MISSIONS:
         situation.mission = mission_in_force(situation.state, situation.me)
     if situation.board.rules.goal == TERRITORY_COUNT:

@@ -6,6 +6,7 @@ The file also runs alone, as the guardian, so it imports only the standard libra
 import contextlib
 import os
 import signal
+import subprocess
 import sys
 import time
 
@@ -18,15 +19,19 @@ def guardian_command(leader: int) -> list[str]:
 
 
 def kill_with_children(leader: int) -> None:
-    """`leader` must have been started in a session of its own."""
+    """`leader` must have been started in a session of its own.
+
+    psutil would do for both systems, but it cannot find the children of a program that has crashed.
+    """
     if sys.platform == "win32":
-        os.system(f"taskkill /f /t /pid {leader:d} >nul 2>&1")
+        subprocess.run(["taskkill", "/f", "/t", "/pid", str(leader)], capture_output=True)
     else:
         with contextlib.suppress(ProcessLookupError, PermissionError):
             os.killpg(leader, signal.SIGKILL)
 
 
 if __name__ == "__main__":
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # on Windows it shares the match's console
     sys.stdin.buffer.read()
     time.sleep(SECONDS_TO_EXIT)
     kill_with_children(int(sys.argv[1]))

@@ -1,6 +1,7 @@
 """Runs batches of work in this process, on several cores, or on a Dask cluster."""
 
 import collections
+import contextlib
 import os
 import signal
 import threading
@@ -152,10 +153,13 @@ def _has_succeeded(future: Future[Any] | None) -> bool:
 
 def _follow_parent(parent: int) -> None:
     """Leaves Ctrl-C to the parent, and ends this worker if the parent is killed."""
+    import psutil
 
     def watch() -> None:
-        while os.getppid() == parent:
-            time.sleep(0.5)
+        with contextlib.suppress(psutil.NoSuchProcess):
+            process = psutil.Process(parent)
+            while process.is_running() and process.status() != psutil.STATUS_ZOMBIE:
+                time.sleep(0.5)
         os._exit(1)
 
     signal.signal(signal.SIGINT, signal.SIG_IGN)

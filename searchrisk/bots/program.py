@@ -3,6 +3,7 @@
 import contextlib
 import dataclasses
 import itertools
+import os
 import shlex
 import shutil
 import subprocess
@@ -73,7 +74,7 @@ class Program:
         return line
 
     def _talk(self, request: bytes) -> bytes:
-        with contextlib.suppress(BrokenPipeError):
+        with contextlib.suppress(OSError):  # on Windows, a broken pipe is no BrokenPipeError
             self._requests.write(request + b"\n")
             self._requests.flush()
         lines = iter(lambda: self._replies.readline(LARGEST_FILE), b"")
@@ -97,7 +98,7 @@ class Program:
 
     def _close_pipes(self, answer: object) -> None:
         self._replies.close()
-        with contextlib.suppress(BrokenPipeError):
+        with contextlib.suppress(OSError):
             self._requests.close()
 
 
@@ -120,13 +121,14 @@ class ProgramBot(Bot):
 
     def __init__(self, command: Sequence[str], limits: Limits) -> None:
         self.timeout = USUAL_TIMEOUT
+        self.limits = limits
         self._command = command
-        given = dataclasses.asdict(limits)
-        self._limits = {name: value for name, value in given.items() if value is not None}
         self._program: Program | None = None
 
     def move(self, position: Position) -> Move:
-        reply = self.ask({"position": position.to_dict(), **self._limits})
+        given = dataclasses.asdict(self.limits)
+        limits = {name: value for name, value in given.items() if value is not None}
+        reply = self.ask({"position": position.to_dict(), **limits})
         if "move" not in reply:
             raise BotError(f"its answer has no move: {quote(reply)}")
         move: Move = reply["move"]
@@ -149,12 +151,19 @@ class ProgramBot(Bot):
 
 
 def command_bot(argument: str, limits: Limits) -> Bot:
-    try:
-        command = shlex.split(argument)
-    except ValueError as error:
-        raise InputError(str(error).lower()) from None
+    command = _split_command(argument)
     if not command or "\0" in argument:
         raise InputError("give a command, as in cmd:./my-bot")
-    if not shutil.which(command[0]):
+    if not (program := shutil.which(command[0])):  # on Windows, it adds an ending such as .cmd
         raise InputError(f"there is no program {quote(command[0])} that can be run")
-    return ProgramBot(command, limits)
+    return ProgramBot([program, *command[1:]], limits)
+
+
+def _split_command(text: str) -> list[str]:
+    words = shlex.shlex(text, posix=True)
+    words.whitespace_split, words.commenters = True, ""
+    words.escape = words.escape.replace(os.sep, "")  # where it parts folders, it escapes nothing
+    try:
+        return list(words)
+    except ValueError as error:
+        raise InputError(str(error).lower()) from None

@@ -1,6 +1,7 @@
 """Bots by name: `kind`, or `kind:argument`."""
 
 import os
+import re
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
@@ -56,6 +57,7 @@ KINDS = {
     "python": Kind(python_bot, runs_user_code=True),
     "cmd": Kind(command_bot),
 }
+_PYTHON_FILE = re.compile(r"([A-Za-z]:)?[^:]*\.py(:|$)")  # perhaps after a drive's letter
 _KIND_NAMES = Names("bot", list(KINDS))
 
 
@@ -81,7 +83,7 @@ def make_bot(spec: BotSpec, limits: Limits | None = None, *, trusted: bool = Tru
 def split_name(name: str) -> tuple[str, str]:
     """The key of KINDS, and the argument."""
     prefix, _, argument = name.strip().partition(":")
-    if prefix.endswith(".py"):
+    if _PYTHON_FILE.match(name.strip()):
         return "python", name.strip()
     return _KIND_NAMES.match(prefix), argument.strip()
 

@@ -69,8 +69,18 @@ def test_a_faulty_program_forfeits_each_game_and_the_match_goes_on(script, reaso
     assert reason in result.faults[0].reason
 
 
-def test_a_hung_programs_children_are_ended_too(tmp_path):
-    script = f"sleep 60 & echo $! > {tmp_path}/pid; wait"
+def test_a_windows_path_names_a_program_or_a_python_file(monkeypatch):
+    with monkeypatch.context() as patch, pytest.raises(sr.InputError) as refusal:
+        patch.setattr(os, "sep", "\\")
+        sr.make_bot(r"cmd:C:\bots\mine.exe --fast")
+    assert "there is no program " + repr(r"C:\bots\mine.exe") in str(refusal.value)
+    with pytest.raises(sr.InputError, match="cannot load it: FileNotFoundError"):
+        sr.make_bot(r"C:\bots\mine.py:Mine")
+
+
+@pytest.mark.parametrize("then", ["wait", "exit 1"])
+def test_the_children_of_a_program_that_hangs_or_crashes_are_ended_too(then, tmp_path):
+    script = f"sleep 60 & echo $! > {tmp_path}/pid; {then}"
     sr.match([command("sh", "-c", script), "random"], 1, timeout=0.5, **SHORT)
     try:
         child = psutil.Process(int((tmp_path / "pid").read_text()))
@@ -80,10 +90,10 @@ def test_a_hung_programs_children_are_ended_too(tmp_path):
         pass
 
 
-@pytest.mark.parametrize("ending", [signal.SIGTERM, signal.SIGKILL])
-def test_a_stuck_program_does_not_outlive_a_match_that_is_killed(ending):
+@pytest.mark.parametrize(("ending", "workers"), [(signal.SIGTERM, 1), (signal.SIGKILL, 2)])
+def test_a_stuck_program_does_not_outlive_a_match_that_is_killed(ending, workers):
     bots = [command("sh", "-c", "read request; echo $$ >&2; exec sleep 60"), "random"]
-    script = f"import searchrisk as sr; sr.match({bots}, 1, workers=1)"
+    script = f"import searchrisk as sr; sr.match({bots}, 1, workers={workers})"
     with subprocess.Popen([sys.executable, "-c", script], stderr=subprocess.PIPE) as match:
         stuck = int(match.stderr.readline())
         match.send_signal(ending)

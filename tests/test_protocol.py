@@ -14,10 +14,10 @@ EXAMPLE = "examples/midgame.json"
 POSITION = sr.Position.load(EXAMPLE).to_dict()
 
 
-def replies(*lines):
+def replies(*lines, players=None):
     sent = [line if isinstance(line, bytes) else json.dumps(line).encode() for line in lines]
     out = io.BytesIO()
-    protocol.serve(io.BytesIO(b"\n".join(sent)), out)
+    protocol.serve(io.BytesIO(b"\n".join(sent)), out, players)
     return [json.loads(line) for line in out.getvalue().splitlines()]
 
 
@@ -38,11 +38,20 @@ def test_a_reply_has_the_fields_in_order_and_matches_the_api():
         ([], "expected an object"),
         ({}, "position: the request has none"),
         ({"position": POSITION, "node": 5}, "did you mean 'nodes'"),
-        ({"position": POSITION, "time": "1"}, "time: expected seconds"),
+        ({"position": POSITION, "time": "1"}, "time: expected `float"),
+        ({"position": POSITION, "time": -1}, "time: expected seconds"),
         ({"position": POSITION, "bot": "cmd:true"}, "only a built-in bot"),
-        ({"position": POSITION, "bot": 5}, "bot: expected a name"),
+        ({"position": POSITION, "bot": 5}, "bot: expected `str`"),
         ({"position": POSITION, "evaluator": "x"}, "unknown field 'evaluator'"),
         ({"position": POSITION | {"phase": "over"}}, "the game is over"),
+        ({"ask": "aply"}, "did you mean 'apply'"),
+        ({"ask": "apply", "position": POSITION}, "move: the request has none"),
+        ({"ask": "apply", "position": POSITION, "move": {"type": "end_turn"}}, "illegal move"),
+        ({"ask": "legal_moves", "position": POSITION, "nodes": 5}, "unknown field 'nodes'"),
+        ({"ask": "odds", "attackers": 0, "defenders": 1}, "attackers: must be from 1"),
+        ({"ask": "new", "players": 9}, "2 to 8 players"),
+        ({"position": POSITION, "seed": 0.5}, "seed: expected"),
+        (dict.fromkeys(map(str, range(1000)), 1), "1,000 fields"),
     ],
 )
 def test_a_bad_request_gets_an_error_and_the_engine_goes_on(request_, message):
@@ -53,7 +62,7 @@ def test_a_bad_request_gets_an_error_and_the_engine_goes_on(request_, message):
 
 
 def test_a_line_that_is_too_long_is_refused_once(monkeypatch):
-    monkeypatch.setattr(protocol, "LONGEST_LINE", 5000)
+    monkeypatch.setattr(protocol.server, "LONGEST_LINE", 5000)
     bad, good = replies(b"x" * 12_000, {"position": POSITION, "nodes": 50})
     assert "at most 5,000 bytes" in bad["error"]
     assert "move" in good

@@ -1,0 +1,156 @@
+"""What a request may ask. Each type reads one kind of request, and answers it."""
+
+import dataclasses
+import inspect
+from collections.abc import Iterable, Iterator
+from types import UnionType
+from typing import Annotated, Any, Union, get_args, get_origin, get_type_hints
+
+import msgspec
+from msgspec import Meta
+
+from searchrisk._plumbing.seeds import derived_seed
+from searchrisk.advice import FULL_STRENGTH
+from searchrisk.battles.exact import odds
+from searchrisk.positions import Position
+from searchrisk.protocol.players import Players
+from searchrisk.search import Limits
+
+USUAL_ASK = "move"
+
+
+def _described_as(name: str) -> Meta:
+    return Meta(extra_json_schema={"$ref": f"#/$defs/{name}"})
+
+
+# Each of these is left to a reader of its own, whose types give its schema.
+PositionJson = Annotated[Any, _described_as("Position")]
+MoveJson = Annotated[Any, _described_as("Move")]
+MapJson = Annotated[Any, _described_as("MapSpec")]
+RulesJson = Annotated[Any, _described_as("RulesSpec")]
+ResultJson = Annotated[Any, _described_as("Survivors")]
+
+
+class Request(msgspec.Struct, tag_field="ask", forbid_unknown_fields=True, kw_only=True):
+    id: Any = None
+
+    def answer(self, players: Players) -> dict[str, Any]:
+        raise NotImplementedError
+
+
+class MoveRequest(Request, tag=USUAL_ASK):
+    """Asks for the best move, or for a bot's."""
+
+    position: PositionJson
+    time: float | None = None
+    depth: int | None = None
+    nodes: int | None = None
+    threads: int = 1
+    exact: bool = False
+    bot: str = FULL_STRENGTH
+    seed: int | None = None
+    compare: tuple[MoveJson, ...] = ()
+
+    def answer(self, players: Players) -> dict[str, Any]:
+        limits = Limits(self.time, self.depth, self.nodes, self.threads)
+        position = Position.from_dict(self.position)
+        options = {"exact": self.exact, "compare": self.compare}
+        return players.advise(position, self.bot, self.seed, limits, **options)
+
+
+class NewRequest(Request, tag="new"):
+    """Asks for a new deal."""
+
+    players: int | list[str] | None = None
+    map: MapJson = None
+    rules: RulesJson = "classic"
+    seed: int | None = None
+    start: str = "place"
+
+    def answer(self, players: Players) -> dict[str, Any]:
+        position = Position.new(self.players, self.map, self.rules, self.seed, self.start)
+        return {"position": position.to_dict()}
+
+
+class LegalMovesRequest(Request, tag="legal_moves"):
+    """Asks for every legal move."""
+
+    position: PositionJson
+
+    def answer(self, players: Players) -> dict[str, Any]:
+        return {"moves": Position.from_dict(self.position).legal_moves()}
+
+
+class ApplyRequest(Request, tag="apply"):
+    """Asks for the position after a move. Luck that is not given is drawn."""
+
+    position: PositionJson
+    move: MoveJson
+    result: ResultJson = None
+    card: str | None = None
+    seed: int | None = None
+
+    def answer(self, players: Players) -> dict[str, Any]:
+        before = Position.from_dict(self.position)
+        given = {"result": self.result, "card": self.card}
+        if luck := {name: value for name, value in given.items() if value is not None}:
+            after = before.replay(self.move, **luck)
+        else:
+            after, luck = before.showing(self.move).play(self.move, self._chance(before))
+        ranking = {"ranking": after.ranking} if after.phase == "over" else {}
+        return {"position": after.to_dict(), **luck, **ranking}
+
+    def _chance(self, position: Position) -> Any:
+        """The position counts too, or a game that sends one seed would always roll the same."""
+        if self.seed is None:
+            return None
+        import numpy as np
+
+        return np.random.default_rng(derived_seed(self.seed, position.game.key))
+
+
+class VersionRequest(Request, tag="version"):
+    """Asks for the engine's version."""
+
+    def answer(self, players: Players) -> dict[str, Any]:
+        from searchrisk._plumbing.release import version
+
+        return {"version": version()}
+
+
+def _answer_odds(request: Request, players: Players) -> dict[str, Any]:
+    arguments = msgspec.structs.asdict(request)
+    del arguments["id"]
+    found = odds(**arguments)
+    names = (field.name for field in dataclasses.fields(found) if not field.name.startswith("_"))
+    endings = [ending._asdict() for ending in found.endings]
+    return (
+        {"win": found.win} | {name: getattr(found, name) for name in names} | {"endings": endings}
+    )
+
+
+def _odds_fields() -> Iterator[tuple[str, Any] | tuple[str, Any, Any]]:
+    hints = get_type_hints(odds, include_extras=True)
+    for name, parameter in inspect.signature(odds).parameters.items():
+        field = name, _with_lists(hints[name])
+        yield field if parameter.default is parameter.empty else (*field, parameter.default)
+
+
+def _with_lists(hint: Any) -> Any:
+    """JSON's only iterable is a list."""
+    if get_origin(hint) in (Union, UnionType):
+        return Union[tuple(map(_with_lists, get_args(hint)))]  # noqa: UP007
+    return list[*get_args(hint)] if get_origin(hint) is Iterable else hint
+
+
+OddsRequest = msgspec.defstruct(
+    "OddsRequest",
+    _odds_fields(),
+    bases=(Request,),
+    tag="odds",
+    namespace={"__doc__": "Asks for the exact odds of an attack.", "answer": _answer_odds},
+)
+
+REQUESTS: dict[str, type[Request]] = {
+    str(kind.__struct_config__.tag): kind for kind in Request.__subclasses__()
+}

@@ -1,4 +1,4 @@
-// A game of Risk that knows no rules: the engine deals, lists the moves, rolls and plays the rivals.
+// A game of Risk that knows no rules: the engine deals, lists moves, rolls and plays the rivals.
 //
 //   node examples/game.mjs            you are red
 //   node examples/game.mjs --watch    a bot is
@@ -51,10 +51,15 @@ async function oddsOf({ type, from, to }, { territories }) {
   return `  (${stack} against ${defenders}, ${Math.round(100 * win)}%)`;
 }
 
+async function askBot(position, bot) {
+  return (await ask({ position, bot, nodes: 200, seed })).move;
+}
+
 async function askPerson(position) {
   for (const player of position.players) {
     const held = Object.entries(position.territories).filter(([, { owner }]) => owner === player);
-    console.log(`${player} holds ${held.map(([name, { armies }]) => `${name} ${armies}`).join(", ")}`);
+    const stacks = held.map(([name, { armies }]) => `${name} ${armies}`);
+    console.log(`${player} holds ${stacks.join(", ")}`);
   }
   // Moves that differ only in their armies come together, the fewest first.
   const { moves } = await ask({ ask: "legal_moves", position });
@@ -78,7 +83,7 @@ let reply = await ask({ ask: "new", players: Object.keys(bots), rules, seed });
 while (reply.position.phase !== "over") {
   const { position } = reply;
   const bot = bots[position.to_move];
-  const move = bot ? (await ask({ position, bot, nodes: 200, seed })).move : await askPerson(position);
+  const move = await (bot ? askBot(position, bot) : askPerson(position));
   reply = await ask({ ask: "apply", position, move, seed });
   const outcome = reply.result ? (reply.result.to ? "  fails" : "  conquers") : "";
   console.log(`${position.to_move}: ${describe(move)}${outcome}`);

@@ -19,6 +19,7 @@ COMMANDS = (
     "new",
     "odds",
     "review",
+    "schema",
     "serve",
     "rollout",
     "tables",

@@ -1,40 +1,40 @@
 """What a request may ask. Each type reads one kind of request, and answers it."""
 
-import dataclasses
 import inspect
-from collections.abc import Iterable, Iterator
-from types import UnionType
-from typing import Annotated, Any, Union, get_args, get_origin, get_type_hints
+from collections.abc import Iterable, Iterator, Mapping
+from types import GenericAlias, UnionType
+from typing import Any, Union, get_args, get_origin, get_type_hints
 
 import msgspec
-from msgspec import Meta
 
 from searchrisk._plumbing.seeds import derived_seed
 from searchrisk.advice import FULL_STRENGTH
 from searchrisk.battles.exact import odds
 from searchrisk.positions import Position
 from searchrisk.protocol.players import Players
+from searchrisk.protocol.shapes import (
+    ODDS_FIELDS,
+    ApplyReply,
+    LegalMovesReply,
+    MapJson,
+    MoveJson,
+    NewReply,
+    PositionJson,
+    ResultJson,
+    RulesJson,
+    VersionReply,
+)
 from searchrisk.search import Limits
 
 USUAL_ASK = "move"
 
-
-def _described_as(name: str) -> Meta:
-    return Meta(extra_json_schema={"$ref": f"#/$defs/{name}"})
-
-
-# Each of these is left to a reader of its own, whose types give its schema.
-PositionJson = Annotated[Any, _described_as("Position")]
-MoveJson = Annotated[Any, _described_as("Move")]
-MapJson = Annotated[Any, _described_as("MapSpec")]
-RulesJson = Annotated[Any, _described_as("RulesSpec")]
-ResultJson = Annotated[Any, _described_as("Survivors")]
+Reply = Mapping[str, Any]
 
 
 class Request(msgspec.Struct, tag_field="ask", forbid_unknown_fields=True, kw_only=True):
     id: Any = None
 
-    def answer(self, players: Players) -> dict[str, Any]:
+    def answer(self, players: Players) -> Reply:
         raise NotImplementedError
 
 
@@ -51,7 +51,7 @@ class MoveRequest(Request, tag=USUAL_ASK):
     seed: int | None = None
     compare: tuple[MoveJson, ...] = ()
 
-    def answer(self, players: Players) -> dict[str, Any]:
+    def answer(self, players: Players) -> Reply:
         limits = Limits(self.time, self.depth, self.nodes, self.threads)
         position = Position.from_dict(self.position)
         options = {"exact": self.exact, "compare": self.compare}
@@ -67,9 +67,9 @@ class NewRequest(Request, tag="new"):
     seed: int | None = None
     start: str = "place"
 
-    def answer(self, players: Players) -> dict[str, Any]:
+    def answer(self, players: Players) -> Reply:
         position = Position.new(self.players, self.map, self.rules, self.seed, self.start)
-        return {"position": position.to_dict()}
+        return NewReply(position=position.to_dict())
 
 
 class LegalMovesRequest(Request, tag="legal_moves"):
@@ -77,8 +77,8 @@ class LegalMovesRequest(Request, tag="legal_moves"):
 
     position: PositionJson
 
-    def answer(self, players: Players) -> dict[str, Any]:
-        return {"moves": Position.from_dict(self.position).legal_moves()}
+    def answer(self, players: Players) -> Reply:
+        return LegalMovesReply(moves=Position.from_dict(self.position).legal_moves())
 
 
 class ApplyRequest(Request, tag="apply"):
@@ -90,15 +90,17 @@ class ApplyRequest(Request, tag="apply"):
     card: str | None = None
     seed: int | None = None
 
-    def answer(self, players: Players) -> dict[str, Any]:
+    def answer(self, players: Players) -> Reply:
         before = Position.from_dict(self.position)
         given = {"result": self.result, "card": self.card}
         if luck := {name: value for name, value in given.items() if value is not None}:
             after = before.replay(self.move, **luck)
         else:
             after, luck = before.showing(self.move).play(self.move, self._chance(before))
-        ranking = {"ranking": after.ranking} if after.phase == "over" else {}
-        return {"position": after.to_dict(), **luck, **ranking}
+        reply = ApplyReply(position=after.to_dict())
+        if after.phase == "over":
+            reply["ranking"] = after.ranking
+        return {**reply, **luck}
 
     def _chance(self, position: Position) -> Any:
         """The position counts too, or a game that sends one seed would always roll the same."""
@@ -112,21 +114,18 @@ class ApplyRequest(Request, tag="apply"):
 class VersionRequest(Request, tag="version"):
     """Asks for the engine's version."""
 
-    def answer(self, players: Players) -> dict[str, Any]:
+    def answer(self, players: Players) -> Reply:
         from searchrisk._plumbing.release import version
 
-        return {"version": version()}
+        return VersionReply(version=version())
 
 
-def _answer_odds(request: Request, players: Players) -> dict[str, Any]:
+def _answer_odds(request: Request, players: Players) -> Reply:
     arguments = msgspec.structs.asdict(request)
     del arguments["id"]
     found = odds(**arguments)
-    names = (field.name for field in dataclasses.fields(found) if not field.name.startswith("_"))
     endings = [ending._asdict() for ending in found.endings]
-    return (
-        {"win": found.win} | {name: getattr(found, name) for name in names} | {"endings": endings}
-    )
+    return {name: getattr(found, name) for name in ODDS_FIELDS} | {"endings": endings}
 
 
 def _odds_fields() -> Iterator[tuple[str, Any] | tuple[str, Any, Any]]:
@@ -140,7 +139,7 @@ def _with_lists(hint: Any) -> Any:
     """JSON's only iterable is a list."""
     if get_origin(hint) in (Union, UnionType):
         return Union[tuple(map(_with_lists, get_args(hint)))]  # noqa: UP007
-    return list[*get_args(hint)] if get_origin(hint) is Iterable else hint
+    return GenericAlias(list, get_args(hint)) if get_origin(hint) is Iterable else hint
 
 
 OddsRequest = msgspec.defstruct(

@@ -150,10 +150,23 @@ def request_line(chance):
     return line.replace(b"\n", b" ").rstrip().removesuffix(b"}") + _FIXED_LIMITS
 
 
+def _other_request_line(chance):
+    _, data, move = samples.sample(chance)
+    requests = (
+        {"ask": "new", "players": 3, "map": data["map"], "rules": data["rules"], "seed": 1},
+        {"ask": "legal_moves", "position": data},
+        {"ask": "apply", "position": data, "move": move, "seed": 1},
+        {"ask": "apply", "position": data, "move": move, "result": {"from": 2, "to": 0}},
+        {"ask": "apply", "position": data, "move": move, "card": "wild"},
+        {"ask": "odds", "attackers": 9, "defenders": [2, 3], "defense_dice": 3, "stop_at": 2},
+    )
+    return _damaged_text(chance.choice(requests), chance)
+
+
 def requests(chance):
-    reply = protocol.answer(request_line(chance))
+    reply = protocol.answer(chance.choice((request_line, _other_request_line))(chance))
     assert b"\n" not in msgspec.json.encode(reply)
-    assert ("error" in reply) != ("move" in reply)
+    assert ("error" in reply) != bool(reply.keys() & {"move", "moves", "position", "win"})
     if "error" in reply:
         raise sr.InputError(reply["error"])
 

@@ -1,11 +1,12 @@
 """Turns lines into requests, and replies into lines."""
 
+import re
 from collections.abc import Iterator
 from typing import Any, BinaryIO
 
 import msgspec
 
-from searchrisk._plumbing.decoding import LARGEST_FILE, convert, decode_json
+from searchrisk._plumbing.decoding import LARGEST_FILE, convert, decode_edited_json, decode_json
 from searchrisk._plumbing.names import Names, quote
 from searchrisk.errors import InputError
 from searchrisk.protocol.players import Players
@@ -21,6 +22,7 @@ _REQUIRED = {
 }
 _MOST_FIELDS = 100  # so that a huge object is refused before its names are looked up
 _COMMON_FIELDS = Names("field", ("ask", "id"))
+_WHOLE_FLOAT = re.compile(rb"\.0+\b")
 _ENCODER = msgspec.json.Encoder()
 
 
@@ -55,6 +57,8 @@ def _decode(line: bytes) -> dict[str, Any]:
     if len(line) > LONGEST_LINE:
         raise InputError(f"request: a line holds at most {LONGEST_LINE:,} bytes")
     request = decode_json(line.removeprefix(b"\xef\xbb\xbf"))
+    if _WHOLE_FLOAT.search(line):  # some languages write 3 as 3.0, which this slower reader takes
+        request = decode_edited_json(line.decode("utf-8-sig"))
     if not isinstance(request, dict):
         raise InputError(f"request: expected an object, got {quote(request)}")
     given = {key: value for key, value in request.items() if value is not None}

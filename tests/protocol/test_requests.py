@@ -76,6 +76,15 @@ def test_apply_gives_the_card_that_a_turn_earned(card):
     assert card in (reply["card"], None)
 
 
+def test_whole_numbers_may_be_written_with_a_point():
+    request = {"ask": "apply", "position": BATTLE.to_dict(), "move": ATTACK, "seed": 1}
+    plain = json.dumps(request)
+    with_points = json.dumps(json.loads(plain, parse_int=float))
+    assert (
+        protocol.answer(with_points.encode())["result"] == protocol.answer(plain.encode())["result"]
+    )
+
+
 def test_one_seed_rolls_other_dice_in_each_position():
     later = (row("r30 b25 b1", phase="attack", round=number) for number in range(1, 9))
     assert len({str(ask(each, ask="apply", move=ATTACK, seed=1)["result"]) for each in later}) > 1

@@ -65,7 +65,21 @@ def _pick_blizzards(game_map: Map, count: int, chance: random.Random) -> tuple[i
             blizzards.append(candidate)
             if len(blizzards) == count:
                 return tuple(sorted(blizzards))
+    # One pass may skip a territory that could go later, so grow what stays instead.
+    for root in candidates:
+        if kept := _grow(game_map, root, len(candidates) - count, chance):
+            return tuple(sorted(set(candidates) - kept))
     raise InputError(f"rules.blizzards: {count} blizzards would cut this map in two")
+
+
+def _grow(game_map: Map, root: int, size: int, chance: random.Random) -> set[int] | None:
+    """A random region of that size, all within reach of `root`, if there is one."""
+    region, edge, found = set[int](), [root], {root}
+    while edge and len(region) < size:
+        region.add(here := edge.pop(chance.randrange(len(edge))))
+        edge += (there for there in game_map.borders[here] if there not in found)
+        found.update(game_map.borders[here])
+    return region if len(region) == size else None
 
 
 def _hangs_together(game_map: Map, territories: set[int]) -> bool:

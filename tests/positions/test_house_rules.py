@@ -6,6 +6,7 @@ import msgspec
 import pytest
 
 import searchrisk as sr
+from searchrisk.maps.graph import pieces
 from searchrisk.rules import OPTIONS, load_rules
 from tests.boards import classic, conquer, row
 
@@ -51,6 +52,14 @@ def test_the_list_of_options_tells_what_the_rules_take():
 def test_an_impossible_combination_is_refused_with_its_cause(rules, message):
     with pytest.raises(sr.InputError, match=message):
         sr.Position.new(3, rules=rules)
+
+
+@pytest.mark.parametrize("count", [20, 33, 40])
+def test_blizzards_are_dealt_whenever_they_fit(count):
+    for seed in range(60):
+        position = sr.Position.new(2, rules={"blizzards": count}, seed=seed)
+        assert len(position.territories) == 42 - count
+        assert len(pieces(position.map.borders, set(range(42)) - {*position.lineup.blizzards})) == 1
 
 
 def test_a_revealed_player_keeps_cards_and_mission_in_every_view():

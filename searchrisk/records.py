@@ -11,7 +11,14 @@ from typing import Any
 
 import msgspec
 
-from searchrisk._plumbing.decoding import LARGEST_FILE, convert, decode_json, decode_text, read_file
+from searchrisk._plumbing.decoding import (
+    LARGEST_FILE,
+    convert,
+    decode_json,
+    decode_text,
+    is_cut_short,
+    read_file,
+)
 from searchrisk._plumbing.files import write_file
 from searchrisk._plumbing.names import quote
 from searchrisk.errors import InputError
@@ -22,6 +29,8 @@ FORMAT = "searchrisk-game"
 VERSION = 1
 SUFFIX = ".jsonl"
 
+# Editors leave marks at the ends of a file, and a power cut may leave zeros.
+_PADDING = " \t\r\n\xa0\ufeff\x1a\0"
 _ENCODER = msgspec.json.Encoder()
 
 
@@ -152,18 +161,18 @@ def _parse(lines: Iterable[str], folder: Path | None) -> Iterator[Record]:
 
 
 def _whole_lines(lines: Iterable[str]) -> Iterator[tuple[int, Any]]:
-    """A broken line is a fault unless it is the last, where the file was cut short."""
-    fault = ""
+    """A broken line is a fault, unless the file ends in the middle of it."""
     for number, line in enumerate(lines, 1):
-        if line := line.lstrip("\ufeff").strip():
-            if fault:
-                raise InputError(fault)
+        if text := line.strip(_PADDING):
             try:
-                yield number, decode_json(line)
+                yield number, decode_json(text)
             except InputError as error:
+                if len(line) < LARGEST_FILE and not line.endswith("\n") and is_cut_short(text):
+                    return
                 fault = f"line {number}: " + str(error).replace("line 1, ", "")
                 if number == 1:
                     fault = f"not a game record, which has one JSON object a line: {fault}"
+                raise InputError(fault) from None
 
 
 class _Reader:

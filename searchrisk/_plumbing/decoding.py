@@ -55,6 +55,15 @@ def decode_json(data: bytes | str) -> Any:
         raise InputError(f"invalid JSON: {error}") from None
 
 
+def is_cut_short(text: str) -> bool:
+    """Whether it is the start of some JSON, with nothing wrong so far."""
+    try:
+        msgspec.json.decode(text.encode(errors="replace"))
+    except (msgspec.DecodeError, RecursionError) as error:
+        return "truncated" in str(error)
+    return False
+
+
 def decode_edited_json(text: str) -> Any:
     """The value of JSON that a person may have typed, where a repeated key is a likely slip."""
     if not text.strip():

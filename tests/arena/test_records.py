@@ -45,6 +45,15 @@ def test_a_file_cut_anywhere_loads_up_to_its_last_whole_line(streamed, tmp_path,
         assert record.steps == whole.steps[: data[1000 : cut + 1].count(b"\n") - 1]
 
 
+@pytest.mark.parametrize(
+    "last", ['{"move":{"type":"end_turn"}\n', '{"move":{"type":end_turn}}', '{"move" {}}\n\n']
+)
+def test_a_typo_on_the_last_line_is_a_fault_and_no_cut(last, tmp_path):
+    lines = VERSION_1.splitlines(keepends=True)[:2]
+    with pytest.raises(sr.InputError, match="line 3: invalid JSON"):
+        load(tmp_path, "".join([*lines, last]).encode())
+
+
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
 def test_a_record_saved_by_an_editor_loads_the_same(encoding, tmp_path):
     text = VERSION_1.replace("\n", " \r\n\r\n").replace('"territory":"A"', '"territory":"A "')

@@ -4,32 +4,18 @@ import re
 import reprlib
 import unicodedata
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from functools import cached_property
+from functools import cache, cached_property
 
+from searchrisk._plumbing.synonyms import COMPASS, SYNONYMS
 from searchrisk.errors import InputError
 
-# Editions of the game, and its players, have several names for one thing.
-SYNONYMS = (
-    ("Siam", "Southeast Asia", "SE Asia"),
-    ("Congo", "Central Africa"),
-    ("Quebec", "Eastern Canada"),
-    ("Alberta", "Western Canada"),
-    ("Western United States", "Western US", "Western USA"),
-    ("Eastern United States", "Eastern US", "Eastern USA"),
-    ("Northwest Territory", "Northwest Territories", "NW Territory", "NW Territories"),
-    ("Ukraine", "Russia"),
-    ("Ural", "Urals"),
-    ("Australia", "Oceania"),
-    ("artillery", "cannon"),
-    ("infantry", "soldier"),
-    ("cavalry", "horse"),
-    ("wild", "wildcard", "joker"),
-)
 LONGEST_NAME = 200
 MOST_LISTED = 8
 
 # Letters that Unicode does not split into a base letter and an accent.
 _PLAIN_LETTERS = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "\u0131": "i", "æ": "ae", "œ": "oe"})
+# Those that a name can do without. In Japanese or Hindi, a mark makes another letter.
+_ACCENTS = re.compile(r"[\u0300-\u036f\u0591-\u05c7\u064b-\u065f\ufe00-\ufe0f]")
 _SEPARATORS = re.compile(r"[\s_\-\u2010-\u2015.,:;/'`\u2018\u2019\"()]+")
 _CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
 
@@ -55,13 +41,31 @@ def _without_case(text: str) -> str:
 def _as_words(text: str) -> str:
     if text.isascii():  # it has no accents, and this is several times as fast
         return _SEPARATORS.sub(" ", text.lower()).strip()
-    letters = (c for c in _without_case(text) if unicodedata.category(c) not in ("Mn", "Cf"))
-    return _SEPARATORS.sub(" ", "".join(letters).translate(_PLAIN_LETTERS)).strip()
+    return _ACCENTS.sub("", _as_accented_words(text)).translate(_PLAIN_LETTERS).strip()
+
+
+def _as_accented_words(text: str) -> str:
+    letters = (c for c in _without_case(text) if unicodedata.category(c) != "Cf")
+    return _SEPARATORS.sub(" ", "".join(letters)).strip()
 
 
 def fold(text: str) -> str:
     """What is left of a name without its case, accents and separators."""
     return _as_words(text).replace(" ", "")
+
+
+def fold_but_accents(text: str) -> str:
+    return _as_accented_words(text).replace(" ", "")
+
+
+def _abbreviated(text: str) -> str:
+    """The same for 'Eastern Australia', 'East Australia' and 'E. Australia'."""
+    return "".join(COMPASS.get(word, word) for word in _as_words(text).split())
+
+
+@cache
+def _synonyms() -> dict[str, tuple[str, ...]]:
+    return {fold(name): group for group in SYNONYMS for name in group}
 
 
 Spellings = dict[str, list[int]]
@@ -114,15 +118,19 @@ class Names:
             (simplify, _group((simplify(name), index) for name, index in self.exact.items()))
             for simplify in (_without_case, _as_words, fold)
         ]
-        return [*levels, (fold, _group(self._alternatives(levels[-1][1])))]
+        others = list(self._alternatives())
+        return [
+            *levels,
+            (fold, _group((fold(name), index) for name, index in others)),
+            (_abbreviated, _group((_abbreviated(name), i) for name, i in self.exact.items())),
+            (_abbreviated, _group((_abbreviated(name), index) for name, index in others)),
+        ]
 
-    def _alternatives(self, folded: Spellings) -> Iterable[tuple[str, int]]:
+    def _alternatives(self) -> Iterable[tuple[str, int]]:
         for alias, name in self._aliases.items():
-            yield fold(alias), self.exact[name]
-        for synonyms in SYNONYMS:
-            keys = [fold(synonym) for synonym in synonyms]
-            for index in (index for key in keys for index in folded.get(key, ())):
-                yield from ((key, index) for key in keys)
+            yield alias, self.exact[name]
+        for name, index in self.exact.items():
+            yield from ((synonym, index) for synonym in _synonyms().get(fold(name), ()))
 
     def _ambiguous(self, text: str, found: Sequence[int]) -> str:
         return f"ambiguous {self.kind} {quote(text)}: it could be {self._either(found)}"
@@ -139,7 +147,9 @@ class Names:
         """The names that start with `key`, or else the one that is spelt most like it."""
         import difflib
 
-        known = self._levels[-1][1] | self._levels[-2][1]
+        known = {
+            text: at for way, level in self._levels if way is fold for text, at in level.items()
+        }
         close = [spelling for spelling in known if key and spelling.startswith(key)]
         close = close or difflib.get_close_matches(key, known, n=1)
         return sorted({index for spelling in close for index in known[spelling]})

@@ -18,16 +18,26 @@ from searchrisk.rules import load_rules
 Fields = dict[str, Any]
 
 MOVER = ""  # among the added cards, capitals and missions, this name means the player to move
+_WORKBOOK_MARKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")  # .xlsx and .ods; .xls
 _PER_PLAYER = ("cards", "capitals", "missions")
 _OF_THE_PHASE = ("to_place", "occupy", "winner")
 _OF_THE_TURN = (*_OF_THE_PHASE, "conquered", "card_bonus_taken", "moved")
 
 
 def load_fields(path: str | os.PathLike[str], added: Mapping[str, Any]) -> Fields:
-    text, added = decode_text(read_file(path)), given_fields(added)
+    text, added = position_text(read_file(path)), given_fields(added)
     if "map" in added:
         added["map"] = load_map(added["map"])  # the caller's path is not relative to the file
     return parse_fields(text, added, is_json=Path(path).suffix.lower() == ".json")
+
+
+def position_text(data: bytes) -> str:
+    """The JSON or the sheet in a file, which may be a workbook."""
+    if not data.startswith(_WORKBOOK_MARKS):
+        return decode_text(data)
+    from searchrisk.positions.workbook import workbook_text
+
+    return workbook_text(data)
 
 
 def parse_fields(text: str, added: Mapping[str, Any], *, is_json: bool = False) -> Fields:

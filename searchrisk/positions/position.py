@@ -77,7 +77,7 @@ class Position:
 
     @classmethod
     def load(cls, path: str | os.PathLike[str], **fields: Any) -> "Position":
-        """The position in a JSON file or a CSV sheet.
+        """The position in a JSON file, or a sheet saved as CSV or as a workbook.
 
         `fields`, such as `to_move` or `cards`, complete a sheet or replace the JSON's own.
         """

@@ -3,10 +3,11 @@
 import csv
 import io
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
-from searchrisk._plumbing.names import Names, fold, quote
+from searchrisk._plumbing.names import LONGEST_NAME, Names, fold, quote
 from searchrisk.errors import InputError
 from searchrisk.maps import Map
 
@@ -14,13 +15,26 @@ LARGEST_SHEET = 2**20  # characters
 LATEST_HEADER = 100  # rows that are not empty
 SEPARATORS = ",;\t|"
 BLIZZARD = "blizzard"
+# Beside a header of an earlier group, one of a later group is some other column.
 _HEADERS = {
-    "territory": ("territories", "territory name", "country", "countries", "region"),
-    "owner": ("owners", "owned by", "player", "colour", "color"),
-    "armies": ("army", "army count", "troops", "units"),
-    "capital": ("capital of", "capitals"),
+    "territory": ("territory territories territorio", "country countries", "region province"),
+    "owner": (
+        "owner owners owned held controlled occupied proprietario",
+        "player players giocatore",
+        "colour color colore",
+    ),
+    "armies": ("armies army troops troop units armate carri",),
+    "capital": ("capital capitals",),
 }
-_COLUMNS = {fold(name): column for column, names in _HEADERS.items() for name in (column, *names)}
+_COLUMNS = {
+    word: (column, rank)
+    for column, groups in _HEADERS.items()
+    for rank, words in enumerate(groups)
+    for word in words.split()
+}
+# What may stand around those, as in 'Number of armies' and 'Owned by'.
+_FILLER = "(?:[#°?]|number|num|no|nr|n|of|by|count|total|amount|qty|size|name|current|player|di)"
+_HEADER = re.compile(f"({_FILLER}*?)({'|'.join(_COLUMNS)})({_FILLER}*)")
 _NEEDED = ("territory", "owner", "armies")
 _EMPTY = ("", "-", "\u2013", "\u2014")
 
@@ -91,6 +105,10 @@ def read_sheet(text: str, game_map: Map) -> dict[str, Entry]:
     return entries
 
 
+def has_header(rows: Iterable[Sequence[str]]) -> bool:
+    return any(_header(cells).keys() >= set(_NEEDED) for cells in rows)
+
+
 def _is_remark(row: Row, names: Names) -> bool:
     """A row left blank, a note, a heading or a total. A missing territory is reported later."""
     if row.owner in _EMPTY and row.armies in (*_EMPTY, "0"):
@@ -126,10 +144,34 @@ def _whole_number(cell: str, where: str) -> int:
 
 def _rows(text: str, names: Names) -> Iterator[Row]:
     lines, columns = _find_table(text, names)
-    for line, cells in lines:
-        if _header(cells) != columns:
-            found = {name: cells[at[0]] for name, at in columns.items() if at[0] < len(cells)}
-            yield Row(line, found.pop("territory", ""), **found)
+    rows = [(line, cells) for line, cells in lines if _header(cells) != columns]
+    at = columns["territory"][0]
+    held = [(line, cells) for line, cells in rows if names.matches("".join(cells[at : at + 1]))]
+    _refuse_split_numbers(held, columns, lines[0][1] if len(rows) < len(lines) else ())
+    for line, cells in rows:
+        found = {name: cells[at[0]] for name, at in columns.items() if at[0] < len(cells)}
+        yield Row(line, found.pop("territory", ""), **found)
+
+
+def _refuse_split_numbers(lines: Lines, columns: Columns, header: Sequence[str]) -> None:
+    """Typed without quotes, 1,200 falls into two cells. The second is unlike its column."""
+    at = columns["armies"][0]
+    numbers = [
+        (line, cells)
+        for line, cells in lines
+        if cells[at + 1 :] and cells[at].isdecimal() and cells[at + 1].isdecimal()
+    ]
+    is_column = any(header[at + 1 : at + 2]) and 2 * len(numbers) > len(lines)
+    ticks = ("0", "1") if columns.get("capital") == [at + 1] else ()
+    lengths = Counter(len(cells) for _, cells in lines)
+    for line, cells in numbers:
+        armies, rest = cells[at : at + 2]
+        is_longer = len(cells) > lengths.most_common(1)[0][0] and rest not in ticks
+        if is_longer or (len(rest) == 3 and not is_column):
+            raise InputError(
+                f"line {line}: the armies, {quote(f'{armies},{rest}')}, lie in two cells; "
+                "write a whole number without a comma"
+            )
 
 
 def _find_table(text: str, names: Names) -> tuple[Lines, Columns]:
@@ -152,8 +194,7 @@ def _find_table(text: str, names: Names) -> tuple[Lines, Columns]:
             if len(cells) >= len(_NEEDED) and names.matches(cells[0]):
                 return lines[start:], {column: [at] for at, column in enumerate(_NEEDED)}
     raise InputError(
-        "not a position: expected JSON, or a sheet saved as CSV "
-        "with the columns territory, owner and armies"
+        "not a position: expected JSON, or a sheet with the columns territory, owner and armies"
     )
 
 
@@ -166,8 +207,10 @@ def _lines(text: str, separator: str) -> Lines:
 
 
 def _header(cells: Sequence[str]) -> Columns:
-    columns: Columns = {}
+    ranked: dict[str, dict[tuple[int, bool], list[int]]] = {}
     for at, cell in enumerate(cells):
-        if column := _COLUMNS.get(fold(cell)):
-            columns.setdefault(column, []).append(at)
-    return columns
+        if len(cell) <= LONGEST_NAME and (header := _HEADER.fullmatch(fold(cell))):
+            column, rank = _COLUMNS[header[2]]
+            is_padded = header[0] != header[2]
+            ranked.setdefault(column, {}).setdefault((rank, is_padded), []).append(at)
+    return {column: places[min(places)] for column, places in ranked.items()}

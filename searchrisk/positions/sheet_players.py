@@ -1,17 +1,20 @@
 """Works out a sheet's players from its owners."""
 
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from typing import Any
 
 from searchrisk._core.game.board import MAX_PLAYERS
-from searchrisk._plumbing.names import LONGEST_NAME, Names, fold, quote
+from searchrisk._plumbing.names import LONGEST_NAME, Names, fold, fold_but_accents, quote
 from searchrisk.errors import InputError
 from searchrisk.positions.dealing import COLOURS
 from searchrisk.positions.sheet import BLIZZARD, Entry
 
 _TICKS = ("x", "y", "yes", "true", "1", "*", "capital")
+_PLACEHOLDERS = ("na", "tbd", "unknown", "none", "nobody", "null", "nan")
+_SPREADSHEET_ERROR = re.compile(r"#N/A|#[A-Z/0]+[!?]")
 _NO_TICKS = ("", "n", "no", "false", "0")
 
 
@@ -47,12 +50,17 @@ def _is_neutral(name: str) -> bool:
     return bool(re.fullmatch(r"neutral\d?", fold(name)))
 
 
+def _key(owner: str) -> str:
+    """Jose and José may be two people."""
+    return fold_but_accents(owner) or owner
+
+
 def _owners(held: Mapping[str, Entry]) -> list[str]:
     """Each owner's commonest spelling, in an order that does not depend on the rows'."""
     counts = Counter(entry.owner for entry in held.values())
     spellings: dict[str, str] = {}
     for name in sorted(counts, key=lambda name: (-counts[name], name)):
-        spellings.setdefault(fold(name) or name, name)
+        spellings.setdefault(_key(name), name)
 
     def place(key: str) -> tuple[bool, int, str]:
         return _is_neutral(key), COLOURS.index(key) if key in COLOURS else len(COLOURS), key
@@ -62,28 +70,46 @@ def _owners(held: Mapping[str, Entry]) -> list[str]:
 
 def _refuse_slips(held: Mapping[str, Entry], owners: Sequence[str]) -> None:
     """A mistyped owner must not quietly become one more player."""
-    counts = Counter(fold(entry.owner) for entry in held.values())
+    counts = Counter(_key(entry.owner) for entry in held.values())
     if len(owners) > MAX_PLAYERS:
-        rare = min(held.values(), key=lambda entry: counts[fold(entry.owner)])
+        rare = min(held.values(), key=lambda entry: counts[_key(entry.owner)])
         raise InputError(
             f"the sheet has {len(owners)} owners, and a game at most {MAX_PLAYERS} players; "
             f"the rarest is {quote(rare.owner)}, on line {rare.line}"
         )
-    for entry in held.values():
-        key = fold(entry.owner)
-        if counts[key] <= 2 and key not in COLOURS:
-            for other in owners:
-                if counts[fold(other)] > counts[key] and _is_slip(key, fold(other)):
-                    raise InputError(
-                        f"line {entry.line}: is {quote(entry.owner)} a slip for {quote(other)}? "
-                        "If not, list the players (--players)"
-                    )
+    firsts = {_key(entry.owner): entry for entry in reversed(list(held.values()))}
+    for key, entry in firsts.items():
+        doubts = [
+            f"a slip for {quote(other)}"
+            for other in owners
+            if key not in (*COLOURS, _key(other)) and _is_slip(key, _key(other), counts)
+        ]
+        if _is_placeholder(entry.owner):
+            doubts.insert(0, "a cell still to be filled in")
+        if doubts:
+            raise InputError(
+                f"line {entry.line}: is {quote(entry.owner)} {doubts[0]}? "
+                "If not, list the players (--players)"
+            )
 
 
-def _is_slip(typed: str, meant: str) -> bool:
+def _is_placeholder(owner: str) -> bool:
+    is_punctuation = all(unicodedata.category(letter)[0] in "PZ" for letter in owner)
+    return (
+        is_punctuation or fold(owner) in _PLACEHOLDERS or bool(_SPREADSHEET_ERROR.fullmatch(owner))
+    )
+
+
+def _is_slip(typed: str, meant: str, counts: Mapping[str, int]) -> bool:
+    """The rarer a spelling is, the less alike it need be."""
     import difflib
 
     if typed.rstrip("0123456789") == meant.rstrip("0123456789") and meant[-1:].isdigit():
         return False  # player 1 and player 2
-    likeness = difflib.SequenceMatcher(None, typed[:LONGEST_NAME], meant[:LONGEST_NAME]).ratio()
-    return meant.startswith(typed) or likeness > 0.65
+    is_rare = counts[typed] <= 2 and counts[typed] < counts[meant]
+    is_outnumbered = 2 * counts[typed] < counts[meant]
+    if not (is_rare or is_outnumbered or meant in COLOURS):
+        return False
+    typed, meant = fold(typed[:LONGEST_NAME]) or typed, fold(meant[:LONGEST_NAME])
+    likeness = difflib.SequenceMatcher(None, typed, meant).ratio()
+    return meant.startswith(typed) or likeness >= (0.65 if is_rare else 0.75)

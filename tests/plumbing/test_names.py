@@ -22,6 +22,15 @@ CLASSIC = load_map("classic")
         ("eastern us", "Eastern United States"),
         ("Northwest Territories", "Northwest Territory"),
         ("Russia", "Ukraine"),
+        ("E Australia", "Eastern Australia"),
+        ("N. Africa", "North Africa"),
+        ("West US", "Western United States"),
+        ("C America", "Central America"),
+        ("Britain", "Great Britain"),
+        ("Cina", "China"),
+        ("Čita", "Irkutsk"),
+        ("Jacuzia", "Yakutsk"),
+        ("Territori del Nord-Ovest", "Northwest Territory"),
     ],
 )
 def test_a_territory_is_found_as_players_type_it(typed, meant):
@@ -33,6 +42,11 @@ def test_alternatives_work_in_both_directions_but_never_beat_a_real_name():
     assert Names("territory", ["Ukraine", "Russia"]).index("RUSSIA") == 1
     assert Names("card", ["infantry", "artillery"]).index("Cannon") == 1
     assert CLASSIC.continent_names.index("oceania") == CLASSIC.continent_names.index("Australia")
+
+
+def test_a_mark_that_makes_another_letter_is_no_accent():
+    assert not Names("player", ["かな", "कमल"]).matches("がな")
+    assert not Names("player", ["かな", "कमल"]).matches("कुमल")
 
 
 def test_a_caller_may_add_aliases():

@@ -1,6 +1,7 @@
 import csv
 import io
 import json
+import zipfile
 
 import pytest
 from click.testing import CliRunner
@@ -21,6 +22,34 @@ def rewritten(template, header):
 
 def small(rows, **fields):
     return sr.Position.from_text("territory;owner;armies\n" + rows, map=LINE, **fields)
+
+
+def workbook(*tabs):
+    def cell(text):
+        if text.isdecimal():
+            return f"<c><v>{text}</v></c>"
+        return f'<c t="inlineStr"><is><t>{text}</t></is></c>'
+
+    data, numbers = io.BytesIO(), range(1, len(tabs) + 1)
+    schema = "http://schemas.openxmlformats.org/officeDocument/2006/relationships"
+
+    def links(kind, targets):
+        link = f'<Relationship Id="r{{}}" Type="{schema}/{kind}" Target="{{}}.xml"/>'
+        listed = "".join(link.format(n, target) for n, target in enumerate(targets, 1))
+        return f"<Relationships>{listed}</Relationships>"
+
+    with zipfile.ZipFile(data, "w", zipfile.ZIP_DEFLATED) as book:
+        names = "".join(f'<sheet name="T{n}" sheetId="{n}" r:id="r{n}"/>' for n in numbers)
+        index = f'<workbook xmlns:r="{schema}"><sheets>{names}</sheets></workbook>'
+        book.writestr("_rels/.rels", links("officeDocument", ["xl/workbook"]))
+        book.writestr("xl/workbook.xml", index)
+        book.writestr("xl/_rels/workbook.xml.rels", links("worksheet", numbers))
+        for number, tab in zip(numbers, tabs, strict=True):
+            rows = "".join(f"<row>{''.join(map(cell, cells))}</row>" for cells in tab)
+            book.writestr(
+                f"xl/{number}.xml", f"<worksheet><sheetData>{rows}</sheetData></worksheet>"
+            )
+    return data.getvalue()
 
 
 def run(*arguments):
@@ -64,6 +93,13 @@ RESAVED = {
     "rows reversed": "\n".join([HEADER, *reversed(LINES)]).encode(),
     "capital letters": SHEET.upper().encode(),
     "other names": SHEET.replace("Siam", "south-east_ásia").encode("cp1252"),
+    "longer headers": rewritten("{0},{1},{2}", "Territory name,Owned by,Number of armies").encode(),
+    "lesser headers": rewritten(
+        "x,{0},{1},y,{2}", "Region,Territory,Player,Colour,# Troops"
+    ).encode(),
+    "a column of numbers": rewritten("{0},{1},{2},120", HEADER + ",points").encode(),
+    "workbook": workbook([["Friday"]], [[], *csv.reader(io.StringIO(SHEET))]),
+    "workbook of one column": workbook([[line] for line in SHEET.splitlines()]),
     "other columns": rewritten(',{2}.0,x, "{1}" ,{0}', ",Troops,Note,PLAYER,Country").encode(),
 }
 
@@ -112,6 +148,54 @@ def test_armies_are_read_in_any_number_format(cell, armies):
 def test_a_faulty_sheet_is_refused_with_the_line_and_the_cause(rows, message):
     with pytest.raises(sr.InputError, match=message):
         small(rows)
+
+
+@pytest.mark.parametrize(
+    ("data", "message"),
+    [
+        (workbook(*[[HEADER.split(",")]] * 2), "the tabs 'T1' and 'T2' both hold a board"),
+        (workbook([[], HEADER.split(","), ["Alaska", "red", "x"]]), "line 3: 'Alaska' needs"),
+        (workbook([["x" * 2**24]]), "unpacks to at most"),
+        (RESAVED["workbook"][:300], "cannot open the workbook"),
+    ],
+    ids=["two boards", "a fault", "too large", "cut short"],
+)
+def test_a_faulty_workbook_is_refused_with_the_cause(tmp_path, data, message):
+    (tmp_path / "board.xlsx").write_bytes(data)
+    with pytest.raises(sr.InputError, match=message):
+        sr.Position.load(tmp_path / "board.xlsx")
+
+
+@pytest.mark.parametrize("armies", ["1,200", "2,5"])
+@pytest.mark.parametrize("more", ["", ",", ",7"])
+def test_a_number_that_a_comma_splits_is_never_read_as_its_first_part(armies, more):
+    lines = [HEADER + more, f"Alaska,red,{armies}{more}", *(line + more for line in LINES[1:])]
+    with pytest.raises(sr.InputError, match=f"line 2: the armies, '{armies}', lie in two cells"):
+        sr.Position.from_text("\n".join(lines))
+
+
+@pytest.mark.parametrize(
+    ("typed", "times", "doubt"),
+    [
+        ("blu", 3, "a slip for 'blue'"),
+        ("bleu", 8, "a slip for 'blue'"),
+        ("blüe", 1, "a slip for 'blue'"),
+        ("?", 1, "a cell still to be filled in"),
+        ("#N/A", 4, "a cell still to be filled in"),
+    ],
+)
+def test_a_slip_never_becomes_a_player(typed, times, doubt):
+    with pytest.raises(sr.InputError, match=doubt):
+        sr.Position.from_text(SHEET.replace("blue", typed, times))
+
+
+@pytest.mark.parametrize("names", [("Jose", "José"), ("かな", "がな"), ("🔴", "🔵")])
+def test_names_that_differ_by_a_mark_are_two_players(names):
+    position = sr.Position.from_text(
+        SHEET.replace(",red", f",{names[0]}").replace("blue", names[1])
+    )
+    assert set(position.players) == {*names, "green"}
+    assert position.territories["Alaska"]["owner"] == names[0]
 
 
 def test_a_header_must_have_each_column_once():

@@ -1,0 +1,53 @@
+"""Editions of the game, and its players, have several names for one thing."""
+
+# The Italian ones are those of the RisiKo! board.
+SYNONYMS = (
+    ("Alberta", "Western Canada"),
+    ("Central America", "America Centrale"),
+    ("Eastern United States", "Eastern US", "Eastern USA", "Stati Uniti Orientali"),
+    ("Greenland", "Groenlandia"),
+    (
+        *("Northwest Territory", "Northwest Territories", "NW Territory", "NW Territories"),
+        *("Northwest", "NWT", "Territori del Nord Ovest"),
+    ),
+    ("Quebec", "Eastern Canada"),
+    ("Western United States", "Western US", "Western USA", "Stati Uniti Occidentali"),
+    ("Brazil", "Brasile"),
+    ("Great Britain", "Britain", "Gt Britain", "GB", "United Kingdom", "UK", "Gran Bretagna"),
+    ("Iceland", "Islanda"),
+    ("Northern Europe", "Europa Settentrionale"),
+    ("Southern Europe", "Europa Meridionale"),
+    ("Ukraine", "Russia", "Ucraina"),
+    ("Western Europe", "Europa Occidentale"),
+    ("Congo", "Central Africa"),
+    ("East Africa", "Africa Orientale"),
+    ("Egypt", "Egitto"),
+    ("North Africa", "Africa del Nord", "Nord Africa", "Africa Settentrionale"),
+    ("South Africa", "Africa del Sud", "Sud Africa", "Africa Meridionale"),
+    ("Afghanistan", "Afganistan"),
+    ("China", "Cina"),
+    ("Irkutsk", "Cita"),
+    ("Japan", "Giappone"),
+    ("Kamchatka", "Kamcatka"),
+    ("Middle East", "Mideast", "Medio Oriente"),
+    ("Siam", "Southeast Asia", "SE Asia"),
+    ("Ural", "Urals", "Urali"),
+    ("Yakutsk", "Jacuzia"),
+    ("Eastern Australia", "Australia Orientale"),
+    ("New Guinea", "Nuova Guinea"),
+    ("Western Australia", "Australia Occidentale"),
+    ("North America", "Nord America", "America del Nord", "America Settentrionale"),
+    ("South America", "Sud America", "America del Sud", "America Meridionale"),
+    ("Europe", "Europa"),
+    ("Australia", "Oceania"),
+    ("artillery", "cannon", "cannone"),
+    ("infantry", "soldier", "fante"),
+    ("cavalry", "horse", "cavallo", "cavaliere"),
+    ("wild", "wildcard", "joker", "jolly"),
+)
+
+COMPASS = {
+    **{way + end: way[0] for way in ("north", "south", "east", "west") for end in ("", "ern")},
+    **{a + b: a[0] + b[0] for a in ("north", "south") for b in ("east", "west")},
+    "central": "c",
+}

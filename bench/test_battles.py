@@ -4,8 +4,9 @@ import numpy as np
 import pytest
 
 import searchrisk as sr
-from searchrisk._core.battle.dice import sample_fights
+from searchrisk._core.battle.fights import sample_fights
 from searchrisk._core.battle.forecast import repeat_forecasts
+from searchrisk.battles.dice import Dice
 
 
 @pytest.mark.parametrize("dice", [2, 3])
@@ -40,4 +41,4 @@ def test_2500_forecasts(benchmark, buckets):
 
 
 def test_a_random_fight_of_a_million_rolls(benchmark):
-    benchmark(sample_fights, 2, 2_000_000, 1_079_000, 1, 1, 0)
+    benchmark(sample_fights, Dice().model(), 2_000_000, 1_079_000, 1, 1, 0)

@@ -23,7 +23,7 @@ from searchrisk._plumbing.files import write_file
 from searchrisk._plumbing.names import quote
 from searchrisk.errors import InputError
 from searchrisk.positions import Move, Position
-from searchrisk.positions.position import read_move, write_luck
+from searchrisk.positions.position import respell, write_luck
 
 FORMAT = "searchrisk-game"
 VERSION = 1
@@ -197,7 +197,7 @@ class _Reader:
             return
         step = convert(entry, _StepLine)
         before = self.position.showing(step.move)
-        move = before.write_move(read_move(before, step.move))  # the map's spelling
+        move = respell(before, step.move)
         self.position = before.replay(move, step.result, step.card)
         self.record.steps.append(Step(move, step.result, step.card))
 

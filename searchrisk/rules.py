@@ -7,19 +7,26 @@ from typing import Annotated, Any, Literal
 
 import msgspec
 from msgspec import Meta
+from msgspec.structs import replace
 
+from searchrisk._core.battle.dice import MOST_DICE, MOST_FACES
 from searchrisk._core.game.board import MAX_ARMIES, MAX_PLAYERS, MAX_TERRITORIES
 from searchrisk._plumbing.decoding import convert, decode_edited_json
 from searchrisk._plumbing.names import Names, quote
-from searchrisk._plumbing.options import list_options
 from searchrisk._plumbing.ranges import whole_number
+from searchrisk.battles.dice import Dice
 from searchrisk.errors import InputError
+from searchrisk.options import list_options
 
 Count = Annotated[int, Meta(ge=0, le=MAX_ARMIES)]
 PositiveCount = Annotated[int, Meta(ge=1, le=MAX_ARMIES)]
 ListedValues = Annotated[tuple[Count, ...], Meta(min_length=1, max_length=1000)]
 Income = Annotated[int, Meta(ge=0, le=10_000)]
-DiceCount = Annotated[int, Meta(ge=2, le=3)]
+DiceCount = Annotated[int, Meta(ge=1, le=MOST_DICE)]
+Faces = Annotated[int, Meta(ge=2, le=MOST_FACES)]
+FacesByDie = Annotated[tuple[Faces, ...], Meta(max_length=MOST_DICE)]
+Bonus = Annotated[int, Meta(ge=-MOST_FACES, le=MOST_FACES)]
+BonusByDie = Annotated[tuple[Bonus, ...], Meta(max_length=MOST_DICE)]
 
 # The territory mission asks for 24 of the classic board's 42.
 MISSION_SHARE = (24, 42)
@@ -80,6 +87,19 @@ class Rules(msgspec.Struct, frozen=True, cache_hash=True):
     lost_target: Annotated[
         Literal["territories", "wins"], Meta(title="If another destroys your target")
     ] = "territories"
+    balanced: Annotated[bool, Meta(title="Balanced Blitz")] = False
+    attack_dice: DiceCount = 3
+    faces: Annotated[Faces, Meta(title="Faces of a die")] = 6
+    attack_faces: FacesByDie = ()
+    defense_faces: FacesByDie = ()
+    attack_bonus: BonusByDie = ()
+    defense_bonus: BonusByDie = ()
+    ties: Annotated[Literal["defender", "attacker"], Meta(title="Ties go to")] = "defender"
+
+    def dice(self, *, in_capital: bool = False) -> Dice:
+        dice = Dice(*(getattr(self, option) for option in Dice._fields))
+        most = max(self.defense_dice, self.capital_defense_dice)
+        return dice._replace(defense_dice=most) if in_capital else dice
 
     @property
     def goal_kind(self) -> str:
@@ -128,18 +148,20 @@ class Rules(msgspec.Struct, frozen=True, cache_hash=True):
 
 
 OPTIONS = list_options(Rules, but="preset")
+_ONLINE = Rules("online", cards="fixed", fortify="connected", goal=CountedGoal(share=0.7))
 PRESETS = {
     rules.preset: rules
     for rules in (
         Rules("classic"),
         Rules("neutral", neutrals=1),
         Rules("risiko", cards="risiko", card_bonus="each", forced_trades=False, defense_dice=3),
-        Rules("online", cards="fixed", fortify="connected", goal=CountedGoal(share=0.7)),
+        _ONLINE,
+        replace(_ONLINE, preset="balanced", balanced=True),
         Rules("capitals", goal="capitals"),
         Rules("missions", goal="missions"),
     )
 }
-_PRESET_NAMES = Names("preset", list(PRESETS))
+_PRESET_NAMES = Names("preset", list(PRESETS), {"Balanced Blitz": "balanced"})
 _OPTION_NAMES = Names("option", Rules.__struct_fields__)
 _WORDS = {
     name: Names("value", option.values)

@@ -68,6 +68,13 @@ def random_start(seed):
     }
     if rng.random() < 0.4:
         rules["cards"] = pick("progressive", "fixed", "none", [5], [0, 3])
+    if rng.random() < 0.3:
+        rules |= pick(
+            {"balanced": True, "least_income": 0},
+            {"attack_dice": 4, "defense_dice": 1, "rank_by": "armies", "capital_income": 2},
+            {"attack_dice": 2, "defense_bonus": [1], "ties": "attacker", "goal": {"capitals": 1}},
+            {"goal": "missions", "mission_deck": 14, "lost_target": "wins"},
+        )
     board = pick("classic", random_map(14, seed), random_map(70, seed))
     players = int(rng.integers(2, 8))
     return sr.Position.new(players, board, rules, seed, pick("claim", "setup", "place", "place"))

@@ -11,9 +11,9 @@ from click.testing import CliRunner
 import searchrisk as sr
 from searchrisk import protocol
 from searchrisk._core.battle.chain import fight_chain
-from searchrisk._core.battle.dice import DiceRule
 from searchrisk._core.battle.endings import list_endings
 from searchrisk._plumbing.decoding import decode_text
+from searchrisk.battles.dice import Dice
 from searchrisk.cli import main
 from searchrisk.maps import Continent
 from searchrisk.search import Limits
@@ -30,7 +30,7 @@ def test_a_player_who_is_to_pick_a_capital_has_none_yet():
     rules = {"preset": "capitals", "capital_defense_dice": 3}
     fields = {"rules": rules, "capitals": {"red": "A", "blue": "C"}, "phase": "capital"}
     after = row("r3 r3 b3", **fields).apply({"type": "capital", "territory": "B"})
-    assert after.game.defense_dice == [2, 3, 3]
+    assert after.capitals == {"red": "B", "blue": "C"}
     assert after == sr.Position.from_dict(after.to_dict())
 
 
@@ -63,9 +63,9 @@ def test_a_map_that_was_put_together_wrongly_is_refused(change):
 
 def test_the_least_integer_is_no_stack_or_reserve():
     with pytest.raises(ValueError, match="no such battle"):
-        list_endings(2, -(2**31), 5, 1)
+        list_endings(Dice().model(), -(2**31), 5, 1)
     with pytest.raises(ValueError, match="no such reserve"):
-        fight_chain(5, -(2**31), 1, [(3, DiceRule(2, 6))])
+        fight_chain(5, -(2**31), 1, [(3, Dice().rule())])
 
 
 @pytest.mark.parametrize("mark", [codecs.BOM_UTF8, codecs.BOM_UTF16_LE])

@@ -2,24 +2,25 @@
 
 import reprlib
 from bisect import bisect_left
-from collections.abc import Iterable, Mapping, Set
+from collections.abc import Iterable, Iterator, Mapping, Set
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import islice
 from numbers import Real
 from typing import Any
 
 from searchrisk._core.battle.chain import fight_chain, unpack_endings
-from searchrisk._core.battle.dice import DiceRule
+from searchrisk._core.battle.dice import MOST_DICE, DiceRule
 from searchrisk._plumbing.ranges import whole_number
-from searchrisk.battles.arguments import dice_rule
+from searchrisk.battles.dice import Dice
 from searchrisk.battles.histogram import Ending, histogram
 from searchrisk.errors import InputError
 
 MOST_ARMIES = 100_000
 LONGEST_CHAIN = 1024
+MOST_BALANCED = 5000  # in a chain, where each stack that may arrive needs a battle of its own
 
-_USUAL_DICE = dice_rule(2, 6)
+_USUAL_TIES = Dice().ties
 
 
 @dataclass
@@ -62,59 +63,77 @@ def odds(
     attackers: int,
     defenders: int | Iterable[int],
     *,
+    attack_dice: int = 3,
     defense_dice: int | Iterable[int] = 2,
+    capital_defense_dice: int | None = None,
     faces: int = 6,
+    attack_faces: Iterable[int] | None = None,
+    defense_faces: Iterable[int] | None = None,
+    attack_bonus: Iterable[int] | None = None,
+    defense_bonus: Iterable[int] | None = None,
+    ties: str = "defender",
+    balanced: bool = False,
     stop_at: int = 1,
     reserve: int = 1,
 ) -> Odds:
     """The odds of `attackers`, which leaves out the army that stays behind, against `defenders`.
 
     Several `defenders` are territories in a row, with one army left on each; `defense_dice` may
-    then give a number for each. The attack stops once the stack holds `stop_at` armies or fewer.
-    `reserve` armies stay at home and roll no dice. Both count the army that stays behind.
+    then give a number for each, and `capital_defense_dice` makes the last a capital.
+    The attack stops once the stack holds `stop_at` armies or fewer. `reserve` armies stay at home
+    and roll no dice. Both count the army that stays behind.
     """
     attackers = whole_number(attackers, "attackers", 1, MOST_ARMIES)
     stop_at = whole_number(stop_at, "stop_at", 1, MOST_ARMIES + 1)
     idle = _idle_armies(reserve, attackers)
     chain = _chain(defenders)
-    if len(chain) == 1 and type(defense_dice) is type(faces) is int:  # the common call, kept quick
-        usual = defense_dice == 2 and faces == 6
-        battles = [(chain[0], _USUAL_DICE if usual else dice_rule(defense_dice, faces))]
+    if (  # the common call, kept quick
+        len(chain) == 1
+        and attack_faces is defense_faces is attack_bonus is defense_bonus is None
+        and capital_defense_dice is None
+        and balanced is False
+        and ties is _USUAL_TIES
+        and type(attack_dice) is type(defense_dice) is type(faces) is int
+    ):
+        battles = [(chain[0], _plain_rule(attack_dice, defense_dice, faces))]
     else:
-        battles = list(zip(chain, _rules(defense_dice, faces, len(chain)), strict=True))
+        lists: Any = attack_faces, defense_faces, attack_bonus, defense_bonus
+        dice = Dice(attack_dice, 2, faces, *lists)._replace(ties=ties, balanced=balanced).checked()
+        if dice.balanced and len(chain) > 1 and max(attackers, sum(chain)) > MOST_BALANCED:
+            raise InputError(f"balanced: a chain has at most {MOST_BALANCED:,} armies a side")
+        counts = _defense_dice(defense_dice, capital_defense_dice, len(chain))
+        rules = {count: dice._replace(defense_dice=count).rule() for count in set(counts)}
+        battles = [(armies, rules[count]) for armies, count in zip(chain, counts, strict=True)]
     conquests, left, standing, packed = fight_chain(attackers + 1 - idle, idle, stop_at, battles)
     return Odds(
         attackers, chain, conquests[-1], conquests, attackers - left, sum(chain) - standing, packed
     )
 
 
-def fewest_attackers(
-    chance: float,
-    defenders: int | Iterable[int],
-    *,
-    defense_dice: int | Iterable[int] = 2,
-    faces: int = 6,
-    stop_at: int = 1,
-    reserve: int = 1,
-) -> int:
-    """The fewest attackers whose `odds` of winning are at least `chance`."""
+def fewest_attackers(chance: float, defenders: int | Iterable[int], **options: Any) -> int:
+    """The fewest attackers whose `odds`, with these options, are at least `chance`."""
     if not isinstance(chance, Real) or not 0 < chance < 1:
         raise InputError(f"chance: must be above 0 and below 1, not {reprlib.repr(chance)}")
     chain = _chain(defenders)
-    dice = _several(defense_dice, "defense_dice")
+    for name, value in options.items():
+        if isinstance(value, Iterator):  # it will be read many times
+            options[name] = _several(value, name)
+    most = MOST_BALANCED if options.get("balanced") is True and len(chain) > 1 else MOST_ARMIES
 
     def enough(attackers: int) -> bool:
-        attack = odds(
-            attackers, chain, defense_dice=dice, faces=faces, stop_at=stop_at, reserve=reserve
-        )
-        return attack.win >= chance
+        return odds(attackers, chain, **options).win >= chance
 
-    low = high = _idle_armies(reserve, MOST_ARMIES) + 1
+    low = high = _idle_armies(options.get("reserve", 1), MOST_ARMIES) + 1
     while not enough(high):
-        if high == MOST_ARMIES:
-            raise InputError(f"chance: it would take more than {MOST_ARMIES:,} attackers")
-        low, high = high + 1, min(2 * high, MOST_ARMIES)
+        if high == most:
+            raise InputError(f"chance: it would take more than {most:,} attackers")
+        low, high = high + 1, min(2 * high, most)
     return bisect_left(range(high), True, low, high, key=enough)
+
+
+@cache
+def _plain_rule(attack_dice: int, defense_dice: int, faces: int) -> DiceRule:
+    return Dice(attack_dice, defense_dice, faces).rule()
 
 
 def _idle_armies(reserve: object, attackers: int) -> int:
@@ -134,14 +153,19 @@ def _chain(defenders: object) -> tuple[int, ...]:
     return chain
 
 
-def _rules(defense_dice: object, faces: object, territories: int) -> list[DiceRule]:
-    rules = [dice_rule(dice, faces) for dice in _several(defense_dice, "defense_dice")]
-    if len(rules) not in (1, territories):
+def _defense_dice(given: object, in_capital: object, territories: int) -> list[int]:
+    counts = [
+        whole_number(n, "defense_dice", 1, MOST_DICE) for n in _several(given, "defense_dice")
+    ]
+    if len(counts) not in (1, territories):
         raise InputError(
             f"defense_dice: give one number, or one for each territory ({territories}),"
-            f" not {len(rules)}"
+            f" not {len(counts)}"
         )
-    return rules * (territories // len(rules))
+    counts *= territories // len(counts)
+    if in_capital is not None:
+        counts[-1] = max(counts[-1], whole_number(in_capital, "capital_defense_dice", 1, MOST_DICE))
+    return counts
 
 
 def _several(value: Any, field: str) -> tuple[Any, ...]:

@@ -1,6 +1,7 @@
 """The win chance of every battle up to a size, as an array."""
 
 import threading
+from typing import Any
 
 import numpy as np
 from cachetools import LRUCache, cached
@@ -9,7 +10,7 @@ from numpy.typing import NDArray
 from searchrisk._core.battle.dice import DiceRule
 from searchrisk._core.battle.win_table import fill_win_table
 from searchrisk._plumbing.ranges import whole_number
-from searchrisk.battles.arguments import dice_rule
+from searchrisk.battles.dice import Dice
 from searchrisk.errors import InputError
 
 LARGEST_TABLE = 10_000
@@ -18,15 +19,13 @@ CACHE_BYTES = 128 * 2**20
 Table = NDArray[np.float64]
 
 
-def win_table(
-    size: int, *, defense_dice: int = 2, faces: int = 6, out: Table | None = None
-) -> Table:
-    """Win chances indexed [attackers, defenders], both from 0 to `size`.
+def win_table(size: int, *, out: Table | None = None, **dice: Any) -> Table:
+    """Win chances indexed [attackers, defenders], both from 0 to `size`. `dice` are as in `odds`.
 
     The table is cached and read-only, unless it is computed afresh into `out`.
     """
     size = whole_number(size, "size", 0, LARGEST_TABLE)
-    rule = dice_rule(defense_dice, faces)
+    rule = Dice(**dice).rule()
     shape = (size + 1, size + 1)
     if out is None:
         return np.frombuffer(_shared_table(rule, size)).reshape(shape)

@@ -1,11 +1,13 @@
 """searchrisk odds: the exact odds of an attack."""
 
-from typing import TYPE_CHECKING, Any
+from collections.abc import Callable, Iterator
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
 
 from searchrisk._plumbing.percentages import percent
 from searchrisk._plumbing.ranges import whole_number
+from searchrisk.battles.dice import TIES
 from searchrisk.battles.exact import MOST_ARMIES, Odds, fewest_attackers, odds
 from searchrisk.battles.histogram import histogram
 from searchrisk.cli.output import json_option, make_console, print_json
@@ -16,18 +18,31 @@ if TYPE_CHECKING:
 
 LONGEST_BAR = 40
 
+F = TypeVar("F", bound=Callable[..., Any])
+
+
+def numbers_option(flag: str, text: str, default: str | None = None) -> Callable[[F], F]:
+    def read(context: click.Context, option: click.Parameter, given: str | None) -> object:
+        parts = given.strip("[] ").split(",") if given else None
+        return parts and [parse_number(part, str(option.name)) for part in parts]
+
+    return click.option(flag, default=default, metavar="N[,N...]", help=text, callback=read)
+
 
 @click.command()
 @click.argument("attackers")
 @click.argument("defenders", type=int, nargs=-1, required=True)
 @click.option("--stack", is_flag=True, help="ATTACKERS counts the army that stays behind too.")
-@click.option(
-    "--defense-dice",
-    default="2",
-    metavar="N[,N...]",
-    help="The most dice a defender rolls, 2 or 3: one number, or one for each territory.",
-)
+@click.option("--attack-dice", default=3, show_default=True, help="The most that it rolls, 1 to 4.")
+@numbers_option("--defense-dice", "Likewise; or a number for each territory.  [default: 2]", "2")
+@click.option("--capital-defense-dice", type=int, help="The last territory is such a capital.")
 @click.option("--faces", default=6, show_default=True, help="The faces of each die.")
+@numbers_option("--attack-faces", "Those of the attacker's first die, its second...")
+@numbers_option("--defense-faces", "Likewise.")
+@numbers_option("--attack-bonus", "Added to the attacker's highest die, its second highest...")
+@numbers_option("--defense-bonus", "Likewise.")
+@click.option("--ties", type=click.Choice(TIES.names, False), default="defender", help="Who wins.")
+@click.option("--balanced", is_flag=True, help="Balanced Blitz, of RISK: Global Domination 3.3.")
 @click.option("--stop-at", default=1, help="Stop once the stack holds this many armies or fewer.")
 @click.option("--reserve", default=1, help="Keep this many of the stack at home, rolling no dice.")
 @json_option
@@ -35,7 +50,6 @@ def command(
     attackers: str,
     defenders: tuple[int, ...],
     stack: bool,
-    defense_dice: str,
     as_json: bool,
     **options: Any,
 ) -> None:
@@ -49,8 +63,6 @@ def command(
     searchrisk odds --stack 30 5 1 8
     searchrisk odds 80% 7
     """
-    dice = [parse_number(part, "defense_dice") for part in defense_dice.split(",")]
-    options["defense_dice"] = dice
     wanted = parse_percentage(attackers)
     if wanted is not None:
         count = fewest_attackers(wanted, defenders, **options)
@@ -99,19 +111,16 @@ def as_report(result: Odds) -> dict[str, object]:
     }
 
 
-def describe(
-    result: Odds, defense_dice: list[int], faces: int, stop_at: int, reserve: int
-) -> list[str]:
+def describe(result: Odds, stop_at: int, reserve: int, balanced: bool, **dice: Any) -> list[str]:
     chain = ", then ".join(f"{armies:,}" for armies in result.defenders)
     attackers = f"{result.attackers:,} attacker{'s' * (result.attackers > 1)}"
     lines = [
         f"{attackers} against {chain}: {percent(result.win)} to win",
         f"The army that stays behind is not counted: the whole stack is {result.attackers + 1:,}.",
+        *describe_dice(dice),
     ]
-    if 3 in defense_dice:
-        lines.append(f"The defender rolls up to {', then '.join(map(str, defense_dice))} dice.")
-    if faces != 6:
-        lines.append(f"The dice have {faces} faces.")
+    if balanced:
+        lines.append("Balanced Blitz shapes a battle fought to the end; a stop means true dice.")
     if reserve > 1:
         lines.append(f"{reserve:,} armies of the stack stay at home and roll no dice.")
     if stop_at > 1:
@@ -124,6 +133,28 @@ def describe(
         f" and {result.defender_losses:,.1f} defenders."
     )
     return lines
+
+
+def describe_dice(dice: dict[str, Any]) -> Iterator[str]:
+    def in_turn(option: str, form: str = "{}") -> str:
+        return ", then ".join(map(form.format, dice[option]))
+
+    if dice["attack_dice"] != 3:
+        yield f"The attacker rolls up to {dice['attack_dice']} dice."
+    if set(dice["defense_dice"]) != {2}:
+        yield f"The defender rolls up to {in_turn('defense_dice')} dice."
+    if dice["capital_defense_dice"]:
+        yield f"The last territory is a capital, with {dice['capital_defense_dice']} dice."
+    if dice["faces"] != 6:
+        yield f"The dice have {dice['faces']} faces."
+    for side, roller in ("attack", "attacker"), ("defense", "defender"):
+        if dice[f"{side}_faces"]:
+            yield f"From the first on, the {roller}'s dice have {in_turn(f'{side}_faces')} faces."
+        if dice[f"{side}_bonus"]:
+            bonus = in_turn(f"{side}_bonus", "{:+}")
+            yield f"From the highest on, the {roller}'s dice get {bonus}."
+    if dice["ties"] == "attacker":
+        yield "The attacker wins ties."
 
 
 def draw_histogram(console: "Console", result: Odds) -> None:

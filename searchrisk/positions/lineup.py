@@ -47,6 +47,8 @@ class Lineup:
             if len(game_map.borders) != len(game_map.territories):
                 raise ValueError("each territory needs its list of borders")
             self.packed = PackedBoard(game_map, rules, len(players), seats, blizzards, deck)
+        except InputError:
+            raise
         except ValueError as error:  # from a Map that no reader made
             raise InputError(f"map: {error}") from None
 

@@ -4,9 +4,11 @@ import operator
 from collections.abc import Mapping
 from typing import Any, Required, TypedDict, cast
 
+from searchrisk._core.battle.dice import MOST_DICE, ONE_ROLL, chosen_dice, one_roll
 from searchrisk._core.game.game import Game
 from searchrisk._core.game.rules import MoveKind
 from searchrisk._plumbing.names import Names, quote
+from searchrisk._plumbing.ranges import whole_number
 from searchrisk.errors import IllegalMoveError, InputError
 from searchrisk.maps import Map
 from searchrisk.positions.cards import UNKNOWN_CARD, CoreCard, read_card, write_card
@@ -21,7 +23,11 @@ Move = TypedDict(
         "to": str,
         "armies": int,
         "cards": list[str],
+        "bonus": str,
         "stop_at": int,
+        "rolls": int,
+        "dice": int,
+        "defense_dice": int,
     },
     total=False,
 )
@@ -42,11 +48,12 @@ _KEYS: tuple[tuple[str, str, str], ...] = tuple(
     }.get(name, ("", "", ""))
     for name in TYPES.names
 )
+_DICE_KEYS = ("dice", "defense_dice")
+_MORE_KEYS = {TRADE: ("cards", "bonus"), ATTACK: ("rolls", *_DICE_KEYS)}
 _ALLOWED_KEYS = tuple(
-    {"type", "cards"} if kind == TRADE else {"type", *keys} - {""}
-    for kind, keys in enumerate(_KEYS)
+    {"type", *keys, *_MORE_KEYS.get(kind, ())} - {""} for kind, keys in enumerate(_KEYS)
 )
-_LARGEST_NUMBER = 2**31 - 1
+_LARGEST_NUMBER = ONE_ROLL - 1  # far more than any count of armies
 
 
 def write_move(
@@ -64,7 +71,10 @@ def write_move(
         written[source_key] = game_map.territories[source]
     if target_key:
         written[target_key] = game_map.territories[target]
-    if armies_key and not (kind == ATTACK and armies == 1):
+    if kind == ATTACK and armies >= ONE_ROLL:
+        written["rolls"] = 1
+        written |= {key: n for key, n in zip(_DICE_KEYS, chosen_dice(armies), strict=True) if n}
+    elif armies_key and not (kind == ATTACK and armies == 1):
         written[armies_key] = armies
     return cast(Move, written)
 
@@ -79,7 +89,7 @@ def parse_move(game_map: Map, game: Game, move: Mapping[str, Any]) -> CoreMove:
             extra = next(key for key in move if key not in _ALLOWED_KEYS[kind])
             raise InputError(f"move: {TYPES.names[kind]} takes no {quote(extra)}")
         if kind == TRADE:
-            return _read_trade(game_map, game, move["cards"])
+            return _read_trade(game_map, game, move)
         source_key, target_key, armies_key = _KEYS[kind]
         find = game_map.territory_names.index
         source = find(move[source_key], source_key) if source_key else 0
@@ -87,6 +97,8 @@ def parse_move(game_map: Map, game: Game, move: Mapping[str, Any]) -> CoreMove:
         armies = move.get("stop_at", 1) if kind == ATTACK else move[armies_key] if armies_key else 0
         if type(armies) is not int or abs(armies) > _LARGEST_NUMBER:
             armies = _read_number(armies, armies_key)
+        if kind == ATTACK and len(move) > 3 and armies > 0:
+            armies = _read_roll(move) or armies
         return kind, source, target, armies
     except KeyError as missing:
         raise IllegalMoveError(f"move: {missing} is missing") from None
@@ -102,11 +114,27 @@ def _read_number(value: Any, field: str) -> int:
     return max(-_LARGEST_NUMBER, min(operator.index(value), _LARGEST_NUMBER))
 
 
-def _fit_cards(game_map: Map, game: Game, texts: object) -> list[tuple[CoreCard, int | None]]:
+def _read_roll(move: Mapping[str, Any]) -> int | None:
+    """The core's `stop_at` for a single roll, if the attack asks for one."""
+    dice = {key: _read_number(move[key], key) for key in _DICE_KEYS if key in move}
+    if "rolls" not in move:
+        if dice:
+            raise InputError(f'{next(iter(dice))}: it goes with "rolls": 1')
+        return None
+    if _read_number(move["rolls"], "rolls") != 1:
+        raise InputError("rolls: it can only be 1. Leave it out to fight on")
+    counts = {key: whole_number(count, key, 1, MOST_DICE) for key, count in dice.items()}
+    return one_roll(*(counts.get(key, 0) for key in _DICE_KEYS))
+
+
+def _fit_cards(
+    game_map: Map, game: Game, move: Mapping[str, Any]
+) -> list[tuple[CoreCard, int | None]]:
     """Each of a trade's cards, with its slot in the mover's hand if it is there."""
+    texts, bonus = move["cards"], _read_bonus(game_map, move)
     if not isinstance(texts, list | tuple) or len(texts) != 3:
         raise InputError(f"cards: expected a list of three cards, got {quote(texts)}")
-    hand = game.hand(game.mover)
+    hand = dict(sorted(game.hand(game.mover).items(), key=lambda held: held[1][1] != bonus))
     cards = [read_card(game_map, text, "cards") for text in texts]
     slots: list[int | None] = [None] * 3
     # A bare kind may stand for any card of that kind, so the others choose first.
@@ -121,12 +149,23 @@ def _fit_cards(game_map: Map, game: Game, texts: object) -> list[tuple[CoreCard,
     return list(zip(cards, slots, strict=True))
 
 
-def _read_trade(game_map: Map, game: Game, texts: Any) -> CoreMove:
+def _read_bonus(game_map: Map, move: Mapping[str, Any]) -> int | None:
+    return game_map.territory_names.index(move["bonus"], "bonus") if "bonus" in move else None
+
+
+def _read_trade(game_map: Map, game: Game, move: Mapping[str, Any]) -> CoreMove:
     slots = []
-    for place, (_, slot) in enumerate(_fit_cards(game_map, game, texts)):
+    for (_, slot), text in zip(_fit_cards(game_map, game, move), move["cards"], strict=True):
         if slot is None:
-            raise InputError(f"cards: the hand has no {quote(texts[place])} left to trade")
+            raise InputError(f"cards: the hand has no {quote(text)} left to trade")
         slots.append(slot)
+    if (bonus := _read_bonus(game_map, move)) is not None:
+        hand, name = game.hand(game.mover), quote(game_map.territories[bonus])
+        slots.sort(key=lambda slot: hand[slot][1] != bonus)  # the first owned card gets it
+        if hand[slots[0]][1] != bonus:
+            raise InputError(f"bonus: none of the three cards shows {name}")
+        if not game.card_bonus_goes_to(bonus):
+            raise InputError(f"bonus: {name} is not the mover's, or the rules give no bonus now")
     return TRADE, slots[0], slots[1], slots[2]
 
 
@@ -136,7 +175,7 @@ def show_traded_cards(game_map: Map, game: Game, move: Mapping[str, Any]) -> Gam
     Any other move, and a malformed one, changes nothing.
     """
     try:
-        fitted = _fit_cards(game_map, game, move["cards"]) if "cards" in move else []
+        fitted = _fit_cards(game_map, game, move) if "cards" in move else []
     except (InputError, TypeError):
         return game
     for card, slot in fitted:
@@ -147,8 +186,10 @@ def show_traded_cards(game_map: Map, game: Game, move: Mapping[str, Any]) -> Gam
 
 
 def to_the_end(move: Move) -> Move:
-    """The move without any `stop_at`."""
-    return cast(Move, {key: value for key, value in move.items() if key != "stop_at"})
+    """An attack as one that is fought to the end; any other move as it is."""
+    if move["type"] != "attack":
+        return move
+    return {"type": "attack", "from": move["from"], "to": move["to"]}
 
 
 def describe_move(move: Mapping[str, Any]) -> str:
@@ -162,7 +203,14 @@ def describe_move(move: Mapping[str, Any]) -> str:
         case "place":
             return f"Place {armies} on {move['territory']}"
         case "trade":
-            return "Trade " + ", ".join(move["cards"])
+            bonus = f", with the bonus on {move['bonus']}" if "bonus" in move else ""
+            return "Trade " + ", ".join(move["cards"]) + bonus
+        case "attack" if "rolls" in move:
+            dice = {1: " with 1 die", None: ""}.get(
+                move.get("dice"), f" with {move.get('dice')} dice"
+            )
+            against = f", against {move['defense_dice']}" if "defense_dice" in move else ""
+            return f"Attack {move['to']} from {move['from']}, rolling once{dice}{against}"
         case "attack":
             stop = move.get("stop_at", 1)
             retreat = f", stopping at {stop:,} armies" if stop > 1 else ""

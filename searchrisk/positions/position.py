@@ -385,3 +385,11 @@ def write_luck(
 
 def with_game(position: Position, game: Game) -> Position:
     return Position(position.lineup, game, position._spellings)
+
+
+def respell(position: Position, move: Mapping[str, Any]) -> Move:
+    """The same move with the map's own names."""
+    written = position.write_move(read_move(position, move))
+    if "bonus" in move:
+        written["bonus"] = position.map.territory_names.match(move["bonus"])
+    return written

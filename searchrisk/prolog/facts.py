@@ -5,9 +5,10 @@ from functools import lru_cache
 
 from searchrisk._core.battle.forecast import forecast_win
 from searchrisk._core.game.board import MAX_ARMIES, NOBODY
+from searchrisk.battles.dice import Dice
 from searchrisk.battles.exact import MOST_ARMIES, odds
 from searchrisk.battles.table_files import victory_fact
-from searchrisk.battles.tables import win_table
+from searchrisk.battles.tables import Table, win_table
 from searchrisk.maps.model import mission_continents
 from searchrisk.positions import Position, checked_position
 from searchrisk.positions.cards import KINDS, UNKNOWN_CARD
@@ -118,14 +119,19 @@ def _missions(position: Position, players: list[str]) -> Iterator[str]:
             yield f"mission({player}, destroy({players[first]}))"
 
 
-def win_chance(attackers: int, defenders: int, dice: int) -> float:
+def win_chance(attackers: int, defenders: int, dice: Dice) -> float:
     if max(attackers, defenders) <= TABLE_SIZE:
-        return float(win_table(TABLE_SIZE, defense_dice=dice)[attackers, defenders])
+        return float(_table(dice)[attackers, defenders])
     if not (attackers and defenders):
         return float(attackers > 0)
     if max(attackers, defenders) <= MOST_ARMIES:
-        return odds(attackers, defenders, defense_dice=dice).win
-    return forecast_win(dice, min(attackers, MAX_ARMIES - 1), defenders)
+        return odds(attackers, defenders, **dice._asdict()).win
+    return forecast_win(dice.model(), min(attackers, MAX_ARMIES - 1), defenders)
+
+
+@lru_cache(maxsize=4)
+def _table(dice: Dice) -> Table:
+    return win_table(TABLE_SIZE, **dice._asdict())
 
 
 def _victories(position: Position) -> Iterator[str]:
@@ -139,4 +145,4 @@ def _victories(position: Position) -> Iterator[str]:
         if armies[source] and owners[source] != owners[target]
     }
     for battle in sorted(battles):
-        yield victory_fact(*battle, win_chance(*battle, position.rules.defense_dice))
+        yield victory_fact(*battle, win_chance(*battle, position.rules.dice()))

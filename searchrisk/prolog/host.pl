@@ -14,14 +14,15 @@ most_inferences(20_000_000).
 user:victory(Attackers, Defenders, Chance) :-
     army_count(Attackers),
     army_count(Defenders),
-    user:defense_dice(Dice),
-    Battle is (Attackers << 32) + (Defenders << 2) + Dice,
+    Battle is (Attackers << 32) + Defenders,
     (   known_chance(Battle, Found)
     ->  true
-    ;   user:risk_win_chance(Attackers, Defenders, Dice, Found),
+    ;   user:risk_win_chance(Attackers, Defenders, Found),
         assertz(known_chance(Battle, Found))
     ),
     Chance = Found.
+
+forget_chances :- retractall(known_chance(_, _)).
 
 army_count(Count) :- var(Count), !, between(0, 100, Count).
 army_count(Count) :- between(0, 1_000_000, Count).

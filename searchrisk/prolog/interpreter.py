@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from searchrisk._plumbing.extras import require
+from searchrisk.battles.dice import Dice
 from searchrisk.errors import InputError
 from searchrisk.positions import Position
 from searchrisk.positions.lineup import Lineup
@@ -22,7 +23,12 @@ class Interpreter:
         pyswip = _import_pyswip()
         self._prolog = pyswip.Prolog
         self._lineup: Lineup | None = None
-        pyswip.registerForeign(_unify_win_chance, "risk_win_chance", 4)
+        self._dice = Dice()
+
+        def unify_win_chance(attackers: int, defenders: int, chance: Any) -> None:
+            chance.unify(facts.win_chance(attackers, defenders, self._dice))
+
+        pyswip.registerForeign(unify_win_chance, "risk_win_chance", 3)
         list(self._prolog.query(f"use_module({atom(str(_HOST))})"))
         supplied = _list(facts.LASTING + facts.CHANGING)
         self._solve(f"load_rules({atom(path)}, {atom(text)}, {supplied})")
@@ -38,7 +44,9 @@ class Interpreter:
         if position.lineup is not self._lineup:
             self._replace(facts.LASTING, facts.lasting_facts(position.lineup))
             self._solve(f"number_territories({_list(map(atom, position.map.territories))})")
-            self._lineup = position.lineup
+            if position.rules.dice() != self._dice:
+                self._solve("forget_chances")
+            self._lineup, self._dice = position.lineup, position.rules.dice()
         self._replace(facts.CHANGING, facts.changing_facts(position))
 
     def holds(self, question: str) -> bool:
@@ -81,10 +89,6 @@ def _import_pyswip() -> Any:
         raise InputError(
             "this needs SWI-Prolog. Run: apt install swi-prolog-nox, or brew install swi-prolog"
         ) from None
-
-
-def _unify_win_chance(attackers: int, defenders: int, dice: int, chance: Any) -> None:
-    chance.unify(facts.win_chance(attackers, defenders, dice))
 
 
 def _list(terms: Iterable[str]) -> str:

@@ -84,7 +84,7 @@ def _forms(position: Position, move: Move) -> list[Move]:
     """
     _, source, _, stop_at = core_move = read_move(position, move)
     move = position.write_move(core_move)
-    if "stop_at" not in move:
+    if move == to_the_end(move):
         return [move]
     risked = position.game.armies[source] - stop_at
     return [to_the_end(move)] + [move] * (risked <= LARGEST_STOPPED_BATTLE)

@@ -4,7 +4,7 @@ from heapq import nlargest
 
 from searchrisk.battles.exact import Odds, fewest_attackers, odds
 from searchrisk.errors import InputError
-from searchrisk.positions.moves import ATTACK
+from searchrisk.positions.attacks import attack_odds
 from searchrisk.web.scenes import Json, sent_position
 
 LIKELY_ENDINGS = 6
@@ -12,12 +12,7 @@ LIKELY_ENDINGS = 6
 
 def battle(position: Json, move: Json) -> Json:
     """The odds of a legal attack, and its likeliest results."""
-    asked = sent_position(position)
-    kind, source, target, stop_at = asked.legal_move(move)
-    if kind != ATTACK:
-        raise InputError("move: only an attack has odds")
-    armies, dice = asked.game.armies, asked.game.defense_dice[target]
-    attack = odds(armies[source] - 1, armies[target], defense_dice=dice, stop_at=stop_at)
+    attack = attack_odds(sent_position(position), move)
     likely = [
         {"result": {"from": end.attackers + 1, "to": end.defenders}, "chance": end.chance}
         for end in nlargest(LIKELY_ENDINGS, attack.endings, key=lambda end: end.chance)

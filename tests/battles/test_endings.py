@@ -5,13 +5,19 @@ from itertools import product
 
 import pytest
 
-from searchrisk._core.battle.dice import sample_fights
 from searchrisk._core.battle.endings import can_end, list_endings
+from searchrisk._core.battle.fights import sample_fights
+from searchrisk.battles.dice import Dice
 from tests import plain_battles
 
 
+def with_model(dice, *battle):
+    return Dice(defense_dice=dice).model(), *battle
+
+
 def endings(*battle):
-    return {(stack, defenders): chance for stack, defenders, chance in list_endings(*battle)}
+    found = list_endings(*with_model(*battle))
+    return {(stack, defenders): chance for stack, defenders, chance in found}
 
 
 @pytest.mark.parametrize("dice", [2, 3])
@@ -40,7 +46,7 @@ def test_huge_battles_keep_all_their_probability(battle):
 
 @pytest.mark.parametrize("battle", [(2, 9, 7, 1), (3, 40, 20, 1), (2, 30, 20, 12), (2, 5, 2, 4)])
 def test_conquests_come_first_and_each_side_is_best_first(battle):
-    found = list_endings(*battle)
+    found = list_endings(*with_model(*battle))
     assert found == sorted(found, key=lambda ending: (ending[1], -ending[0]))
 
 
@@ -50,18 +56,19 @@ def test_an_ending_is_possible_just_when_it_has_a_chance():
         stack, defenders = rng.randint(2, 45), rng.randint(1, 40)
         battle = rng.choice([2, 3]), stack, defenders, rng.choice([1, rng.randint(1, stack + 1)])
         lefts = product(range(-1, stack + 2), range(-1, defenders + 2))
-        assert {left for left in lefts if can_end(*battle, *left)} == endings(*battle).keys()
+        asked = with_model(*battle)
+        assert {left for left in lefts if can_end(*asked, *left)} == endings(*battle).keys()
 
 
 def test_an_ending_too_unlikely_for_a_float_is_still_possible():
-    assert can_end(2, 10**6, 10**6, 1, 10**6, 0)
-    assert not can_end(2, 10**6, 10**6, 1, 2, 1)
+    assert can_end(Dice().model(), 10**6, 10**6, 1, 10**6, 0)
+    assert not can_end(Dice().model(), 10**6, 10**6, 1, 2, 1)
 
 
 @pytest.mark.parametrize("battle", [(2, 8, 6, 1), (3, 9, 5, 4), (2, 6, 6, 5), (3, 2, 3, 1)])
 def test_random_fights_follow_the_exact_chances(battle):
     fights = 40_000
-    seen, expected = Counter(sample_fights(*battle, fights, 7)), endings(*battle)
+    seen, expected = Counter(sample_fights(*with_model(*battle), fights, 7)), endings(*battle)
     assert seen.keys() == expected.keys()
     for left, chance in expected.items():
         assert abs(seen[left] - fights * chance) < 4.5 * math.sqrt(fights * chance)

@@ -6,20 +6,22 @@ import pytest
 
 from searchrisk._core.battle.endings import list_endings
 from searchrisk._core.battle.forecast import forecast_losses, forecast_win, list_buckets
+from searchrisk.battles.dice import Dice
 
-pytestmark = pytest.mark.parametrize("dice", [2, 3])
+EVEN_ODDS = {Dice().model(): 0.853, Dice(defense_dice=3).model(): 1.71}
+pytestmark = pytest.mark.parametrize("dice", EVEN_ODDS, ids=["two dice", "three dice"])
 
 
 def varied_battles(dice):
     """(attackers, defenders): small, around the table's edge, lopsided, and large but close."""
-    rng = random.Random(dice)
+    rng = random.Random(dice.number + 2)
     yield from product([1, 2, 3, 4, 5, 8, 9, 13, 30, 39, 40, 63, 64, 65, 127, 128, 5000], repeat=2)
     for _ in range(250):
         yield rng.randint(1, 20), rng.randint(1, 12)
         yield rng.randint(1, 140), rng.randint(1, 110)
     for defenders in [200, 1000, 30_000]:
         for deviations in range(-8, 9):
-            even = defenders * {2: 0.853, 3: 1.71}[dice]
+            even = defenders * EVEN_ODDS[dice]
             yield round(even + deviations * even**0.5), defenders
 
 

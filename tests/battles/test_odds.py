@@ -142,7 +142,7 @@ def test_a_chance_out_of_reach_is_refused():
         *[("defenders", bad) for bad in (0, [], [3, 0], "12", {1, 2}, [[1]], [60_000] * 2, 2.5)],
         ("defenders", range(1, 10**12)),
         pytest.param("defenders", 10**5000, id="endless"),
-        *[("defense_dice", bad) for bad in (1, 4, 2.0, [2, 3], [])],
+        *[("defense_dice", bad) for bad in (0, 5, 2.0, [2, 3], [])],
         *[("faces", bad) for bad in (1, 21, 6.0)],
         ("stop_at", 0),
         ("reserve", 11),

@@ -19,6 +19,7 @@ from searchrisk._core.players.policy import Policy
 from searchrisk._core.tools.agent_view import AgentView
 from searchrisk._core.tools.audit import audit_game
 from searchrisk._core.tools.episode import Episode
+from searchrisk.battles.dice import Dice
 from searchrisk.evaluation import load_evaluator
 from searchrisk.fuzzy import PERSONALITIES
 from searchrisk.maps import Continent
@@ -64,6 +65,13 @@ def _odd_map(chance):
     return sr.Map(("",) * size, tuple(Continent("", *part) for part in parts), tuple(borders))
 
 
+ODD_DICE = (
+    Dice(balanced=True),
+    Dice(4, 1, ties="attacker"),
+    Dice(1, 3, defense_bonus=(1,), balanced=True),
+)
+
+
 def _odd_rules(chance):
     options = {
         "cards": ("progressive", "fixed", "risiko", "none", (0,), (3, MAX_ARMIES)),
@@ -71,7 +79,7 @@ def _odd_rules(chance):
         "forced_trades": (True, True, False),
         "cash_after_kill": (5, 6, MAX_ARMIES),
         "fortify": ("adjacent", "connected", "unlimited", "one_step", "none"),
-        "defense_dice": (2, 3),
+        "defense_dice": (2, 2, 3),
         "capital_defense_dice": (2, 3),
         "goal": (
             "world",
@@ -89,6 +97,8 @@ def _odd_rules(chance):
         "setup_batch": (0, 1, MAX_ARMIES),
     }
     chosen = {name: chance.choice(values) for name, values in options.items()}
+    if chance.random() < 0.3:
+        chosen |= chance.choice(ODD_DICE)._asdict()
     return sr.Rules(**_now_and_then(chosen, chance))
 
 
@@ -167,6 +177,8 @@ def _search(game, move, chance):
 
 
 def _call_wrongly(game, move, chance):
+    rolled = chance.choice((Dice(), Dice(3, 3), *ODD_DICE))
+    model = rolled.model()
     method, arguments = chance.choice(
         [
             (game.play, [move, 1]),
@@ -176,14 +188,14 @@ def _call_wrongly(game, move, chance):
             (game.seen_by, [0]),
             (game.with_guessed_secrets, [0, 1]),
             (game.with_card_shown, [0, (0, 0)]),
-            (endings.list_endings, [2, 70, 9, 3]),
-            (endings.can_end, [2, 9, 9, 1, 5, 0]),
-            (forecast.forecast_win, [3, 70, 60]),
-            (forecast.forecast_losses, [2, 70]),
-            (forecast.list_buckets, [2, 70, 5, 8, 4]),
-            (chain.fight_chain, [30, 0, 2, [(4, dice.DiceRule(3, 4))] * 2]),
-            (fill_win_table, [dice.DiceRule(2, 6), 7, np.zeros(64)]),
-            (dice.DiceRule, [2, 6]),
+            (endings.list_endings, [model, 70, 9, 3]),
+            (endings.can_end, [model, 9, 9, 1, 5, 0]),
+            (forecast.forecast_win, [model, 70, 60]),
+            (forecast.forecast_losses, [model, 70]),
+            (forecast.list_buckets, [model, 70, 5, 8, 4]),
+            (chain.fight_chain, [30, 0, 2, [(4, rolled.rule())] * 2]),
+            (fill_win_table, [rolled.rule(), 7, np.zeros(64)]),
+            (dice.DiceRule, [[6, 8], [4], [1], [-1]]),
         ]
     )
     with contextlib.suppress(*REFUSALS):

@@ -74,7 +74,7 @@ def test_a_player_sees_only_their_own_cards_and_mission():
         ({"phase": "occupy"}, "occupy: the occupy phase needs it"),
         ({"phase": "claim"}, "every territory has an owner"),
         ({"rules": "clasic"}, "did you mean 'classic'"),
-        ({"rules": {"defense_dice": 4}}, "rules.defense_dice"),
+        ({"rules": {"defense_dice": 5}}, "rules.defense_dice"),
         ({"rules": {"goal": {"territories": 50}}}, "the map has 42"),
         ({"rules": "capitals"}, "'red' has none"),
         ({"cards": {"red": ["tank"]}}, "cards.red: unknown card 'tank'"),

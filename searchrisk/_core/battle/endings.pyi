@@ -1,8 +1,10 @@
+from searchrisk._core.battle.dice import Model
+
 def list_endings(
-    defense_dice: int, stack: int, defenders: int, stop_at: int
+    model: Model, stack: int, defenders: int, stop_at: int
 ) -> list[tuple[int, int, float]]: ...
 def can_end(
-    defense_dice: int,
+    model: Model,
     stack: int,
     defenders: int,
     stop_at: int,

@@ -6,6 +6,7 @@ from libc.limits cimport INT_MAX
 from libc.stdlib cimport free, malloc, qsort
 from libc.string cimport memset
 
+from searchrisk._core.battle.balance cimport balance
 from searchrisk._core.battle.dice cimport Dice, DiceRule, check_battle, is_single_roll
 from searchrisk._core.battle.endings cimport (
     Assault,
@@ -19,7 +20,7 @@ from searchrisk._core.battle.endings cimport (
 cdef enum:
     MANY_STACKS = 512  # a wider choice of stacks loses its negligible tails
     QUICK_BATTLE = 10_000  # stack times defenders; not worth releasing the GIL for
-    MOST_SHORT_ENDINGS = 8  # of a battle: from the stack that rolls once, and one that does not
+    MOST_SHORT_ENDINGS = 10  # of a battle: from the stack that rolls once, and one that does not
 
 cdef double NEGLIGIBLE = 1e-21
 
@@ -31,19 +32,45 @@ cdef struct March:
     int stack
 
 
+cdef int balanced_attack(
+    const March* march, const Dice* dice, int defenders, Ending* out
+) noexcept nogil:
+    """Balancing is not linear, so each stack that may arrive fights a battle of its own."""
+    cdef double certain = 1
+    cdef Assault assault = Assault(&certain, 1, 0, defenders, 1)
+    cdef Ending* own = <Ending*>malloc(most_endings(march.stack, defenders) * sizeof(Ending))
+    cdef int count = 0 if own else -1, fewer, i, place
+    for i in range(march.stack + defenders):
+        place = i - march.stack
+        out[i] = Ending(-place, 0, 0) if place < 0 else Ending(1, place + 1, 0)
+    for fewer in range(march.stacks):
+        assault.stack = march.stack - fewer
+        if assault.stack == 1:
+            out[march.stack + defenders - 1].chance += march.chances[fewer]
+        elif count >= 0:
+            count = assault_endings(dice, &assault, own)
+            for i in range(balance(own, count)):
+                place = own[i].defenders - 1 if own[i].defenders else -own[i].stack
+                out[march.stack + place].chance += march.chances[fewer] * own[i].chance
+    free(own)
+    return march.stack + defenders if count >= 0 else -1
+
+
 cdef int attack(
     const March* march, const Dice* dice, int defenders, int stop_at, bint first, Ending* out
 ) noexcept nogil:
     """The endings of the next battle, for every stack that may arrive at it."""
     cdef Assault assault = Assault(march.chances, march.stacks, march.stack, defenders, stop_at)
     cdef int count = 0, stack, rolled, i
+    if dice.balanced and stop_at == 1 and march.stacks:
+        return balanced_attack(march, dice, defenders, out)
     while assault.count:
         stack = march.stack - assault.count + 1
         if stack <= stop_at and not first:
             out[count] = Ending(stack, defenders, 1)
             rolled = 1
         elif is_single_roll(stack, stop_at):
-            rolled = roll_endings(dice, stack, defenders, out + count)
+            rolled = roll_endings(dice, stack, defenders, stop_at, out + count)
         else:
             rolled = assault_endings(dice, &assault, out + count)
             return -1 if rolled < 0 else count + rolled
@@ -135,11 +162,11 @@ def fight_chain(int stack, int idle, int stop_at, list battles not None):
     cdef size_t room = 2 * <size_t>max(stack, 0)  # for the conquests, and for stacks that stop
     cdef DiceRule rule
     for defenders, rule in battles:
-        check_battle(2, stack, defenders, stop_at)
+        check_battle(stack, defenders, stop_at)
         ahead += defenders
-        check_battle(2, stack, 0 if rule is None else ahead, stop_at)
+        check_battle(stack, 0 if rule is None else ahead, stop_at)
         room += most_endings(MOST_SHORT_ENDINGS, defenders)
-    check_battle(2, stack, ahead, 1)
+    check_battle(stack, ahead, 1)
     if not 0 <= idle <= 2**24:
         raise ValueError("no such reserve")
     cdef March march = March(NULL, 0, NULL, 1, stack)

@@ -1,75 +1,79 @@
-# One roll of the dice, and battles played out with random rolls.
+# The chances of one roll, and the battle models that games are played under.
 
-from libc.stdint cimport uint8_t, uint64_t
+from libc.stdint cimport uint8_t
 
-from searchrisk._core.base.rng cimport Rng, random_bits
 
+cpdef enum:
+    MOST_DICE = 4
+    MOST_FACES = 20
+    # A `stop_at` from here up asks for one roll. Its low bits may limit each side's dice.
+    ONE_ROLL = 0x2000000
 
 cdef enum:
-    MOST_DICE = 3
+    USUAL_DICE = 3  # the attacker's
 
 cdef struct Dice:
-    int defense  # the most dice that the defender rolls
-    double chance[4][4][4]  # [attack dice][defense dice][attackers lost]
+    int attack  # the most dice that each side rolls
+    int defense
+    bint balanced  # a battle fought to the end follows Balanced Blitz
+    bint is_plain  # three dice against two or three, all alike and with no bonus
+    double chance[5][5][5]  # [attack dice][defense dice][attackers lost]
 
 # How a battle is fought. Code outside this folder only passes it on.
 ctypedef uint8_t BattleModel
 
+# The standard models are always there, and have faster paths. models.pyx numbers the others.
 cdef enum:
-    CLASSIC_BATTLE, THREE_DICE_BATTLE, BATTLE_MODELS
+    CLASSIC_BATTLE, THREE_DICE_BATTLE, STANDARD_MODELS
+
+cdef enum:
+    BATTLE_MODELS = 256
 
 cdef Dice MODEL_DICE[<int>BATTLE_MODELS]
-# [attack dice][defense dice][n]: random bits above this cost the attacker more than n armies.
-cdef uint64_t LOSS_THRESHOLDS[4][4][4]
 
-cdef int check_battle(int defense_dice, int stack, int defenders, int stop_at) except -1
-
-
-cdef inline BattleModel battle_model(int defense_dice) noexcept nogil:
-    return THREE_DICE_BATTLE if defense_dice == 3 else CLASSIC_BATTLE
-
-
-cdef inline int defense_dice_of(BattleModel model) noexcept nogil:
-    return 3 if model == THREE_DICE_BATTLE else 2
+cdef int check_battle(int stack, int defenders, int stop_at) except -1
 
 
 cdef inline bint is_single_roll(int stack, int stop_at) noexcept nogil:
     return stop_at > 1 and stop_at >= stack - 1
 
 
-cdef inline int roll_dice(Rng* rng, int attack, int defense) noexcept nogil:
-    """The attackers lost."""
-    cdef const uint64_t* thresholds = LOSS_THRESHOLDS[attack][defense]
-    cdef uint64_t bits = random_bits(rng)
-    return (bits > thresholds[0]) + (bits > thresholds[1]) + (bits > thresholds[2])
+cdef inline int chosen_attack_dice(int stop_at) noexcept nogil:
+    """0 for as many as may be rolled."""
+    return (stop_at >> 3) & 7 if stop_at >= ONE_ROLL else 0
 
 
-cdef inline void fight(
-    Rng* rng, BattleModel model, int* stack, int* defenders, int stop_at
-) noexcept nogil:
-    """Roll at least once, until the territory falls or the stack is down to `stop_at`."""
-    cdef Rng state = rng[0]
-    cdef int attackers = stack[0] - 1, standing = defenders[0]
-    cdef int floor = attackers if is_single_roll(stack[0], stop_at) else stop_at - 1
-    cdef int defense_dice = defense_dice_of(model)
-    cdef int attack, defense, lost
-    # Far from the end the dice do not change, so a roll need not wait for the one before.
-    while (attackers - floor > MOST_DICE) & (standing > MOST_DICE):
-        lost = roll_dice(&state, MOST_DICE, defense_dice)
-        attackers -= lost
-        standing -= defense_dice - lost
-    while True:
-        attack = min(attackers, <int>MOST_DICE)
-        defense = min(standing, defense_dice)
-        lost = roll_dice(&state, attack, defense)
-        attackers -= lost
-        standing -= min(attack, defense) - lost
-        if (standing <= 0) | (attackers <= floor):
-            break
-    rng[0] = state
-    stack[0] = attackers + 1
-    defenders[0] = standing
+cdef inline int chosen_defense_dice(int stop_at) noexcept nogil:
+    return stop_at & 7 if stop_at >= ONE_ROLL else 0
+
+
+cdef inline int attack_dice(const Dice* dice, int stack, int stop_at) noexcept nogil:
+    return min(stack - 1, dice.attack, chosen_attack_dice(stop_at) or <int>MOST_DICE)
+
+
+cdef inline int defense_dice(const Dice* dice, int defenders, int stop_at) noexcept nogil:
+    return min(defenders, dice.defense, chosen_defense_dice(stop_at) or <int>MOST_DICE)
+
+
+cdef inline int full_pairs(const Dice* dice) noexcept nogil:
+    """The armies that a roll of all the dice costs, both sides together."""
+    return min(dice.attack, dice.defense)
+
+
+cdef inline const double* full_roll(const Dice* dice) noexcept nogil:
+    return dice.chance[dice.attack][dice.defense]
+
+
+cdef inline double mean_loss(const Dice* dice) noexcept nogil:
+    """What that roll costs the attacker."""
+    cdef const double* roll = full_roll(dice)
+    return roll[1] + 2 * roll[2] + 3 * roll[3] + 4 * roll[4]
 
 
 cdef class DiceRule:
     cdef Dice dice
+
+
+cdef class Model:
+    cdef readonly BattleModel number
+    cdef object __weakref__

@@ -1,102 +1,125 @@
 """The chances of one roll, from integer counts."""
 
-from libc.stdint cimport UINT64_MAX, int64_t, uint64_t
+from libc.stdint cimport int64_t
 from libc.string cimport memset
 
-from searchrisk._core.base.rng cimport Rng
+
+cdef list list_throws(faces, bonus):
+    """Each way for dice with these faces to fall: the scores, highest die first, and its count."""
+    throws = {(): 1}
+    for count in faces:
+        before, throws = throws, {}
+        for shown, ways in before.items():
+            for face in range(1, count + 1):
+                after = tuple(sorted((*shown, face), reverse=True))
+                throws[after] = throws.get(after, 0) + ways
+    return [
+        ([face + more for face, more in zip(shown, bonus)], ways) for shown, ways in throws.items()
+    ]
 
 
 cdef struct Throw:
-    int face[3]  # highest first; 0 for a die that is not rolled
-    int ways  # the orders in which these faces can fall
-
-cdef enum:
-    FACES_LIMIT = 20
-    MOST_THROWS = 1540  # sorted triples of that many faces
-
-MOST_FACES = FACES_LIMIT
+    int score[MOST_DICE]
+    int ways
 
 
-cdef int list_throws(int dice, int faces, Throw* out) noexcept nogil:
-    cdef int high, middle, low, ties, count = 0
-    for high in range(1, faces + 1):
-        for middle in range(dice > 1, (high if dice > 1 else 0) + 1):
-            for low in range(dice > 2, (middle if dice > 2 else 0) + 1):
-                ties = (high == middle) + (low > 0 and middle == low)
-                out[count].face[0], out[count].face[1], out[count].face[2] = high, middle, low
-                out[count].ways = 1 if ties == dice - 1 else dice if ties or dice == 2 else 6
-                count += 1
-    return count
+cdef bytearray pack_throws(faces, bonus):
+    throws = list_throws(faces, bonus)
+    cdef bytearray packed = bytearray(len(throws) * sizeof(Throw))
+    cdef Throw* throw = <Throw*><char*>packed
+    cdef int die
+    for scores, ways in throws:
+        for die in range(len(scores)):
+            throw.score[die] = scores[die]
+        throw.ways = ways
+        throw += 1
+    return packed
 
 
-cdef void weigh_roll(int attack, int defense, int faces, double* chance) noexcept nogil:
-    cdef Throw attacks[MOST_THROWS]
-    cdef Throw defenses[MOST_THROWS]
-    cdef int attack_count = list_throws(attack, faces, attacks)
-    cdef int defense_count = list_throws(defense, faces, defenses)
-    cdef int64_t ways[4]
-    cdef int i, j, pair, lost
+cdef void weigh_roll(
+    bytearray attacks, bytearray defenses, int pairs, bint attacker_wins_ties, double* chance
+) noexcept:
+    cdef const Throw* ours = <Throw*><char*>attacks
+    cdef const Throw* theirs = <Throw*><char*>defenses
+    cdef int64_t ways[MOST_DICE + 1]
+    cdef int64_t total = 0
+    cdef size_t i, j
+    cdef int pair, lost
     memset(ways, 0, sizeof(ways))
-    for i in range(attack_count):
-        for j in range(defense_count):
+    for i in range(len(attacks) // sizeof(Throw)):
+        for j in range(len(defenses) // sizeof(Throw)):
             lost = 0
-            for pair in range(min(attack, defense)):
-                lost += attacks[i].face[pair] <= defenses[j].face[pair]
-            ways[lost] += attacks[i].ways * defenses[j].ways
-    for lost in range(4):
-        chance[lost] = ways[lost] / <double>(ways[0] + ways[1] + ways[2] + ways[3])
+            for pair in range(pairs):
+                lost += ours[i].score[pair] + attacker_wins_ties <= theirs[j].score[pair]
+            ways[lost] += <int64_t>ours[i].ways * theirs[j].ways
+    for lost in range(pairs + 1):
+        total += ways[lost]
+    for lost in range(pairs + 1):
+        chance[lost] = ways[lost] / <double>total
 
 
-cdef void make_dice(Dice* dice, int defense_dice, int faces) noexcept nogil:
-    cdef int attack, defense
-    memset(dice, 0, sizeof(Dice))
-    dice.defense = defense_dice
-    for attack in range(1, MOST_DICE + 1):
-        for defense in range(1, defense_dice + 1):
-            weigh_roll(attack, defense, faces, dice.chance[attack][defense])
-
-
-cdef void fill_thresholds(const Dice* dice) noexcept:
-    cdef int attack, defense, lost
-    cdef double below
-    for attack in range(MOST_DICE + 1):
-        for defense in range(MOST_DICE + 1):
-            below = 0
-            for lost in range(4):
-                below += dice.chance[attack][defense][lost]
-                LOSS_THRESHOLDS[attack][defense][lost] = (
-                    <uint64_t>(below * 2.0**64) if lost < min(attack, defense) else UINT64_MAX
-                )
-
-
-make_dice(&MODEL_DICE[<int>CLASSIC_BATTLE], 2, 6)
-make_dice(&MODEL_DICE[<int>THREE_DICE_BATTLE], 3, 6)
-fill_thresholds(&MODEL_DICE[<int>THREE_DICE_BATTLE])
+cdef list throws_by_dice(faces, bonus):
+    if not (
+        1 <= len(faces) <= MOST_DICE
+        and all([2 <= count <= MOST_FACES for count in faces])
+        and all([abs(more) <= MOST_FACES for more in bonus])
+    ):
+        raise ValueError("no such dice")
+    bonus = (*bonus, *[0] * MOST_DICE)
+    return [pack_throws(faces[:count], bonus) for count in range(len(faces) + 1)]
 
 
 cdef class DiceRule:
-    """The chances of every roll, for a number of defense dice and of faces."""
+    """The chances of every roll. A side has a die for each of its `faces`, in the order rolled.
 
-    def __cinit__(self, int defense_dice, int faces):
-        if not (2 <= defense_dice <= MOST_DICE and 2 <= faces <= FACES_LIMIT):
-            raise ValueError("no such dice")
-        make_dice(&self.dice, defense_dice, faces)
+    Its bonuses go to its highest die, its second highest, and so on.
+    """
+
+    def __cinit__(
+        self, attack_faces, defense_faces, attack_bonus=(), defense_bonus=(),
+        bint attacker_wins_ties=False, bint balanced=False,
+    ):
+        attacks = throws_by_dice(attack_faces, attack_bonus)
+        defenses = throws_by_dice(defense_faces, defense_bonus)
+        cdef Dice* dice = &self.dice
+        cdef int attack, defense
+        dice.attack, dice.defense, dice.balanced = len(attacks) - 1, len(defenses) - 1, balanced
+        dice.is_plain = (
+            dice.attack == USUAL_DICE
+            and dice.defense in (2, 3)
+            and len({*attack_faces, *defense_faces}) == 1
+            and not any((*attack_bonus, *defense_bonus))
+        )
+        for attack in range(1, dice.attack + 1):
+            for defense in range(1, dice.defense + 1):
+                weigh_roll(
+                    attacks[attack], defenses[defense], min(attack, defense), attacker_wins_ties,
+                    dice.chance[attack][defense],
+                )
 
 
-def sample_fights(int defense_dice, int stack, int defenders, int stop_at, int count, Rng seed):
-    """The (stack, defenders) left by each of `count` random battles; for tests."""
-    cdef int stack_left, defenders_left
-    check_battle(defense_dice, stack, defenders, stop_at)
-    endings = []
-    for _ in range(count):
-        stack_left, defenders_left = stack, defenders
-        fight(&seed, battle_model(defense_dice), &stack_left, &defenders_left, stop_at)
-        endings.append((stack_left, defenders_left))
-    return endings
+cdef class Model:
+    """Holds a battle model's number for as long as a game needs it. Get one from `battle_model`."""
+
+    def __init__(self):
+        raise TypeError("use battle_model")
 
 
-cdef int check_battle(int defense_dice, int stack, int defenders, int stop_at) except -1:
-    if not 2 <= defense_dice <= 3 or stack < 2 or min(defenders, stop_at) < 1:
+MODEL_DICE[<int>CLASSIC_BATTLE] = DiceRule([6] * 3, [6] * 2).dice
+MODEL_DICE[<int>THREE_DICE_BATTLE] = DiceRule([6] * 3, [6] * 3).dice
+
+
+def one_roll(int attack=0, int defense=0):
+    """The `stop_at` for one roll of so many dice; 0 means as many as may be rolled."""
+    return ONE_ROLL + ((attack & 7) << 3) + (defense & 7)
+
+
+def chosen_dice(int stop_at):
+    return chosen_attack_dice(stop_at), chosen_defense_dice(stop_at)
+
+
+cdef int check_battle(int stack, int defenders, int stop_at) except -1:
+    if stack < 2 or min(defenders, stop_at) < 1:
         raise ValueError("no such battle")
     if max(stack, defenders) > 2**24:
         raise ValueError("too large a battle")

@@ -2,29 +2,35 @@
 
 While both sides roll all their dice, each roll costs the same number of armies in all, so the
 chances move as one band from an anti-diagonal to the next. What leaves that region lands in one
-of two strips, three armies wide, which are then followed state by state.
+of two strips, four armies wide, which are then followed state by state.
 """
 
 from libc.math cimport sqrt
 from libc.stdlib cimport calloc, free, malloc
 from libc.string cimport memcpy, memset
 
+from searchrisk._core.battle.balance cimport balance
 from searchrisk._core.battle.dice cimport (
-    BATTLE_MODELS,
     MODEL_DICE,
-    MOST_DICE,
+    ONE_ROLL,
+    STANDARD_MODELS,
     Dice,
-    battle_model,
+    Model,
+    attack_dice,
     check_battle,
+    defense_dice,
+    full_pairs,
+    full_roll,
     is_single_roll,
+    mean_loss,
 )
 
 
 cdef enum:
-    STRIP = 3  # states across a strip
-    PAD = 4  # room for zeros at each end of a band
+    STRIP = 4  # states across a strip
+    PAD = 5  # room for zeros at each end of a band
     NARROW = 256  # a side this small keeps the band narrow, so every tail is followed
-    LOCAL_DOUBLES = 1024  # smaller battles need no heap
+    LOCAL_DOUBLES = 1280  # smaller battles need no heap
     TABLED = 13  # stacks and defenders below this are looked up
 
 cdef double UNDERFLOW = 1e-290  # stops short of denormals, which are slow
@@ -41,7 +47,7 @@ cdef struct Sweep:
     int attackers  # at the start, without the army that stays behind
     int defenders
     int floor  # this many attackers roll no more
-    int edge  # this many attackers roll no more, or roll fewer than three dice
+    int edge  # this many attackers roll no more, or roll fewer than all their dice
     double cutoff  # smaller chances are dropped
     double* thin_defense  # [attackers lost][defenders left], above the edge
     double* thin_attack  # [defenders lost][edge - attackers left]
@@ -66,20 +72,26 @@ cdef inline void deposit(Sweep* sweep, int attackers, int defenders, double chan
 
 
 cdef inline void roll_band(Band* band, const Dice* dice) noexcept nogil:
-    cdef const double* roll = dice.chance[MOST_DICE][dice.defense]
+    cdef const double* roll = full_roll(dice)
+    cdef int pairs = full_pairs(dice), lost
     cdef double p0 = roll[0], p1 = roll[1], p2 = roll[2], p3 = roll[3]
     cdef double* old = band.chance
     cdef double* new = band.spare
     cdef Py_ssize_t i
     for i in range(1, PAD):
         old[band.first - i] = old[band.last + i] = 0
-    band.last += dice.defense
-    if dice.defense == 2:
+    band.last += pairs
+    if pairs == 2:
         for i in range(band.first, band.last + 1):
             new[i] = p0 * old[i - 2] + p1 * old[i - 1] + p2 * old[i]
-    else:
+    elif pairs == 3:
         for i in range(band.first, band.last + 1):
             new[i] = p0 * old[i - 3] + p1 * old[i - 2] + p2 * old[i - 1] + p3 * old[i]
+    else:
+        for i in range(band.first, band.last + 1):
+            new[i] = 0
+            for lost in range(pairs + 1):
+                new[i] += roll[lost] * old[i - pairs + lost]
     band.chance, band.spare = new, old
 
 
@@ -105,34 +117,33 @@ cdef void double_rolls(Band* band) noexcept nogil:
     band[0] = Band(new, old, 2 * band.first, 2 * band.last)
 
 
-cdef int rolls_within(int armies, double mean_loss, int dice) noexcept nogil:
+cdef double rolls_within(int armies, double loss, int pairs) noexcept nogil:
     """The most rolls whose chance of costing `armies` is negligible, by Hoeffding's bound."""
-    cdef double spread = 5.0 * dice
-    cdef double root = (sqrt(spread * spread + 4 * mean_loss * armies) - spread) / (2 * mean_loss)
-    return <int>(root * root)
+    cdef double spread = 5.0 * pairs
+    cdef double root = 2 * armies / (sqrt(spread * spread + 4 * loss * armies) + spread)
+    return root * root
 
 
 cdef int leap(const Sweep* sweep, Band* band) noexcept nogil:
     """Skip, by repeated squaring, the rolls that cannot reach a strip. Returns the armies lost."""
-    cdef int dice = sweep.dice.defense, bit, i
-    cdef const double* roll = sweep.dice.chance[MOST_DICE][dice]
-    cdef double mean_loss = roll[1] + 2 * roll[2] + 3 * roll[3], total = 0
-    cdef int rolls = min(
-        rolls_within(sweep.attackers - sweep.edge - 1, mean_loss, dice),
-        rolls_within(sweep.defenders - dice, dice - mean_loss, dice),
+    cdef int pairs = full_pairs(sweep.dice), bit, i
+    cdef double loss = mean_loss(sweep.dice), total = 0
+    cdef int rolls = <int>min(
+        rolls_within(sweep.attackers - sweep.edge - 1, loss, pairs),
+        rolls_within(sweep.defenders - sweep.dice.defense, pairs - loss, pairs),
     )
     for bit in range(30, -1, -1):
         double_rolls(band)
         if rolls >> bit & 1:
             roll_band(band, sweep.dice)
         trim_band(band, sweep.cutoff)
-    band.first = max(band.first, rolls * dice - (sweep.attackers - sweep.edge - 1))
-    band.last = min(band.last, sweep.defenders - dice)
+    band.first = max(band.first, rolls * pairs - (sweep.attackers - sweep.edge - 1))
+    band.last = min(band.last, sweep.defenders - sweep.dice.defense)
     for i in range(band.first, band.last + 1):
         total += band.chance[i]
     for i in range(band.first, band.last + 1):
         band.chance[i] /= total  # squaring also doubles the rounding error of the total
-    return rolls * dice
+    return rolls * pairs
 
 
 cdef inline void spill_band(Sweep* sweep, Band* band, int lost) noexcept nogil:
@@ -159,7 +170,7 @@ cdef void sweep_full_dice(
         scale_band(&band, assault.chances[0])
     while True:
         spill_band(sweep, &band, lost)
-        lost += sweep.dice.defense
+        lost += full_pairs(sweep.dice)
         if lost >= assault.count:
             trim_band(&band, sweep.cutoff)
             if band.first > band.last:
@@ -180,7 +191,8 @@ cdef inline void scale_band(Band* band, double factor) noexcept nogil:
 cdef inline void roll_state(
     Sweep* sweep, int attackers, int defenders, double chance
 ) noexcept nogil:
-    cdef int attack = min(attackers, <int>MOST_DICE), defense = min(defenders, sweep.dice.defense)
+    cdef int attack = min(attackers, sweep.dice.attack)
+    cdef int defense = min(defenders, sweep.dice.defense)
     cdef int pairs = min(attack, defense), lost
     cdef const double* roll = sweep.dice.chance[attack][defense]
     for lost in range(pairs + 1):
@@ -237,16 +249,16 @@ cdef int assault_endings(const Dice* dice, const Assault* assault, Ending* out) 
         if memory == NULL:
             return -1
     cdef Sweep sweep = Sweep(
-        dice, attackers, defenders, floor, max(floor, MOST_DICE - 1),
+        dice, attackers, defenders, floor, max(floor, dice.attack - 1),
         NEGLIGIBLE if wide else UNDERFLOW, memory, memory + STRIP * reach, 0, 0,
     )
     cdef Band start = Band(memory + strips + PAD, memory + strips + band + PAD, 0, 0)
-    if defenders < dice.defense:
-        for lost in range(assault.count):
-            deposit(&sweep, attackers - lost, defenders, assault.chances[lost])
-    else:
-        for lost in range(min(assault.count, dice.defense)):
-            sweep_full_dice(&sweep, assault, start, lost)
+    cdef Assault full = assault[0]  # the stacks with which both sides start on all their dice
+    full.count = 0 if defenders < dice.defense else max(0, min(full.count, attackers - sweep.edge))
+    for lost in range(full.count, assault.count):
+        deposit(&sweep, attackers - lost, defenders, assault.chances[lost])
+    for lost in range(min(full.count, full_pairs(dice))):
+        sweep_full_dice(&sweep, &full, start, lost)
     sweep_strips(&sweep)
     count = collect_endings(&sweep, out)
     if memory != local:
@@ -254,8 +266,11 @@ cdef int assault_endings(const Dice* dice, const Assault* assault, Ending* out) 
     return count
 
 
-cdef int roll_endings(const Dice* dice, int stack, int defenders, Ending* out) noexcept nogil:
-    cdef int attack = min(stack - 1, <int>MOST_DICE), defense = min(defenders, dice.defense)
+cdef int roll_endings(
+    const Dice* dice, int stack, int defenders, int stop_at, Ending* out
+) noexcept nogil:
+    cdef int attack = attack_dice(dice, stack, stop_at)
+    cdef int defense = defense_dice(dice, defenders, stop_at)
     cdef int pairs = min(attack, defense), lost
     for lost in range(pairs + 1):
         out[lost] = Ending(
@@ -264,26 +279,26 @@ cdef int roll_endings(const Dice* dice, int stack, int defenders, Ending* out) n
     return pairs + 1
 
 
-cdef int compute_endings(
+cdef int true_endings(
     BattleModel model, int stack, int defenders, int stop_at, Ending* out
 ) noexcept nogil:
     cdef double certain = 1
     cdef Assault assault = Assault(&certain, 1, stack, defenders, stop_at)
     if is_single_roll(stack, stop_at):
-        return roll_endings(&MODEL_DICE[model], stack, defenders, out)
+        return roll_endings(&MODEL_DICE[model], stack, defenders, stop_at, out)
     return assault_endings(&MODEL_DICE[model], &assault, out)
 
 
 # Fought to the end, a battle has one ending for each attacker and each defender.
-cdef Ending SMALL_BATTLES[2][TABLED][TABLED][2 * TABLED]
+cdef Ending SMALL_BATTLES[<int>STANDARD_MODELS][TABLED][TABLED][2 * TABLED]
 
 
 cdef void fill_small_battles() noexcept:
     cdef int model, stack, defenders
-    for model in range(<int>BATTLE_MODELS):
+    for model in range(<int>STANDARD_MODELS):
         for stack in range(2, TABLED):
             for defenders in range(1, TABLED):
-                compute_endings(model, stack, defenders, 1, SMALL_BATTLES[model][stack][defenders])
+                true_endings(model, stack, defenders, 1, SMALL_BATTLES[model][stack][defenders])
 
 
 fill_small_battles()
@@ -293,31 +308,34 @@ cdef int battle_endings(
     BattleModel model, int stack, int defenders, int stop_at, Ending* out
 ) noexcept nogil:
     cdef int count = stack - 1 + defenders
-    if stop_at > 1 or max(stack, defenders) >= TABLED:
-        return compute_endings(model, stack, defenders, stop_at, out)
+    if stop_at > 1 or max(stack, defenders) >= TABLED or model >= STANDARD_MODELS:
+        count = true_endings(model, stack, defenders, stop_at, out)
+        if MODEL_DICE[model].balanced and stop_at == 1 and count > 0:
+            return balance(out, count)
+        return count
     memcpy(out, SMALL_BATTLES[model][stack][defenders], count * sizeof(Ending))
     return count
 
 
 cdef inline int like_losses(int lost) noexcept nogil:
-    """A small number of losses that the same rolls can give: a roll costs 1, 2 or 3 armies."""
-    return min(lost, 12 + lost % 6)
+    """A small number of losses that the same rolls can give: a roll costs 1 to 4 armies."""
+    return min(lost, 24 + lost % 12)
 
 
 cdef bint ending_is_possible(
     BattleModel model, int stack, int defenders, int stop_at, int stack_left, int defenders_left
 ) noexcept nogil:
-    cdef Ending endings[128]
+    cdef Ending endings[256]
     cdef int i
     if not (1 <= stack_left <= stack and 0 <= defenders_left <= defenders):
         return False
     # Ask the same of a small battle: survivors beyond the first few change no roll.
     cdef int few_left = min(stack_left, 8), few_standing = min(defenders_left, 4)
-    cdef int count = battle_endings(
+    cdef int count = true_endings(
         model,
         few_left + like_losses(stack - stack_left),
         few_standing + like_losses(defenders - defenders_left),
-        max(1, stop_at - (stack_left - few_left)),
+        stop_at if stop_at >= ONE_ROLL else max(1, stop_at - (stack_left - few_left)),
         endings,
     )
     for i in range(count):
@@ -326,12 +344,11 @@ cdef bint ending_is_possible(
     return False
 
 
-def list_endings(int defense_dice, int stack, int defenders, int stop_at):
+def list_endings(Model model not None, int stack, int defenders, int stop_at):
     """`battle_endings` as (stack, defenders, chance) tuples; for tests."""
-    check_battle(defense_dice, stack, defenders, stop_at)
+    check_battle(stack, defenders, stop_at)
     cdef Ending* out = <Ending*>malloc(most_endings(stack, defenders) * sizeof(Ending))
-    cdef BattleModel model = battle_model(defense_dice)
-    cdef int count = battle_endings(model, stack, defenders, stop_at, out) if out else -1
+    cdef int count = battle_endings(model.number, stack, defenders, stop_at, out) if out else -1
     try:
         if count < 0:
             raise MemoryError
@@ -341,9 +358,8 @@ def list_endings(int defense_dice, int stack, int defenders, int stop_at):
 
 
 def can_end(
-    int defense_dice, int stack, int defenders, int stop_at, int stack_left, int defenders_left
+    Model model not None, int stack, int defenders, int stop_at, int stack_left, int defenders_left
 ):
     """`ending_is_possible`; for tests."""
-    check_battle(defense_dice, stack, defenders, stop_at)
-    cdef BattleModel model = battle_model(defense_dice)
-    return ending_is_possible(model, stack, defenders, stop_at, stack_left, defenders_left)
+    check_battle(stack, defenders, stop_at)
+    return ending_is_possible(model.number, stack, defenders, stop_at, stack_left, defenders_left)

@@ -6,14 +6,16 @@ lost, so one routine merges either side into buckets.
 
 from libc.math cimport M_PI, M_SQRT2, erfc, exp, sqrt
 
+from searchrisk._core.battle.balance cimport balance
 from searchrisk._core.battle.dice cimport (
-    BATTLE_MODELS,
     CLASSIC_BATTLE,
     MODEL_DICE,
-    MOST_DICE,
-    battle_model,
+    STANDARD_MODELS,
+    USUAL_DICE,
+    Model,
     check_battle,
-    defense_dice_of,
+    full_pairs,
+    mean_loss,
 )
 from searchrisk._core.battle.endings cimport Ending, battle_endings
 
@@ -22,8 +24,6 @@ cdef extern from "<math.h>" nogil:
 
 
 cdef enum:
-    CONQUEST = 0
-    DEFEAT = 1
     STEPS = 128  # of a tally, and of the normal curve
     TALLIED = 40  # a win over fewer armies than this is split by its exact tally
 
@@ -31,37 +31,20 @@ cdef float UNLIKELY = 1e-4
 cdef float REACH = 5  # the curve covers this many deviations each way
 cdef float STEPS_PER_DEVIATION = (STEPS - 2) / (2 * REACH)
 cdef float BUCKET_REACH = 2.2  # buckets share this many deviations each way of the mean
-
-cdef struct Side:
-    float chance
-    float losses  # the winner's, on average
-
-cdef struct Tally:  # sums over the endings that cost the winner fewer than some number of armies
-    float chance
-    float losses  # times their chance
-    float squares
+cdef float BALANCED_SPREAD = 0.58  # what Balanced Blitz leaves of a normal curve's deviation
 
 cdef struct CurvePoint:
     float chance  # of falling below this point
     float saving  # how far below the mean such a fall is, on average
 
-cdef struct Fit:
-    float lead
-    float attacker_variance
-    float defender_variance
-
-# The attacker wins about as often as a normal variable falls below
-# (attackers - exchange rate * defenders + lead) / sqrt(the armies times their variances).
 # Fitted to the exact chain; the tests hold the error under 0.005.
-cdef Fit FITS[2]
 FITS[0] = Fit(-0.72, 1.1929, 1.0335)
 FITS[1] = Fit(1.19, 2.3351, 3.3391)
 
-cdef Side SIDES[2][FORECAST_SIZE][FORECAST_SIZE][2]
-cdef float DEFENSE_COSTS[2][FORECAST_SIZE]  # what attackers cost an overwhelming defense
-cdef Tally TALLIES[2][2][TALLIED][STEPS]  # [model][side][the loser's armies][losses]
+cdef Side SIDES[<int>STANDARD_MODELS][FORECAST_SIZE][FORECAST_SIZE][2]
+cdef Tally TALLIES[<int>STANDARD_MODELS][2][TALLIED][STEPS]  # [side][the loser's armies][losses]
 cdef Tally CURVE_TALLY[STEPS]
-cdef CurvePoint CURVE[STEPS]
+cdef CurvePoint CURVES[2][STEPS]  # [balanced or not]
 
 
 cdef inline float deviation(BattleModel model, float attackers, float defenders) noexcept nogil:
@@ -78,9 +61,9 @@ cdef inline float curve_place(float deviations) noexcept nogil:
     return (min(max(deviations, -REACH), REACH) + REACH) * STEPS_PER_DEVIATION
 
 
-cdef inline CurvePoint curve_at(float deviations) noexcept nogil:
+cdef inline CurvePoint curve_at(BattleModel model, float deviations) noexcept nogil:
     cdef float place = curve_place(deviations)
-    cdef const CurvePoint* point = &CURVE[<int>place]
+    cdef const CurvePoint* point = &CURVES[MODEL_DICE[model].balanced][<int>place]
     cdef float part = place - <int>place
     return CurvePoint(
         point.chance + part * (point[1].chance - point.chance),
@@ -92,14 +75,16 @@ cdef float large_win_chance(BattleModel model, int attackers, int defenders) noe
     if attackers <= 0 or defenders <= 0:
         return attackers > 0
     return curve_at(
-        margin(model, attackers, defenders) / deviation(model, attackers, defenders)
+        model, margin(model, attackers, defenders) / deviation(model, attackers, defenders)
     ).chance
 
 
-cdef inline void estimate_sides(BattleModel model, int attackers, int defenders, Side* sides) noexcept nogil:
+cdef inline void estimate_sides(
+    BattleModel model, int attackers, int defenders, Side* sides
+) noexcept nogil:
     cdef float spread = deviation(model, attackers, defenders)
     cdef float lead = margin(model, attackers, defenders) / spread
-    cdef CurvePoint won = curve_at(lead), held = curve_at(-lead)
+    cdef CurvePoint won = curve_at(model, lead), held = curve_at(model, -lead)
     cdef int tabled = min(attackers, FORECAST_SIZE - 1)
     sides[CONQUEST] = Side(won.chance, expected_losses(model, defenders) - spread * won.saving)
     sides[DEFEAT] = Side(
@@ -124,13 +109,31 @@ cdef struct Shape:  # how a side's chance is spread over `steps` steps of losses
     Tally last[2]  # stand in for tally[steps - 1] and tally[steps]
 
 
+cdef inline const TalliedSide* own_tally(
+    BattleModel model, int side, int attackers, int defenders
+) noexcept nogil:
+    """Beyond the table, a winner who was already sure at its edge loses just as much."""
+    cdef int edge = FORECAST_SIZE - 1
+    cdef const TalliedSide* own = tallied_sides(model, min(attackers, edge), min(defenders, edge))
+    own += side
+    if (attackers | defenders) <= edge:
+        return own
+    return own if (attackers if side else defenders) <= edge and own.whole.chance > 0.99 else NULL
+
+
 cdef inline void find_shape(
     BattleModel model, int side, int attackers, int defenders, Side whole, Shape* shape
 ) noexcept nogil:
     cdef int winner = defenders if side else attackers, loser = attackers if side else defenders
     cdef float spread, lead, fighting, worst
     cdef Tally before
-    if loser < TALLIED:
+    cdef bint is_tallied = loser < TALLIED and model < STANDARD_MODELS
+    cdef const TalliedSide* own = NULL if model < STANDARD_MODELS else own_tally(
+        model, side, attackers, defenders
+    )
+    if own:
+        shape.tally, shape.steps, shape.step = own.tally, own.steps, 1
+    elif is_tallied:
         shape.tally = TALLIES[model][side][loser]
         shape.steps, shape.step = min(winner, STEPS - 1), 1
     else:
@@ -141,8 +144,10 @@ cdef inline void find_shape(
         shape.tally = CURVE_TALLY
         shape.steps = <int>curve_place(-lead if side else lead) + 1
         shape.step = spread / STEPS_PER_DEVIATION / (EXCHANGE_RATES[model] if side else <float>1)
+        if MODEL_DICE[model].balanced:
+            shape.step *= BALANCED_SPREAD
     shape.last[0], shape.last[1] = shape.tally[shape.steps - 1], shape.tally[shape.steps]
-    if loser < TALLIED and winner < FORECAST_SIZE:
+    if is_tallied and winner < FORECAST_SIZE:
         # The last two armies roll fewer dice than the tally assumes. The side's exact chance and
         # mean leave only one way to share the rest between their two endings.
         before = shape.tally[winner - 2]
@@ -197,10 +202,13 @@ cdef int battle_buckets(
     cdef int attackers = stack - 1, count, i
     cdef Side estimates[2]
     cdef const Side* sides = estimates
-    if (attackers | defenders) < FORECAST_SIZE:
+    if (attackers | defenders) >= FORECAST_SIZE:
+        estimate_sides(model, attackers, defenders, estimates)
+    elif model < STANDARD_MODELS:
         sides = SIDES[model][attackers][defenders]
     else:
-        estimate_sides(model, attackers, defenders, estimates)
+        for i in range(2):
+            estimates[i] = tallied_sides(model, attackers, defenders)[i].whole
     count = side_buckets(model, CONQUEST, attackers, defenders, sides[CONQUEST], conquests, out)
     count += side_buckets(model, DEFEAT, attackers, defenders, sides[DEFEAT], defeats, out + count)
     if min(sides[CONQUEST].chance, sides[DEFEAT].chance) < UNLIKELY:
@@ -221,7 +229,8 @@ cdef void fill_sides(BattleModel model) noexcept:
             here = sums[attackers][defenders]
             here[0], here[1] = attackers > 0 and defenders == 0, attackers == 0
             here[2] = here[3] = 0
-            attack, defense = min(attackers, <int>MOST_DICE), min(defenders, defense_dice_of(model))
+            attack = min(attackers, <int>USUAL_DICE)
+            defense = min(defenders, MODEL_DICE[model].defense)
             pairs = min(attack, defense)
             for lost in range(pairs + 1 if pairs else 0):
                 share = MODEL_DICE[model].chance[attack][defense][lost]
@@ -239,16 +248,17 @@ cdef void fill_sides(BattleModel model) noexcept:
 
 cdef void fill_costs(BattleModel model) noexcept:
     """What a loser of each size costs a winner who always rolls all the dice."""
-    cdef const double* roll = MODEL_DICE[model].chance[MOST_DICE][defense_dice_of(model)]
-    cdef double mean_loss = roll[1] + 2 * roll[2] + 3 * roll[3], total, stall
+    cdef const double* roll
+    cdef double loss = mean_loss(&MODEL_DICE[model]), total, stall
     cdef float* costs
+    cdef int defense_dice = full_pairs(&MODEL_DICE[model])
     cdef int side, loser, attack, defense, pairs, cost
-    EXCHANGE_RATES[model] = mean_loss / (defense_dice_of(model) - mean_loss)
+    EXCHANGE_RATES[model] = loss / (defense_dice - loss)
     for side in range(2):
         costs = &DEFENSE_COSTS[model][0] if side else &CONQUEST_COSTS[model][0]
         for loser in range(1, FORECAST_SIZE):
-            attack = min(loser, <int>MOST_DICE) if side else MOST_DICE
-            defense = defense_dice_of(model) if side else min(loser, defense_dice_of(model))
+            attack = min(loser, <int>USUAL_DICE) if side else USUAL_DICE
+            defense = defense_dice if side else min(loser, defense_dice)
             pairs = min(attack, defense)
             roll = MODEL_DICE[model].chance[attack][defense]
             stall = roll[0 if side else pairs]
@@ -269,7 +279,7 @@ cdef void add_up(const double* chances, Tally* tally) noexcept:
 
 
 cdef int fill_tallies(BattleModel model, int side) except -1:
-    cdef Ending endings[4 * (STEPS + TALLIED)]
+    cdef Ending endings[5 * (STEPS + TALLIED)]
     cdef double chances[STEPS]
     cdef int loser, stack, defenders, count, i, lost
     for loser in range(1, TALLIED):
@@ -290,22 +300,42 @@ cdef int fill_tallies(BattleModel model, int side) except -1:
 
 cdef void fill_curve() noexcept:
     cdef double chances[STEPS]
+    cdef CurvePoint* curve = CURVES[0]
     cdef double point, below
     cdef int i
     for i in range(STEPS):
         point = i / <double>STEPS_PER_DEVIATION - REACH
         below = erfc(-point / M_SQRT2) / 2
         chances[i] = exp(-point * point / 2) / sqrt(2 * M_PI)
-        CURVE[i] = CurvePoint(below, chances[i] / below)
-    CURVE[0].chance = 0
-    CURVE[STEPS - 2] = CURVE[STEPS - 1] = CurvePoint(1, 0)
+        curve[i] = CurvePoint(below, chances[i] / below)
+    curve[0].chance = 0
+    curve[STEPS - 2] = curve[STEPS - 1] = CurvePoint(1, 0)
     add_up(chances, CURVE_TALLY)
+
+
+cdef void fill_balanced_curve() noexcept:
+    """Each step of the true curve stands for an ending; those below a point are its conquests."""
+    cdef const CurvePoint* curve = CURVES[0]
+    cdef Ending endings[STEPS]
+    cdef double chance, saving, below
+    cdef int point, i
+    for point in range(STEPS):
+        for i in range(STEPS - 1):
+            endings[i] = Ending(i, i >= point, curve[i + 1].chance - curve[i].chance)
+        chance = saving = 0
+        for i in range(balance(endings, STEPS - 1)):
+            if endings[i].defenders == 0:
+                chance += endings[i].chance
+                below = REACH - (endings[i].stack + 0.5) / STEPS_PER_DEVIATION
+                saving += endings[i].chance * below
+        CURVES[1][point] = CurvePoint(chance, saving / chance if chance else curve[point].saving)
 
 
 cdef int fill_tables() except -1:
     cdef BattleModel model
     fill_curve()
-    for model in range(<int>BATTLE_MODELS):
+    fill_balanced_curve()
+    for model in range(<int>STANDARD_MODELS):
         fill_sides(model)
         fill_costs(model)
         fill_tallies(model, CONQUEST)
@@ -316,25 +346,29 @@ cdef int fill_tables() except -1:
 fill_tables()
 
 
-def forecast_win(int defense_dice, int attackers, int defenders):
+def forecast_win(Model model not None, int attackers, int defenders):
     """`win_chance`, for Python."""
-    check_battle(defense_dice, max(attackers, 1) + 1, max(defenders, 1), 1)
-    return win_chance(battle_model(defense_dice), attackers, defenders)
+    check_battle(max(attackers, 1) + 1, max(defenders, 1), 1)
+    return win_chance(model.number, attackers, defenders)
 
 
-def forecast_losses(int defense_dice, int defenders):
+def forecast_losses(Model model not None, int defenders):
     """`expected_losses`, for Python."""
-    check_battle(defense_dice, 2, defenders or 1, 1)
-    return expected_losses(battle_model(defense_dice), defenders)
+    check_battle(2, defenders or 1, 1)
+    return expected_losses(model.number, defenders)
 
 
-def list_buckets(int defense_dice, int stack, int defenders, int conquests, int defeats):
-    """`battle_buckets` as (stack, defenders, chance, surplus) tuples; for tests."""
-    cdef Bucket out[12]
-    check_battle(defense_dice, stack, defenders, 1)
+cdef check_buckets(int stack, int defenders, int conquests, int defeats):
+    check_battle(stack, defenders, 1)
     if not (1 <= conquests <= 8 and 1 <= defeats <= 4):
         raise ValueError("no such number of buckets")
-    cdef int count = battle_buckets(battle_model(defense_dice), stack, defenders, conquests, defeats, out)
+
+
+def list_buckets(Model model not None, int stack, int defenders, int conquests, int defeats):
+    """`battle_buckets` as (stack, defenders, chance, surplus) tuples; for tests."""
+    cdef Bucket out[12]
+    check_buckets(stack, defenders, conquests, defeats)
+    cdef int count = battle_buckets(model.number, stack, defenders, conquests, defeats, out)
     return [(out[i].stack, out[i].defenders, out[i].chance, out[i].surplus) for i in range(count)]
 
 
@@ -344,11 +378,13 @@ def repeat_forecasts(int size, int conquests, int defeats):
     cdef int attackers, defenders, count = 0
     cdef float wins[4]
     wins[:] = [0, 0, 0, 0]
-    list_buckets(2, size + 1, size, conquests or 1, defeats)
+    check_buckets(size + 1, size, conquests or 1, defeats)
     for attackers in range(1, size + 1):
         for defenders in range(1, size + 1):
             if conquests:
-                count += battle_buckets(CLASSIC_BATTLE, attackers + 1, defenders, conquests, defeats, out)
+                count += battle_buckets(
+                    CLASSIC_BATTLE, attackers + 1, defenders, conquests, defeats, out
+                )
             else:
                 wins[defenders & 3] += win_chance(CLASSIC_BATTLE, attackers, defenders)
     return count + wins[0] + wins[1] + wins[2] + wins[3]

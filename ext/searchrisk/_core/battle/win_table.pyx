@@ -3,7 +3,8 @@
 from cpython.buffer cimport PyBUF_C_CONTIGUOUS, PyBUF_WRITABLE, PyBuffer_Release, PyObject_GetBuffer
 from libc.string cimport memset
 
-from searchrisk._core.battle.dice cimport MOST_DICE, Dice, DiceRule
+from searchrisk._core.battle.balance cimport balanced_win
+from searchrisk._core.battle.dice cimport USUAL_DICE, Dice, DiceRule
 
 
 cdef enum:
@@ -16,7 +17,7 @@ cdef double CERTAIN = 1 - 5e-16
 cdef inline void fill_entry(
     const Dice* dice, double* row, Py_ssize_t width, int attackers, Py_ssize_t defenders
 ) noexcept nogil:
-    cdef int attack = min(attackers, <int>MOST_DICE), defense = min(defenders, dice.defense)
+    cdef int attack = min(attackers, dice.attack), defense = min(defenders, dice.defense)
     cdef int pairs = min(attack, defense), lost
     cdef double chance = 0
     for lost in range(pairs + 1):
@@ -40,13 +41,13 @@ cdef inline void fill_run(
     An entry waits on the one `dice` before it. Stepping over two at once halves the waiting.
     """
     cdef double roll[4]
-    cdef double latest[MOST_DICE]
-    cdef double near[MOST_DICE]
-    cdef double far[MOST_DICE]
+    cdef double latest[USUAL_DICE]
+    cdef double near[USUAL_DICE]
+    cdef double far[USUAL_DICE]
     cdef double* end = run + length
     cdef int i
     for i in range(4):
-        roll[i] = rule.chance[MOST_DICE][dice][i]
+        roll[i] = rule.chance[USUAL_DICE][dice][i]
     cdef double twice = roll[0] * roll[0]
     for i in range(dice):
         latest[i] = run[i - dice]
@@ -62,7 +63,18 @@ cdef inline void fill_run(
         run += 2 * dice
 
 
-cdef Py_ssize_t fill_row(
+cdef void fill_any_row(
+    const Dice* dice, double* row, Py_ssize_t width, int attackers
+) noexcept nogil:
+    """Takes no short cut, since with odd dice one more army may do harm."""
+    cdef Py_ssize_t defenders
+    row[0] = 1
+    for defenders in range(1, width):
+        fill_entry(dice, row, width, attackers, defenders)
+        row[defenders] = min(row[defenders], 1.0) if row[defenders] > UNDERFLOW else 0
+
+
+cdef Py_ssize_t fill_plain_row(
     const Dice* dice, double* row, Py_ssize_t width, int attackers, Py_ssize_t certain
 ) noexcept nogil:
     """Fill a row whose first `certain` entries are 1. Returns how many of its entries are."""
@@ -73,7 +85,7 @@ cdef Py_ssize_t fill_row(
     while done < width and row[done - 1] > UNDERFLOW:
         length = width - done
         length = STRIDE if length >= STRIDE else length - length % (2 * dice.defense)
-        if attackers < MOST_DICE or done < dice.defense or length == 0:
+        if attackers < USUAL_DICE or done < dice.defense or length == 0:
             fill_entry(dice, row, width, attackers, done)
             length = 1
         elif dice.defense == 2:
@@ -88,20 +100,28 @@ cdef Py_ssize_t fill_row(
     return certain
 
 
+cdef void fill_table(const Dice* dice, double* table, Py_ssize_t width) noexcept nogil:
+    cdef Py_ssize_t certain = 1, entry
+    cdef int attackers
+    memset(table, 0, width * sizeof(double))
+    for attackers in range(1, width):
+        if dice.is_plain:
+            certain = fill_plain_row(dice, table + attackers * width, width, attackers, certain)
+        else:
+            fill_any_row(dice, table + attackers * width, width, attackers)
+    for entry in range(width * width if dice.balanced else 0):
+        table[entry] = balanced_win(table[entry])
+
+
 def fill_win_table(DiceRule rule not None, int size, out):
     """Fill `out`, a C-contiguous buffer of doubles [attackers][defenders], each 0 to `size`."""
     cdef Py_buffer view
-    cdef Py_ssize_t width = <Py_ssize_t>size + 1, certain = 1
-    cdef double* table
-    cdef int attackers
+    cdef Py_ssize_t width = <Py_ssize_t>size + 1
     PyObject_GetBuffer(out, &view, PyBUF_C_CONTIGUOUS | PyBUF_WRITABLE)
     try:
         if size < 0 or view.len // <Py_ssize_t>sizeof(double) != width * width:
             raise ValueError("the buffer has the wrong size")
-        table = <double*>view.buf
         with nogil:
-            memset(table, 0, width * sizeof(double))
-            for attackers in range(1, width):
-                certain = fill_row(&rule.dice, table + attackers * width, width, attackers, certain)
+            fill_table(&rule.dice, <double*>view.buf, width)
     finally:
         PyBuffer_Release(&view)

@@ -103,7 +103,7 @@ cdef struct Board:
 
 cdef class PackedBoard:
     cdef Board board
-    cdef list buffers
+    cdef list buffers  # and the battle models, which the Board only numbers
 
     cdef void* allocate(self, size_t size) except NULL
     cdef Lists pack(self, lists) except *

@@ -3,7 +3,7 @@
 from cpython.bytearray cimport PyByteArray_AS_STRING
 
 from searchrisk._core.base.rng cimport Rng, random_bits
-from searchrisk._core.battle.dice cimport battle_model
+from searchrisk._core.battle.dice cimport Model
 
 from searchrisk._plumbing.ranges import whole_number
 
@@ -139,9 +139,9 @@ cdef class PackedBoard:
         packed.forced_trades = rules.number("forced_trades")
         packed.cash_after_kill = rules.number("cash_after_kill")
         packed.fortify = rules.number("fortify")
-        dice = rules.number("defense_dice")
-        packed.battle = battle_model(dice)
-        packed.capital_battle = battle_model(max(dice, rules.number("capital_defense_dice")))
+        cdef Model usual = rules.dice().model(), capital = rules.dice(in_capital=True).model()
+        self.buffers += [usual, capital]
+        packed.battle, packed.capital_battle = usual.number, capital.number
         packed.goal = GOALS[rules.goal_kind]
         packed.goal_territories = within(
             "goal", rules.territories_to_win(self.board.playable), 1, MAX_TERRITORIES

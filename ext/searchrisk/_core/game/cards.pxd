@@ -1,8 +1,8 @@
 from libc.stdint cimport uint64_t
 
 from searchrisk._core.base.rng cimport Rng
-from searchrisk._core.game.board cimport count_bits
-from searchrisk._core.game.state cimport Card, State
+from searchrisk._core.game.board cimport BONUS_EACH, NO_BONUS, count_bits
+from searchrisk._core.game.state cimport Card, State, holds
 
 cdef enum:
     FULL_HAND = 5  # always holds a set, and forces a trade
@@ -25,6 +25,17 @@ cdef float set_chance(const State* state, int player, int extra_cards) noexcept 
 
 cdef inline int hand_size(const State* state, int player) noexcept nogil:
     return count_bits(state.turn.hands[player])
+
+
+cdef inline bint earns_card_bonus(const State* state, int shown) noexcept nogil:
+    """Whether the mover would get armies on `shown` by trading its card now."""
+    cdef int rule = state.board.rules.card_bonus
+    return (
+        shown >= 0
+        and holds(state, state.turn.mover, shown)
+        and rule != NO_BONUS
+        and (rule == BONUS_EACH or not state.turn.card_bonus_taken)
+    )
 
 
 cdef inline bint in_hand(const State* state, int player, int slot) noexcept nogil:

@@ -9,7 +9,7 @@ from libc.stdint cimport uint64_t
 from libc.stdlib cimport free, malloc
 
 from searchrisk._core.base.rng cimport Rng
-from searchrisk._core.battle.dice cimport BattleModel, defense_dice_of
+from searchrisk._core.battle.dice cimport BattleModel
 from searchrisk._core.battle.endings cimport (
     Ending,
     battle_endings,
@@ -25,7 +25,14 @@ from searchrisk._core.game.board cimport (
     is_contender,
     lowest_bit,
 )
-from searchrisk._core.game.cards cimport discard, give_card, hide_secrets, in_hand, pass_hand
+from searchrisk._core.game.cards cimport (
+    discard,
+    earns_card_bonus,
+    give_card,
+    hide_secrets,
+    in_hand,
+    pass_hand,
+)
 from searchrisk._core.game.deal cimport Start, deal, guess_secrets
 from searchrisk._core.game.goals cimport is_playing, standing
 from searchrisk._core.game.legal cimport objection, trade_is_due, trade_is_forced, visit_moves
@@ -52,7 +59,6 @@ from searchrisk._core.game.state cimport (
     UNKNOWN,
     Card,
     Mission,
-    Territory,
     Turn,
     add_moved,
     already_moved,
@@ -263,11 +269,6 @@ cdef class Game:
         return [self.state.territories[t].armies for t in range(self.state.board.territories)]
 
     @property
-    def defense_dice(self):
-        cdef const Territory* territories = self.state.territories
-        return [defense_dice_of(territories[t].battle) for t in range(self.state.board.territories)]
-
-    @property
     def moved(self):
         return [already_moved(self.state, t) for t in range(self.state.board.territories)]
 
@@ -316,6 +317,10 @@ cdef class Game:
             cards[slot] = self.state.cards[slot].kind, self.state.cards[slot].territory
             slots &= slots - 1
         return cards
+
+    def card_bonus_goes_to(self, int territory):
+        within("territory", territory, 0, self.state.board.territories - 1)
+        return earns_card_bonus(self.state, territory)
 
     def seen_by(self, int player):
         cdef Game game = snapshot(self.packed, self.state)

@@ -3,6 +3,14 @@
 from libc.stdint cimport int16_t
 from libc.string cimport memset
 
+from searchrisk._core.battle.dice cimport (
+    MODEL_DICE,
+    Dice,
+    attack_dice,
+    chosen_attack_dice,
+    chosen_defense_dice,
+    defense_dice,
+)
 from searchrisk._core.game.board cimport (
     BONUS_EACH,
     CONNECTED,
@@ -231,6 +239,19 @@ cdef const char* trade_objection(const State* state, Move move) noexcept nogil:
     return NULL
 
 
+cdef inline const char* dice_objection(const State* state, Move move) noexcept nogil:
+    cdef const Dice* dice = &MODEL_DICE[state.territories[move.target].battle]
+    cdef int stack = state.territories[move.source].armies
+    cdef int defenders = state.territories[move.target].armies
+    if move.armies < 1:
+        return "stop_at must be at least 1"
+    if chosen_attack_dice(move.armies) > attack_dice(dice, stack, 1):
+        return "{source} cannot roll that many dice"
+    if chosen_defense_dice(move.armies) > defense_dice(dice, defenders, 1):
+        return "{target} cannot roll that many dice"
+    return NULL
+
+
 cdef const char* march_objection(const State* state, Move move) noexcept nogil:
     """For the two moves that go from one territory to another."""
     cdef uint64_t[<int>MAX_WORDS] targets
@@ -244,9 +265,7 @@ cdef const char* march_objection(const State* state, Move move) noexcept nogil:
             return "{mover} already holds {target}"
         if not borders(state.board, move.source, move.target):
             return "there is no open border from {source} to {target}"
-        if move.armies < 1:
-            return "stop_at must be at least 1"
-        return NULL
+        return dice_objection(state, move)
     if are_foes(state.board, state.turn.mover, owner):
         return "{mover} does not hold {target}"
     fortify_targets(state, move.source, targets)

@@ -9,7 +9,8 @@ cpdef enum MoveKind:
 
 
 # CLAIM, CAPITAL: target. PLACE: target, armies. OCCUPY: armies. FORTIFY: source, target, armies.
-# ATTACK: source, target, and stop_at in armies. TRADE: the three fields are slots of State.cards.
+# ATTACK: source, target, and stop_at in armies, which may be ONE_ROLL with its dice.
+# TRADE: the three fields are slots of State.cards; the first owned card gets any bonus.
 # Unused fields are 0.
 cdef struct Move:
     short kind

@@ -1,19 +1,14 @@
-"""What each move does. Moves must be legal (see legal.pyx); nothing here allocates."""
+"""What each move does. Moves must be legal (see legal.pyx)."""
 
-from searchrisk._core.battle.dice cimport fight
-from searchrisk._core.game.board cimport (
-    BONUS_EACH,
-    CAPITALS,
-    MAX_ARMIES,
-    MISSIONS,
-    NOBODY,
-    NO_BONUS,
-)
+from searchrisk._core.battle.dice cimport MODEL_DICE, attack_dice
+from searchrisk._core.battle.fights cimport fight
+from searchrisk._core.game.board cimport CAPITALS, MAX_ARMIES, MISSIONS, NOBODY
 from searchrisk._core.game.cards cimport (
     FULL_HAND,
     OWNED_CARD_BONUS,
     discard,
     draw_card,
+    earns_card_bonus,
     free_slot,
     give_card,
     hand_size,
@@ -33,7 +28,6 @@ from searchrisk._core.game.state cimport (
     SETTING_UP,
     UNKNOWN,
     add_moved,
-    holds,
     set_armies,
     set_capital,
     set_owner,
@@ -110,18 +104,12 @@ cdef inline void place(State* state, Move move, Undo* undo) noexcept nogil:
 cdef void trade(State* state, Move move, Undo* undo) noexcept nogil:
     cdef Turn* turn = &state.turn
     cdef int[3] slots = [move.source, move.target, move.armies]
-    cdef int rule = state.board.rules.card_bonus
     cdef int slot, shown
     turn.to_place = min(turn.to_place + set_worth(state, slots[0], slots[1], slots[2]), MAX_ARMIES)
     turn.sets_traded = min(turn.sets_traded + 1, MAX_ARMIES)
     for slot in slots:
         shown = state.cards[slot].territory
-        if (
-            shown >= 0
-            and holds(state, turn.mover, shown)
-            and rule != NO_BONUS
-            and (rule == BONUS_EACH or not turn.card_bonus_taken)
-        ):
+        if earns_card_bonus(state, shown):
             add_armies(state, shown, OWNED_CARD_BONUS, undo)
             turn.card_bonus_taken = True
         discard(state, turn.mover, slot)
@@ -134,7 +122,9 @@ cdef inline void attack(State* state, Move move, const Luck* luck, Undo* undo) n
     cdef int victim = state.territories[move.target].owner
     cdef int winner = NOBODY
     # The winning roll costs the attacker nothing, so the survivors tell how many dice it had.
-    cdef int dice = min(3, luck.stack - 1)
+    cdef int dice = attack_dice(
+        &MODEL_DICE[state.territories[move.target].battle], luck.stack, move.armies
+    )
     remember(state, move.source, undo)
     remember(state, move.target, undo)
     set_armies(state, move.source, luck.stack)

@@ -5,6 +5,7 @@ from cpython.exc cimport PyErr_CheckSignals
 from libc.stdlib cimport free, realloc
 
 from searchrisk._core.base.rng cimport random_bits, scramble
+from searchrisk._core.battle.dice cimport chosen_defense_dice
 from searchrisk._core.game.board cimport NOBODY, UNLIMITED, is_contender
 from searchrisk._core.game.game cimport Game, snapshot, write_move
 from searchrisk._core.game.goals cimport is_playing
@@ -12,6 +13,8 @@ from searchrisk._core.game.legal cimport objection
 from searchrisk._core.game.rules cimport ATTACK, END_TURN, FORTIFY, TRADE, play_move
 from searchrisk._core.game.state cimport OVER, PLACING, UNKNOWN, clone_state, holds_continent
 from searchrisk._core.players.policy cimport Policy
+
+from searchrisk.errors import IllegalMoveError
 
 
 cdef extern from *:
@@ -197,8 +200,11 @@ cdef class Playout:
     def play(self, move):
         """Plays the caller's move, or raises Objection."""
         cdef Game game = self.game
+        cdef Move checked = game.legal(move)
+        if checked.kind == ATTACK and chosen_defense_dice(checked.armies):
+            raise IllegalMoveError("illegal move: the attacker cannot choose the defender's dice")
         self.make_room()
-        self.step(game.legal(move))
+        self.step(checked)
 
     @property
     def game(self):

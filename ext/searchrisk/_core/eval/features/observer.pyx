@@ -6,8 +6,7 @@ stopped there and took any card earned, so that a search can compare stopping wi
 """
 
 from searchrisk._core.base.logarithm cimport quick_log
-from searchrisk._core.battle.dice cimport THREE_DICE_BATTLE
-from searchrisk._core.battle.forecast cimport win_chance
+from searchrisk._core.battle.forecast cimport favours_defense, win_chance
 from searchrisk._core.eval.features cimport inputs as feature
 from searchrisk._core.eval.features.borders cimport (
     ARMIES_AT_RISK,
@@ -74,7 +73,7 @@ cdef inline void describe_table(
     out[<int>feature.FAR_FORTIFY] = rules.fortify in (CONNECTED, UNLIMITED)
     out[<int>feature.MANY_FORTIFIES] = rules.fortify in (ONE_STEP, UNLIMITED)
     out[<int>feature.FORTIFY_BANNED] = rules.fortify == NO_FORTIFY
-    out[<int>feature.THREE_DICE] = rules.battle == THREE_DICE_BATTLE
+    out[<int>feature.THREE_DICE] = favours_defense(rules.battle)
     out[<int>feature.TERRITORY_GOAL] = rules.goal == TERRITORY_COUNT
     out[<int>feature.CAPITALS_GOAL] = rules.goal == CAPITALS
     out[<int>feature.MISSIONS_GOAL] = rules.goal == MISSIONS

@@ -1,0 +1,3 @@
+from searchrisk._core.battle.dice import DiceRule, Model
+
+def battle_model(rule: DiceRule) -> Model: ...

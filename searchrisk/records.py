@@ -24,9 +24,11 @@ from searchrisk._plumbing.names import quote
 from searchrisk.errors import InputError
 from searchrisk.positions import Move, Position
 from searchrisk.positions.position import respell, write_luck
+from searchrisk.positions.reading import given_fields
+from searchrisk.rules import FIRST_PRESETS, PRESETS, load_rules
 
 FORMAT = "searchrisk-game"
-VERSION = 1
+PRESETS_BY_VERSION = {1: FIRST_PRESETS, 2: PRESETS}
 SUFFIX = ".jsonl"
 
 # Editors leave marks at the ends of a file, and a power cut may leave zeros.
@@ -89,9 +91,10 @@ class Record:
         write_file(path, self.to_bytes(), overwrite=overwrite)
 
     def to_bytes(self) -> bytes:
+        preset = self.start.rules.preset
         header = {
             "format": FORMAT,
-            "version": VERSION,
+            "version": 1 if FIRST_PRESETS[preset] == PRESETS[preset] else 2,
             "seats": self.seats,
             "position": self.start.to_dict(),
         }
@@ -179,12 +182,12 @@ class _Reader:
     def __init__(self, entry: Mapping[str, Any], folder: Path | None) -> None:
         if entry.get("format") != FORMAT:
             raise InputError(f'not a game record: it does not start with "format": "{FORMAT}"')
-        if entry.get("version") != VERSION:
-            raise InputError(
-                f"version: this release reads version {VERSION}, not {quote(entry.get('version'))}"
-            )
+        if (version := entry.get("version")) not in tuple(PRESETS_BY_VERSION):
+            raise InputError(f"version: this release reads versions 1 and 2, not {quote(version)}")
         header = convert(entry, _Header)
-        self.position = Position.from_dict(header.position, folder)
+        fields = given_fields(header.position)
+        rules = load_rules(fields.get("rules", "classic"), PRESETS_BY_VERSION[entry["version"]])
+        self.position = Position.from_dict(fields | {"rules": rules}, folder)
         seats = {self._player(name, "seats"): bot for name, bot in header.seats.items()}
         in_order = {player: seats[player] for player in self.position.players if player in seats}
         self.record = Record(self.position, in_order)

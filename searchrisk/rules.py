@@ -148,19 +148,22 @@ class Rules(msgspec.Struct, frozen=True, cache_hash=True):
 
 
 OPTIONS = list_options(Rules, but="preset")
+_RISIKO = Rules("risiko", cards="risiko", card_bonus="each", forced_trades=False, defense_dice=3)
 _ONLINE = Rules("online", cards="fixed", fortify="connected", goal=CountedGoal(share=0.7))
 PRESETS = {
     rules.preset: rules
     for rules in (
         Rules("classic"),
         Rules("neutral", neutrals=1),
-        Rules("risiko", cards="risiko", card_bonus="each", forced_trades=False, defense_dice=3),
+        replace(_RISIKO, goal="missions", mission_deck=14, least_income=0, setup_batch=3),
         _ONLINE,
         replace(_ONLINE, preset="balanced", balanced=True),
         Rules("capitals", goal="capitals"),
         Rules("missions", goal="missions"),
     )
 }
+# What the names meant in records of version 1.
+FIRST_PRESETS = PRESETS | {"risiko": _RISIKO}
 _PRESET_NAMES = Names("preset", list(PRESETS), {"Balanced Blitz": "balanced"})
 _OPTION_NAMES = Names("option", Rules.__struct_fields__)
 _WORDS = {
@@ -172,18 +175,18 @@ _WORDS = {
 RulesSpec = Rules | str | Mapping[str, Any]
 
 
-def load_rules(spec: RulesSpec) -> Rules:
+def load_rules(spec: RulesSpec, presets: Mapping[str, Rules] = PRESETS) -> Rules:
     """Rules from a preset's name, or from overrides given as a mapping or as JSON text."""
     if isinstance(spec, Rules):
         spec = msgspec.structs.asdict(spec)
     elif isinstance(spec, str):
         if not spec.lstrip().startswith("{"):
-            return PRESETS[_PRESET_NAMES.match(spec, "rules")]
+            return presets[_PRESET_NAMES.match(spec, "rules")]
         spec = decode_edited_json(spec)
     if not isinstance(spec, Mapping):
         raise InputError(f"rules: expected a preset's name or an object, got {quote(spec)}")
     overrides = {_OPTION_NAMES.match(option, "rules"): value for option, value in spec.items()}
-    preset = PRESETS[_PRESET_NAMES.match(overrides.pop("preset", "classic"), "rules.preset")]
+    preset = presets[_PRESET_NAMES.match(overrides.pop("preset", "classic"), "rules.preset")]
     for option, words in _WORDS.items():
         if isinstance(overrides.get(option), str):
             overrides[option] = words.match(overrides[option], f"rules.{option}")

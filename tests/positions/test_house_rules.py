@@ -99,6 +99,13 @@ def test_a_player_with_no_income_goes_straight_to_attack():
     assert sr.best_move(position, nodes=100).move["type"] == "attack"
 
 
+def test_risiko_is_played_for_objectives_with_no_floor_on_income():
+    start = sr.Position.new(4, rules="risiko", seed=1, start="setup")
+    assert (len(start.missions), start.to_place) == (4, 3)
+    assert row("r1 r1 r1 r1 r1 b1", rules="risiko").to_place == 1
+    assert sr.Record.from_text(sr.Record(start).to_bytes().decode()).start == start
+
+
 def test_each_capital_held_pays():
     capitals = {"red": "A", "blue": "B", "green": "D"}
     position = row(

@@ -46,6 +46,7 @@ def test_the_three_predicates_decide_and_illegal_answers_are_passed_over(load):
     assert bot.move(row("r5 r1 r1 b1")) == {"type": "place", "territory": "B", "armies": 1}
     assert bot.move(row("r5 r1 r500 b300", phase="attack")) == attack("C", "D")
     assert bot.move(row("r5 r1 r3 b3", phase="attack")) == {"type": "end_attack"}
+    assert bot.move(row("r5 r1 r3 b3", phase="attack", rules={"attack_bonus": [3, 3]}))["to"] == "D"
     fortify = {"type": "fortify", "from": "A", "to": "B", "armies": 4}
     assert bot.move(row("r5 r1 r1 b1", phase="fortify")) == fortify
     assert bot.move(row("r1 r5 r1 b1", phase="fortify")) == {"type": "end_turn"}

@@ -5,6 +5,7 @@ import itertools
 
 import searchrisk as sr
 from searchrisk.benchmark import game_positions
+from searchrisk.rules import FIRST_PRESETS, load_rules
 from searchrisk.search import Limits
 
 PRESETS = ("classic", "online", "capitals", "missions", "risiko")
@@ -23,7 +24,8 @@ def games(count):
     played = []
     tables = itertools.cycle(itertools.product((2, 3, 4, 6), PRESETS))
     for seed, (players, preset) in zip(range(count), tables, strict=False):
-        start = sr.Position.new(players, rules={"preset": preset, "round_limit": 12}, seed=seed)
+        rules = load_rules({"preset": preset, "round_limit": 12}, FIRST_PRESETS)
+        start = sr.Position.new(players, rules=rules, seed=seed)
         bots = dict.fromkeys(start.players, sr.make_bot("expert", Limits(nodes=60)))
         played.append(
             [step.move for step in sr.play_game(start, bots, seed, keep_steps=True).steps]

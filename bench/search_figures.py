@@ -1,6 +1,6 @@
 """The search's figures in docs/benchmarks.md: python bench/search_figures.py [FIGURE...]
 
-The positions come from ../shared/data/positions, or from seeded games where that is missing.
+The positions come from tests/search/positions.
 """
 
 import statistics
@@ -18,12 +18,12 @@ from searchrisk.maps.synthetic import random_map
 from searchrisk.search import Limits
 
 DATA = Path(__file__).resolve().parents[2] / "shared" / "data"
+TACTICS = Path(__file__).resolve().parents[1] / "tests" / "search" / "positions"
 PLAIN_NODES = 30_000_000  # what plain search may take for a depth to count as finished
 
 
 def positions(name: str) -> list[sr.Position]:
-    path = DATA / "positions" / f"{name}.jsonl"
-    return list(read_positions(path) if path.exists() else game_positions())
+    return list(read_positions(TACTICS / f"{name}.jsonl"))
 
 
 def best_rate(sample: list[sr.Position], nodes: int, evaluator: str | None = None) -> float:

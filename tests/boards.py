@@ -1,6 +1,7 @@
 """Short ways to write positions in tests."""
 
 import itertools
+from pathlib import Path
 
 import numpy as np
 
@@ -8,6 +9,7 @@ import searchrisk as sr
 from searchrisk.maps import load_map
 from searchrisk.maps.synthetic import random_map
 
+TACTICS = Path(__file__).parent / "search" / "positions"
 COLOURS = {"r": "red", "b": "blue", "g": "green", "n": "neutral"}
 
 

@@ -9,7 +9,7 @@ from searchrisk.cli import main
 from searchrisk.generate.proof import Prover
 from searchrisk.maps.synthetic import random_map
 from tests import plain_search
-from tests.shared import DATA
+from tests.boards import TACTICS
 
 ORDERS = [
     {"seed": 2},
@@ -115,9 +115,8 @@ def test_a_saved_puzzle_is_a_position_that_the_engine_solves(puzzle, tmp_path):
     assert reply["win_probability"]["red"] == pytest.approx(puzzle.first_moves[0].value, abs=1e-6)
 
 
-@pytest.mark.skipif(not DATA.exists(), reason="the shared data is absent")
 def test_the_prover_agrees_with_the_reference_races():
-    for line in (DATA / "positions" / "races.jsonl").read_text().splitlines()[:5]:
+    for line in (TACTICS / "races.jsonl").read_text().splitlines()[:5]:
         race = json.loads(line)
         move, value = Prover().valued_moves(sr.Position.from_dict(race["position"]))[0]
         assert (move["from"], move["to"]) == (race["from"], race["to"])

@@ -9,19 +9,19 @@ import searchrisk as sr
 from searchrisk._core.players.engine import Engine
 from searchrisk.evaluation import load_evaluator
 from searchrisk.search import Limits
-from tests.boards import classic, row
+from tests.boards import TACTICS, classic, row
 from tests.shared import DATA, needs_data
 
 NODES = 100_000
 EVALUATORS = pytest.mark.parametrize("evaluator", [None, "handset"])
 
 
-def shared(name):
-    return sr.Position.load(DATA / "positions" / f"{name}.json")
+def stored(name):
+    return sr.Position.load(TACTICS / f"{name}.json")
 
 
-def shared_lines(name):
-    return map(json.loads, (DATA / "positions" / f"{name}.jsonl").read_text().splitlines())
+def stored_lines(name):
+    return map(json.loads, (TACTICS / f"{name}.jsonl").read_text().splitlines())
 
 
 def play_turn(position, evaluator=None, nodes=20_000, seed=0):
@@ -37,10 +37,9 @@ def attacks(moves):
     return [(move["from"], move["to"]) for move in moves if move["type"] == "attack"]
 
 
-@needs_data
 @EVALUATORS
 def test_races_get_the_best_first_attack_and_its_chance(evaluator):
-    for race in shared_lines("races"):
+    for race in stored_lines("races"):
         result = sr.best_move(
             sr.Position.from_dict(race["position"]), nodes=NODES, evaluator=evaluator
         )
@@ -48,28 +47,24 @@ def test_races_get_the_best_first_attack_and_its_chance(evaluator):
         assert result.win_probability["red"] == pytest.approx(race["chance"], abs=0.05)
 
 
-@needs_data
 @EVALUATORS
 def test_it_kills_for_the_cards_and_trades(evaluator):
-    moves, after = play_turn(shared("kill-for-cards"), evaluator)
+    moves, after = play_turn(stored("kill-for-cards"), evaluator)
     assert after.territories["Japan"]["owner"] == "red"
     assert "trade" in [move["type"] for move in moves]
 
 
-@needs_data
 @EVALUATORS
 def test_it_breaks_a_continent(evaluator):
-    assert ("Siam", "Indonesia") in attacks(play_turn(shared("break-continent"), evaluator)[0])
+    assert ("Siam", "Indonesia") in attacks(play_turn(stored("break-continent"), evaluator)[0])
 
 
-@needs_data
 @EVALUATORS
 def test_it_makes_no_hopeless_attack(evaluator):
-    move = sr.best_move(shared("hopeless"), nodes=NODES, evaluator=evaluator).move
+    move = sr.best_move(stored("hopeless"), nodes=NODES, evaluator=evaluator).move
     assert move == {"type": "end_attack"}
 
 
-@needs_data
 @EVALUATORS
 @pytest.mark.parametrize("opponent", ["random", "fuzzy:turtle", "expert"])
 def test_it_mops_up_within_four_turns(evaluator, opponent):
@@ -78,13 +73,12 @@ def test_it_mops_up_within_four_turns(evaluator, opponent):
         "red": sr.make_bot(red, Limits(nodes=5000)),
         "blue": sr.make_bot(opponent, Limits(nodes=500)),
     }
-    ends = [sr.play_game(shared("mop-up"), bots, seed).end for seed in range(10)]
+    ends = [sr.play_game(stored("mop-up"), bots, seed).end for seed in range(10)]
     assert sum(end.winner == "red" and end.round <= 4 for end in ends) >= 9
 
 
-@needs_data
 def test_played_positions_and_stockpiles_get_legal_moves():
-    for position in [shared("stockpiles"), *map(sr.Position.from_dict, shared_lines("played"))]:
+    for position in [stored("stockpiles"), *map(sr.Position.from_dict, stored_lines("played"))]:
         assert position.apply(sr.best_move(position, nodes=2000).move) != position
 
 

@@ -18,7 +18,7 @@ from searchrisk.errors import InputError
 
 MOST_ARMIES = 100_000
 LONGEST_CHAIN = 1024
-MOST_BALANCED = 5000  # in a chain, where each stack that may arrive needs a battle of its own
+MOST_BALANCED = 1000  # in a chain, where each stack that may arrive needs a battle of its own
 
 _USUAL_TIES = Dice().ties
 
@@ -88,14 +88,14 @@ def odds(
     idle = _idle_armies(reserve, attackers)
     chain = _chain(defenders)
     if (  # the common call, kept quick
-        len(chain) == 1
-        and attack_faces is defense_faces is attack_bonus is defense_bonus is None
+        attack_faces is defense_faces is attack_bonus is defense_bonus is None
         and capital_defense_dice is None
         and balanced is False
         and ties is _USUAL_TIES
         and type(attack_dice) is type(defense_dice) is type(faces) is int
     ):
-        battles = [(chain[0], _plain_rule(attack_dice, defense_dice, faces))]
+        rule = _plain_rule(attack_dice, defense_dice, faces)
+        battles = [(chain[0], rule)] if len(chain) == 1 else [(armies, rule) for armies in chain]
     else:
         lists: Any = attack_faces, defense_faces, attack_bonus, defense_bonus
         dice = Dice(attack_dice, 2, faces, *lists)._replace(ties=ties, balanced=balanced).checked()

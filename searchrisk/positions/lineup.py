@@ -43,12 +43,12 @@ class Lineup:
         self.identity = (game_map, rules, players, neutral, blizzards)
         seats = [players.index(name) for name in neutral]
         deck = mission_deck(game_map, rules, blizzards) if rules.goal == "missions" else None
+        for dice in rules.dice(), rules.dice(in_capital=True):
+            dice.model()  # it refuses dice that allow no game
         try:
             if len(game_map.borders) != len(game_map.territories):
                 raise ValueError("each territory needs its list of borders")
             self.packed = PackedBoard(game_map, rules, len(players), seats, blizzards, deck)
-        except InputError:
-            raise
         except ValueError as error:  # from a Map that no reader made
             raise InputError(f"map: {error}") from None
 

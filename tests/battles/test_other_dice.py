@@ -143,9 +143,9 @@ def test_forecasts_are_exact_when_small_and_close_when_large(dice):
 
 def test_the_command_has_a_flag_for_each_option():
     flags = "--attack-dice 4 --attack-faces 8,8 --defense-bonus -1,3 --ties attacker --balanced"
-    output = CliRunner().invoke(main, ["odds", "9", "12", *flags.split()]).output
+    output = CliRunner().invoke(main, ["odds", "9", "22", *flags.split()]).output
     dice = Dice(4, attack_faces=(8, 8), defense_bonus=(-1, 3), ties="attacker", balanced=True)
-    assert f"{sr.odds(9, 12, **dice._asdict()).win:.1%} to win" in output
+    assert f"{sr.odds(9, 22, **dice._asdict()).win:.1%} to win" in output
     assert "the defender's dice get -1, then +3." in output
 
 

@@ -125,7 +125,7 @@ def test_owned_cards_add_armies(preset, expected):
 def test_five_cards_force_a_trade_except_in_risiko_or_when_unknown():
     hand = {"red": ["cavalry"] * 5}
     assert row("r1 b1", cards=hand).legal_moves() == [trade(*["cavalry"] * 3)]
-    assert types(row("r1 b1", cards=hand, rules="risiko")) == {"trade", "place"}
+    assert types(row("r1 r1 r1 b1", cards=hand, rules="risiko")) == {"trade", "place"}
     assert types(row("r1 b1", cards={"red": 5})) == {"place"}
 
 

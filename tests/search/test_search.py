@@ -63,7 +63,8 @@ def test_it_never_sees_the_others_cards_or_missions():
 
 def test_it_never_trades_an_unknown_card_but_counts_on_a_trade_after_a_kill():
     position = row("r9 b1 g14 g1", cards={"red": 5})
-    assert sr.best_move(position, nodes=2000).move["type"] == "place"
+    with pytest.raises(sr.InputError, match="must trade a set first"):
+        sr.best_move(position, nodes=2000)
 
     def chance(victims_cards):
         cards = {"red": 2, "blue": victims_cards}

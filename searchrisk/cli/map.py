@@ -25,7 +25,7 @@ PLACES_SHOWN = 6
 def command(file: str, convert: bool, out: Path | None, overwrite: bool, as_json: bool) -> None:
     """Summarise a map and name its oddities, or convert it to JSON.
 
-    FILE is a Domination or Conquest .map file, a JSON map, or classic or risiko.
+    FILE is a Domination or Conquest .map file, a Lux or JSON map, or classic or risiko.
     """
     opened = open_map(file)
     if out:

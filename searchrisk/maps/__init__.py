@@ -1,4 +1,4 @@
-"""Boards: the built-in ones, inline JSON, and Domination and Conquest files."""
+"""Boards: the built-in ones, inline JSON, and the files of Domination, Conquest and Lux."""
 
 from searchrisk.maps.boards import BUILT_IN
 from searchrisk.maps.loading import MapSpec, load_map, parse_map

@@ -1,15 +1,23 @@
-"""Reads the .map format of the game Domination, in which territories go by number."""
+"""Reads the .map and .cards formats of the game Domination, in which territories go by number."""
 
 from collections.abc import Iterator
 from itertools import takewhile
 
-from searchrisk._core.game.board import MAX_CONTINENTS, MAX_TERRITORIES
+from searchrisk._core.game.board import ANY_CONTINENT, MAX_CONTINENTS, MAX_TERRITORIES
 from searchrisk._plumbing.names import Names, quote
 from searchrisk.errors import InputError
+from searchrisk.maps.deck import KINDS, WILD, Deck, MissionDeck, mission_card
 from searchrisk.maps.mapfile import NUMBER, Draft, Line, MapFile, Sections
 
 
-def read_domination(sections: Sections) -> MapFile:
+def cards_file(sections: Sections) -> str | None:
+    """The name that the map gives for its deck."""
+    named = (line.text.partition(" ") for line in sections.optional_lines("files"))
+    return next((name for key, _, name in named if key.lower() == "crd" and name), None)
+
+
+def read_domination(sections: Sections, cards: str | None = None) -> MapFile:
+    """`cards` is the text of its deck's file."""
     draft = Draft("Domination")
     continents = sections.lines("continents", MAX_CONTINENTS)
     countries = sections.lines("countries", MAX_TERRITORIES)
@@ -24,7 +32,54 @@ def read_domination(sections: Sections) -> MapFile:
     for line, words in _rows(borders):
         source, *targets = (_country(line, word, by_id) for word in words)
         draft.add_borders(line, source, targets)
-    return draft.finish()
+    try:
+        deck = None if cards is None else _read_deck(Sections(cards), draft, by_id)
+    except InputError as error:
+        raise InputError(f"{quote(cards_file(sections))}: {error}") from None
+    return draft.finish(deck)
+
+
+def _read_deck(sections: Sections, draft: Draft, by_id: dict[int, int]) -> Deck:
+    """Maps borrow one another's decks, so a card need not fit."""
+    kinds, wilds = dict[int, int](), 0
+    for line, (word, *rest) in _rows(sections.lines("cards")):
+        if (kind := KINDS.index(word, str(line))) == WILD:
+            wilds += 1
+        elif len(rest) != 1:
+            raise line.error(f"expected 'Kind territory-number', got {quote(line.text)}")
+        elif (shown := by_id.get(line.numbered(rest[0], "territory"))) is None or shown in kinds:
+            draft.note("card of no territory or a repeated one, left out", str(line))
+        else:
+            kinds[shown] = kind
+    for index, row in enumerate(draft.territories):
+        if index not in kinds:
+            draft.note("no card, so it gets one", row.name)
+    listed = tuple(kinds.get(index, index % WILD) for index in range(len(draft.territories)))
+    return Deck(listed, wilds, _read_missions(sections.optional_lines("missions"), draft))
+
+
+def _read_missions(lines: list[Line], draft: Draft) -> MissionDeck | None:
+    continents, territories, destroy = [], [], 0
+    held = {row.continent for row in draft.territories}
+    for line, words in _rows(lines):
+        if len(words) < 6:
+            raise line.error(f"a mission starts with six numbers, not {quote(line.text)}")
+        victim, count, armies = (line.numbered(word, "whole") for word in words[:3])
+        asked = [
+            line.numbered(word, "continent") - 1 for word in words[3:6] if word not in ("0", "*")
+        ]
+        anys = [ANY_CONTINENT] * words[3:6].count("*")
+        if asked and not (victim or count) and held >= set(asked) and len(anys) < 2:
+            continents.append(mission_card([*asked, *anys]))
+        elif asked or anys or not 0 < count <= len(draft.territories):
+            draft.note("mission that cannot be played, left out", str(line))
+        elif victim:
+            destroy = count
+        else:
+            territories.append((count, max(armies, 1)))
+    if not (continents or territories or destroy):
+        return None
+    return MissionDeck(tuple(continents), tuple(territories), destroy)
 
 
 def _read_countries(lines: list[Line], draft: Draft) -> dict[int, int]:
@@ -37,7 +92,7 @@ def _read_countries(lines: list[Line], draft: Draft) -> dict[int, int]:
             name, rest = _spaced(words[:1]), [str(continents.index(words[1], str(line)) + 1)]
         if len(rest) not in (1, 3) or not all(map(NUMBER.fullmatch, rest)):
             raise _malformed(line, "id Name continent x y")
-        country, continent = _number(line, number, "territory"), _number(line, rest[0], "continent")
+        country, continent = line.numbered(number, "territory"), line.numbered(rest[0], "continent")
         if country in by_id:
             first = draft.territories[by_id[country]].line
             raise line.error(f"territory number {country} is already used on {first}")
@@ -69,14 +124,8 @@ def _spaced(words: list[str]) -> str:
     return " ".join(" ".join(words).replace("_", " ").split())
 
 
-def _number(line: Line, word: str, kind: str) -> int:
-    if not (word.isdecimal() and NUMBER.fullmatch(word)):
-        raise line.error(f"expected a {kind} number, got {quote(word)}")
-    return int(word)
-
-
 def _country(line: Line, word: str, by_id: dict[int, int]) -> int:
-    number = _number(line, word, "territory")
+    number = line.numbered(word, "territory")
     if number not in by_id:
         raise line.error(f"there is no territory number {number} in [countries]")
     return by_id[number]

@@ -1,7 +1,7 @@
 """Reads a map in the JSON form that positions hold inline."""
 
 from collections.abc import Iterator
-from typing import Annotated, Any
+from typing import Annotated, Any, TypeVar
 
 import msgspec
 
@@ -9,6 +9,7 @@ from searchrisk._core.game.board import MAX_CONTINENTS, MAX_TERRITORIES
 from searchrisk._plumbing.decoding import convert
 from searchrisk._plumbing.names import Names, quote
 from searchrisk.errors import InputError
+from searchrisk.maps.deck import KINDS, WILD, Deck, MissionDeck, read_mission_continents
 from searchrisk.maps.model import (
     MAX_COORDINATE,
     Continent,
@@ -20,8 +21,13 @@ from searchrisk.maps.model import (
     continent_order,
 )
 
+T = TypeVar("T")
+
+_CARD_KINDS = Names("card", KINDS.names[:WILD])
+
 # A territory that is called "7" may be written 7.
 Name = str | Annotated[int, msgspec.Meta(ge=-(10**9), le=10**9)]
+Size = Annotated[int, msgspec.Meta(ge=1, le=MAX_TERRITORIES)]
 Coordinate = Annotated[float, msgspec.Meta(ge=-MAX_COORDINATE, le=MAX_COORDINATE)]
 
 
@@ -30,10 +36,19 @@ class InlineContinent(msgspec.Struct):
     territories: list[Name]
 
 
+class InlineDeck(msgspec.Struct, forbid_unknown_fields=True):
+    cards: dict[str, str]
+    wilds: int = 2
+    continents: list[Annotated[list[str], msgspec.Meta(min_length=1, max_length=3)]] = []
+    territories: list[tuple[Size, Size]] = []
+    destroy: Annotated[int, msgspec.Meta(ge=0, le=MAX_TERRITORIES)] = 0
+
+
 class InlineMap(msgspec.Struct):
     continents: dict[str, Any]
     borders: dict[str, Any]
     coordinates: dict[str, Any] | None = None
+    deck: InlineDeck | None = None
 
 
 def read_inline(obj: object) -> Map:
@@ -52,6 +67,23 @@ def read_inline(obj: object) -> Map:
         continents,
         tuple(tuple(sorted(targets - {territory})) for territory, targets in enumerate(borders)),
         _read_coordinates(inline.coordinates, names) if inline.coordinates else None,
+        deck=_read_deck(inline.deck, names, continents) if inline.deck else None,
+    )
+
+
+def _read_deck(deck: InlineDeck, territories: Names, continents: tuple[Continent, ...]) -> Deck:
+    kinds = {
+        territory: _CARD_KINDS.index(kind, where)
+        for territory, kind, where in _by_territory(deck.cards, territories, "map.deck.cards")
+    }
+    names = Names("continent", [continent.name for continent in continents])
+    cards = tuple(read_mission_continents(names, card, "map.deck") for card in deck.continents)
+    missions = MissionDeck(cards, tuple(deck.territories), deck.destroy)
+    has_missions = cards or deck.territories or deck.destroy
+    return Deck(
+        _for_all(kinds, territories, "map.deck.cards"),
+        deck.wilds,
+        missions if has_missions else None,
     )
 
 
@@ -83,10 +115,14 @@ def _read_coordinates(listed: dict[str, Any], names: Names) -> tuple[Point, ...]
         territory: convert(point, tuple[Coordinate, Coordinate], where)
         for territory, point, where in _by_territory(listed, names, "map.coordinates")
     }
+    return _for_all(points, names, "map.coordinates")
+
+
+def _for_all(found: dict[int, T], names: Names, field: str) -> tuple[T, ...]:
     for territory, name in enumerate(names.names):
-        if territory not in points:
-            raise InputError(f"map.coordinates: {quote(name)} is missing; give all or none")
-    return tuple(point for _, point in sorted(points.items()))
+        if territory not in found:
+            raise InputError(f"{field}: {quote(name)} is missing; give all or none")
+    return tuple(value for _, value in sorted(found.items()))
 
 
 def _by_territory(

@@ -4,7 +4,7 @@ import dataclasses
 import os
 from collections.abc import Mapping
 from functools import cache, lru_cache
-from pathlib import Path
+from pathlib import Path, PurePath
 from typing import Any
 
 from searchrisk._plumbing.decoding import (
@@ -19,7 +19,7 @@ from searchrisk._plumbing.names import Names, quote
 from searchrisk.errors import InputError
 from searchrisk.maps.boards import BUILT_IN, inline_board
 from searchrisk.maps.conquest import read_conquest
-from searchrisk.maps.domination import read_domination
+from searchrisk.maps.domination import cards_file, read_domination
 from searchrisk.maps.inline import read_inline
 from searchrisk.maps.mapfile import MapFile, Sections
 from searchrisk.maps.model import Map
@@ -52,33 +52,54 @@ def open_map(spec: MapSpec, folder: Path | None = Path()) -> MapFile:
     except InputError as error:
         raise InputError(f"map: {error} (the built-in maps are {', '.join(BUILT_IN)})") from None
     try:
-        return _parse(data)
+        return _parse(data, _cards_beside(folder / spec, data))
     except InputError as error:
         raise InputError(f"{spec}: {error}") from None
 
 
 def parse_map(data: bytes) -> Map:
-    """The map in the content of a Domination, Conquest or JSON file."""
+    """The map in the content of a Domination, Conquest, Lux or JSON file."""
     if len(data) > LARGEST_FILE:
         raise InputError(f"map: it is larger than {LARGEST_FILE:,} bytes")
     return _parse(bytes(data)).map
 
 
+def _cards_beside(path: Path, data: bytes) -> bytes | None:
+    """The deck that a Domination map names. Many maps are passed on without theirs."""
+    cards = path.parent / _deck_name(data)
+    # Unlike Path.is_file, this takes any name, however long or odd.
+    return read_file(cards) if os.path.isfile(cards) else None  # noqa: PTH113
+
+
 @lru_cache(maxsize=4)
-def _parse(data: bytes) -> MapFile:
+def _deck_name(data: bytes) -> str:
+    text = decode_text(data).lower()
+    if "crd" not in text or "[countries]" not in text:
+        return ""
+    return PurePath(cards_file(Sections(decode_text(data))) or "").name
+
+
+@lru_cache(maxsize=4)
+def _parse(data: bytes, cards: bytes | None = None) -> MapFile:
     text = decode_text(data)
     if not text.strip():
         raise InputError("not a map: the file is empty")
     if text.lstrip().startswith("{") or '"continents":' in text:
         return MapFile(read_inline(decode_edited_json(text)), "JSON")
+    if text.lstrip().startswith("<"):
+        from searchrisk.maps.lux import read_lux
+
+        return read_lux(text)
     sections = Sections(text)
     if "countries" in sections.headers:
-        return read_domination(sections)
+        return read_domination(sections, None if cards is None else decode_text(cards))
     if "territories" in sections.headers:
         return read_conquest(sections)
     if "continents" in sections.headers:
         raise sections.missing("[countries] or [territories]")
-    raise InputError("not a map: expected a JSON object, or a .map file with [continents]")
+    raise InputError(
+        "not a map: expected a JSON object, a Lux map, or a .map file with [continents]"
+    )
 
 
 @cache

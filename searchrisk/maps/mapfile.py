@@ -1,4 +1,4 @@
-"""What the two .map formats share: sections of numbered lines, and the rows read from them."""
+"""What other games' formats share: sections of numbered lines, and the rows read from them."""
 
 import re
 from collections.abc import Iterable, Sequence
@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from searchrisk._plumbing.names import quote
 from searchrisk.errors import InputError
+from searchrisk.maps.deck import Deck
 from searchrisk.maps.graph import pieces, undirected
 from searchrisk.maps.model import (
     MAX_COORDINATE,
@@ -38,6 +39,11 @@ class Line(NamedTuple):
 
     def error(self, cause: str) -> InputError:
         return InputError(f"{self}: {cause}")
+
+    def numbered(self, word: str, kind: str) -> int:
+        if not (word.isdecimal() and NUMBER.fullmatch(word)):
+            raise self.error(f"expected a {kind} number, got {quote(word)}")
+        return int(word)
 
 
 class Oddity(NamedTuple):
@@ -80,6 +86,9 @@ class Sections:
                 lines = self._sections.setdefault(header[1].lower(), [])
             else:
                 lines.append(line)
+
+    def optional_lines(self, name: str) -> list[Line]:
+        return self._sections.get(name, [])
 
     def lines(self, name: str, limit: int | None = None) -> list[Line]:
         if name not in self._sections:
@@ -157,7 +166,8 @@ class Draft:
             else:
                 self.borders[source].add(target)
 
-    def finish(self) -> MapFile:
+    def finish(self, deck: Deck | None = None) -> MapFile:
+        """`deck` numbers territories and continents in the file's order."""
         rows = self.territories
         self._check_connected()
         names = self._distinct(rows, "repeated territory name")
@@ -166,11 +176,16 @@ class Draft:
             range(len(rows)), key=lambda t: continent_order(continents[rows[t].continent])
         )
         rank = {old: new for new, old in enumerate(order)}
+        kept = self._continents(continents, [rows[t] for t in order])
+        if deck:
+            places = {continents.index(each.name): index for index, each in enumerate(kept)}
+            deck = deck.renumbered(order, places)
         board = Map(
             tuple(names[t] for t in order),
-            self._continents(continents, [rows[t] for t in order]),
+            kept,
             tuple(tuple(sorted(rank[target] for target in self.borders[t])) for t in order),
             self._coordinates([rows[t] for t in order]),
+            deck=deck,
         )
         oddities = (Oddity(kind, tuple(dict.fromkeys(at))) for kind, at in self.notes.items())
         return MapFile(board, self.format, tuple(oddities))

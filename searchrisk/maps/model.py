@@ -1,14 +1,13 @@
 """The board: territories, continents and directed borders."""
 
 import re
-from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields
 from functools import cached_property
 from typing import Any
 
-from searchrisk._core.game.board import ANY_CONTINENT, NO_CONTINENT
-from searchrisk._plumbing.names import LONGEST_NAME, Names, fold, quote
+from searchrisk._plumbing.names import LONGEST_NAME, Names, quote
 from searchrisk.errors import InputError
+from searchrisk.maps.deck import Deck
 
 MAX_BONUS = 10_000
 MAX_COORDINATE = 1e9
@@ -26,21 +25,13 @@ class Continent:
     territories: tuple[int, ...]
 
 
-@dataclass(frozen=True)
-class MissionDeck:
-    """The missions that a deal may hand out."""
-
-    continents: tuple[tuple[int, int, int], ...]  # the last may be NO_CONTINENT or ANY_CONTINENT
-    territories: tuple[tuple[int, int], ...]  # how many, and the armies on each
-    destroy: int  # the territories that stand in for a lost target; 0 without such missions
-
-
 @dataclass(frozen=True, repr=False)
 class Map:
     """A board, made by `load_map`. Territories are numbered continent by continent.
 
     Continents stand in `continent_order`.
     `borders[t]` lists, in rising order, where territory `t` can attack and fortify.
+    `deck` is set if the map has cards and missions of its own.
     `name` is set on the built-in boards only, and plays no part in equality.
     """
 
@@ -49,6 +40,7 @@ class Map:
     borders: tuple[tuple[int, ...], ...]
     coordinates: tuple[Point, ...] | None = None
     name: str | None = field(default=None, compare=False)
+    deck: Deck | None = None
 
     @cached_property
     def territory_names(self) -> Names:
@@ -67,7 +59,7 @@ class Map:
 
     def __reduce__(self) -> tuple[type["Map"], tuple[object, ...]]:
         # The cached hash holds in this process only.
-        return Map, (self.territories, self.continents, self.borders, self.coordinates, self.name)
+        return Map, tuple(getattr(self, each.name) for each in fields(self))
 
     def __repr__(self) -> str:
         size = f"{len(self.territories)} territories, {len(self.continents)} continents"
@@ -91,6 +83,8 @@ class Map:
         }
         if self.coordinates:
             inline["coordinates"] = dict(zip(names, map(list, self.coordinates), strict=True))
+        if self.deck:
+            inline["deck"] = self.deck.to_dict(names, self.continent_names)
         return inline
 
 
@@ -101,22 +95,6 @@ def continent_order(name: str) -> tuple[int, str, str]:
     """
     usual = _WORLD.index(name) if name in _WORLD else len(_WORLD)
     return usual, re.sub(r"[0-9]+", lambda digits: digits[0].zfill(9), name), name
-
-
-def read_mission_continents(names: Names, texts: Sequence[str], field: str) -> tuple[int, int, int]:
-    """One to three continents, of which one may be 'any', as the core holds them."""
-    named = [text for text in texts if fold(text) != "any" or names.matches(text)]
-    found = list(dict.fromkeys(names.index(text, field) for text in named))
-    if len(named) == len(texts):
-        return found[0], found[:2][-1], found[2] if len(found) > 2 else NO_CONTINENT
-    if len(texts) - len(named) > 1 or not 0 < len(found) < len(names.names):
-        raise InputError(f"{field}: 'any' stands for one more continent, besides those named")
-    return found[0], found[-1], ANY_CONTINENT
-
-
-def mission_continents(names: Names, card: tuple[int, int, int]) -> list[str]:
-    asked = (index for index in dict.fromkeys(card) if index != NO_CONTINENT)
-    return ["any" if index == ANY_CONTINENT else names.names[index] for index in asked]
 
 
 def check_name(name: str, where: str) -> str:

@@ -2,11 +2,11 @@
 
 from searchrisk._plumbing.names import Names, quote
 from searchrisk.errors import InputError
-from searchrisk.maps import Map
+from searchrisk.maps import Map, deck
 
 CoreCard = tuple[int, int]
 
-KINDS = Names("card", ("infantry", "cavalry", "artillery", "wild", "unknown"))
+KINDS = Names("card", (*deck.KINDS.names, "unknown"))
 UNKNOWN_CARD = (KINDS.exact["unknown"], -1)
 
 

@@ -11,7 +11,7 @@ from searchrisk._core.game.board import ANY_CONTINENT, MAX_TERRITORIES, NO_CONTI
 from searchrisk._plumbing.names import Names
 from searchrisk.errors import InputError
 from searchrisk.maps import Map
-from searchrisk.maps.model import MissionDeck, mission_continents, read_mission_continents
+from searchrisk.maps.deck import MissionDeck, mission_continents, read_mission_continents
 from searchrisk.rules import Rules
 
 CoreMission = tuple[int, int, int, int]
@@ -58,12 +58,23 @@ def write_mission(game_map: Map, players: Sequence[str], mission: CoreMission) -
 
 def mission_deck(game_map: Map, rules: Rules, blizzards: Sequence[int]) -> MissionDeck:
     sizes = [len(set(continent.territories) - set(blizzards)) for continent in game_map.continents]
+    if own := game_map.deck and game_map.deck.missions:
+        return _playable(own, sizes)
     cards = [(*pair, NO_CONTINENT) for pair in _pairs(game_map, sizes, CLASSIC_PAIRS, PAIR_SHARE)]
     if rules.mission_deck == 14 and sum(map(bool, sizes)) > 2:
         pairs = _pairs(game_map, sizes, CLASSIC_PAIRS_WITH_A_THIRD, PAIR_WITH_A_THIRD_SHARE)
         cards += [(*pair, ANY_CONTINENT) for pair in pairs]
     goal = rules.territories_to_win(sum(sizes))
     return MissionDeck(tuple(cards), ((goal, 1), (-(-3 * goal // 4), 2)), goal)
+
+
+def _playable(deck: MissionDeck, sizes: list[int]) -> MissionDeck:
+    """Blizzards may close a continent, and leave too few territories."""
+    return MissionDeck(
+        tuple(card for card in deck.continents if all(sizes[each] for each in card if each >= 0)),
+        tuple((min(count, sum(sizes)), armies) for count, armies in deck.territories),
+        min(deck.destroy, sum(sizes)),
+    )
 
 
 def _pairs(

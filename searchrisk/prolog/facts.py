@@ -9,7 +9,7 @@ from searchrisk.battles.dice import Dice
 from searchrisk.battles.exact import MOST_ARMIES, odds
 from searchrisk.battles.table_files import victory_fact
 from searchrisk.battles.tables import Table, win_table
-from searchrisk.maps.model import mission_continents
+from searchrisk.maps.deck import mission_continents
 from searchrisk.positions import Position, checked_position
 from searchrisk.positions.cards import KINDS, UNKNOWN_CARD
 from searchrisk.positions.lineup import Lineup

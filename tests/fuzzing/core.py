@@ -23,7 +23,7 @@ from searchrisk.battles.dice import Dice
 from searchrisk.evaluation import load_evaluator
 from searchrisk.fuzzy import PERSONALITIES
 from searchrisk.maps import Continent
-from searchrisk.maps.model import MissionDeck
+from searchrisk.maps.deck import MissionDeck
 from searchrisk.positions.reading import PHASES
 from searchrisk.rules import CountedGoal
 

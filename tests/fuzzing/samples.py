@@ -17,6 +17,13 @@ MAP_FILES = [
     b"[Map]\nwrap=no\n[Continents]\nWest=2\nEast=1\n[Territories]\nA,5,5,West,B\n"
     b"B,9,5,West,a,C\nC,9,9,East,B,D\nD,1,1,East,C,A\nA,3,7,East,D\n",
     b"[Continents]\nWest=2\nWest=2\n[Territories]\n1,West,2\n2,,,West,1,3\n3,West,2\n",
+    b"<luxboard>\n<continent><continentname>W & E</continentname><bonus>2</bonus>\n<country><id>0"
+    b"</id><name>A</name><adjoining>1</adjoining><armylocation>5,5</armylocation></country>\n"
+    b"<country><id>1</id><adjoining>0</adjoining><polygon>0,0 9,1</polygon></country>\n"
+    b"</continent></luxboard>",
+    b'{"continents": {"W": {"bonus": 1, "territories": ["A"]}, "E": {"bonus": 1, "territories": '
+    b'["B"]}},\n"borders": {"A": ["B"], "B": ["A"]},\n"deck": {"cards": {"A": "cavalry", "B": '
+    b'"infantry"}, "continents": [["W", "any"]], "territories": [[2, 2]], "destroy": 2}}',
 ]
 PERSONALITY = b"""# Every kind of statement.
 SET odds good = rising 0.6 0.9

@@ -1,7 +1,7 @@
 from collections.abc import Collection
 
 from searchrisk.maps import Map
-from searchrisk.maps.model import MissionDeck
+from searchrisk.maps.deck import MissionDeck
 from searchrisk.rules import Rules
 
 MAX_PLAYERS: int

@@ -62,9 +62,12 @@ cdef class PackedBoard:
             [] if source in closed else [target for target in targets if target not in closed]
             for source, targets in enumerate(game_map.borders)
         ])
+        deck = game_map.deck
+        if deck and len(deck.kinds) != count:
+            raise ValueError("its deck needs one card for each territory")
         for index in range(count):
-            board.card_kinds[index] = index % 3
-        board.wilds = 2
+            board.card_kinds[index] = within("card", deck.kinds[index], 0, 2) if deck else index % 3
+        board.wilds = within("wilds", deck.wilds, 0, MAX_CARDS) if deck else 2
 
         board.zobrist = <uint64_t*>self.allocate(count * (OWNERS + 1) * sizeof(uint64_t))
         for index in range(board.territories * (OWNERS + 1)):

@@ -1,0 +1,135 @@
+import pickle
+
+import numpy as np
+import pytest
+
+import searchrisk as sr
+from searchrisk.maps import parse_map
+from searchrisk.maps.loading import open_map
+from tests.shared import DATA, needs_data
+
+LUX = """<?xml version="1.0" ?>
+<luxboard><title>Shores</title>
+<continent><continentname>Salt & Sand</continentname><bonus>2</bonus>
+<country><id>7</id><name>Old Port</name><adjoining>0</adjoining><armylocation>10,90</armylocation>
+</country>
+<country><id>0</id><adjoining>7,3,</adjoining><polygon>0,0 20,0 10,30 </polygon></country>
+</continent>
+<continent><bonus>1</bonus>
+<country><id>3</id><name>D&#252;ne</name><adjoining>0</adjoining><polygon>50,5</polygon></country>
+</continent></luxboard>
+"""
+# The continents are not in the order that they will have.
+MAP = """[files]
+crd shores.cards
+[continents]
+West 1
+East 1
+North 1
+[countries]
+1 Port 1
+2 Dune 2
+3 Cape 3
+4 Reef 3
+[borders]
+1 2
+2 1 3
+3 2 4
+4 3
+"""
+CARDS = """; a deck
+[cards]
+Cannon 1
+Cannon 2
+Cavalry 3
+Cannon 4
+Infantry 9
+wildcard
+[missions]
+0 0 0  1 * 0  West and one more.
+0 0 0  1 2 3  All three.
+0 0 0  1 7 0  There is no seventh.
+0 3 2  0 0 0  Three, with two armies each.
+1 4 1  0 0 0  Destroy the first player.
+"""
+
+
+def test_a_lux_map_has_its_names_borders_and_places():
+    assert parse_map(LUX.encode()).to_dict() == {
+        "continents": {
+            "Continent 2": {"bonus": 1, "territories": ["Düne"]},
+            "Salt & Sand": {"bonus": 2, "territories": ["Old Port", "Territory 0"]},
+        },
+        "borders": {
+            "Düne": ["Territory 0"],
+            "Old Port": ["Territory 0"],
+            "Territory 0": ["Düne", "Old Port"],
+        },
+        "coordinates": {"Düne": [50, -5], "Old Port": [10, -90], "Territory 0": [10, -10]},
+    }
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "message"),
+    [
+        ("7,3,", "7,4", "line 6: there is no territory number 4"),
+        ("<id>3", "<id>7", "line 9: territory number 7 is already used on line 4"),
+        ("<bonus>1</bonus>", "", "line 8: the bonus of 'Continent 2' must be a number"),
+        ("50,5", "50", "line 9: expected points"),
+        ("</luxboard>", "", "line 10: invalid XML"),
+        ("luxboard", "svg", "not a map"),
+        ("<luxboard>", '<!DOCTYPE a [<!ENTITY b "c">]><luxboard>', "declares no XML entities"),
+    ],
+)
+def test_a_faulty_lux_map_is_refused_with_its_line(old, new, message):
+    with pytest.raises(sr.InputError, match=message):
+        parse_map(LUX.replace(old, new).encode())
+
+
+@pytest.fixture
+def shores(tmp_path):
+    (tmp_path / "shores.map").write_text(MAP)
+    (tmp_path / "shores.cards").write_text(CARDS)
+    return tmp_path / "shores.map"
+
+
+def test_the_cards_beside_a_map_become_its_deck(shores):
+    opened = open_map(shores)
+    assert opened.map.to_dict()["deck"] == {
+        "cards": {"Port": "artillery", "Dune": "artillery", "Cape": "cavalry", "Reef": "artillery"},
+        "wilds": 1,
+        "continents": [["West", "any"], ["West", "East", "North"]],
+        "territories": [[3, 2]],
+        "destroy": 4,
+    }
+    assert [oddity.places for oddity in opened.oddities] == [("line 7",), ("line 12",)]
+    assert sr.load_map(opened.map.to_dict()) == pickle.loads(pickle.dumps(opened.map)) == opened.map
+    shores.with_suffix(".cards").unlink()
+    assert sr.load_map(shores).deck is None
+
+
+def test_a_game_draws_and_deals_from_the_maps_deck(shores):
+    deals = [sr.Position.new(2, shores, "missions", seed) for seed in range(30)]
+    missions = {repr(mission) for deal in deals for mission in deal.missions.values()}
+    assert len(missions) == 5
+    assert repr({"continents": ["West", "any"]}) in missions
+    turn = {"phase": "fortify", "conquered": True, "missions": {}}
+    position, rng = sr.Position.from_dict(deals[0].to_dict() | turn), np.random.default_rng(1)
+    drawn = {position.play({"type": "end_turn"}, rng)[1]["card"] for _ in range(100)}
+    assert drawn == {"artillery:Port", "artillery:Dune", "cavalry:Cape", "artillery:Reef", "wild"}
+
+
+def test_a_fault_in_the_cards_names_their_file_and_line(shores):
+    shores.with_suffix(".cards").write_text(CARDS.replace("Cavalry", "Tank"))
+    with pytest.raises(sr.InputError, match=r"'shores\.cards': line 5: unknown card 'Tank'"):
+        sr.load_map(shores)
+
+
+@needs_data
+def test_the_real_samples_open(tmp_path):
+    assert len(sr.load_map(DATA / "formats/lux-sdk-sample.luxb").territories) == 16
+    (tmp_path / "risk.map").write_bytes((DATA / "maps/domination-risk.map").read_bytes())
+    (tmp_path / "risk.cards").write_bytes((DATA / "formats/domination-risk.cards").read_bytes())
+    deck = sr.load_map(tmp_path / "risk.map").to_dict()["deck"]
+    assert (len(deck["cards"]), deck["wilds"], deck["destroy"]) == (42, 2, 24)
+    assert ["Europe", "Oceania", "any"] in deck["continents"]

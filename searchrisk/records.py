@@ -14,7 +14,7 @@ import msgspec
 from searchrisk._plumbing.decoding import (
     LARGEST_FILE,
     convert,
-    decode_json,
+    decode_edited_json,
     decode_text,
     is_cut_short,
     read_file,
@@ -166,11 +166,13 @@ def _parse(lines: Iterable[str], folder: Path | None) -> Iterator[Record]:
 def _whole_lines(lines: Iterable[str]) -> Iterator[tuple[int, Any]]:
     """A broken line is a fault, unless the file ends in the middle of it."""
     for number, line in enumerate(lines, 1):
+        if len(line) >= LARGEST_FILE:
+            raise InputError(f"line {number}: it is larger than {LARGEST_FILE - 1:,} characters")
         if text := line.strip(_PADDING):
             try:
-                yield number, decode_json(text)
+                yield number, decode_edited_json(text)
             except InputError as error:
-                if len(line) < LARGEST_FILE and not line.endswith("\n") and is_cut_short(text):
+                if not line.endswith("\n") and is_cut_short(text):
                     return
                 fault = f"line {number}: " + str(error).replace("line 1, ", "")
                 if number == 1:

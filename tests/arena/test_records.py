@@ -1,4 +1,5 @@
 import json
+import re
 
 import pytest
 
@@ -58,6 +59,12 @@ def test_a_typo_on_the_last_line_is_a_fault_and_no_cut(last, tmp_path):
 def test_a_record_saved_by_an_editor_loads_the_same(encoding, tmp_path):
     text = VERSION_1.replace("\n", " \r\n\r\n").replace('"territory":"A"', '"territory":"A "')
     assert load(tmp_path, text.encode(encoding)) == sr.Record.from_text(VERSION_1)
+
+
+def test_whole_numbers_may_have_a_point(tmp_path):
+    text = re.sub(r'(?<=":)(\d+)', r"\1.0", VERSION_1)
+    assert text != VERSION_1
+    assert load(tmp_path, text.encode()) == sr.Record.from_text(VERSION_1)
 
 
 def test_one_of_several_games_is_picked_by_number(tmp_path):

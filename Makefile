@@ -11,11 +11,12 @@ demo: .venv/core
 test: .venv/core .venv/test
 	$(BIN)/pytest -q
 
-lint: .venv/core .venv/test .venv/lint
+lint: .venv/core .venv/test .venv/lint node_modules
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	PATH="$(BIN):$$PATH" cython-lint $$(find ext -name "*.p[xy][dx]")
 	$(BIN)/mypy
+	node_modules/.bin/biome check --error-on-warnings
 
 # Clang refuses some vector arithmetic that GCC takes.
 clang-check: .venv/core
@@ -32,7 +33,7 @@ sanitize: .venv/core .venv/test
 	PYTHON=$(CURDIR)/$(BIN)/python tests/fuzzing/sanitized $(FUZZ)
 
 clean:
-	rm -rf .venv build *.egg-info
+	rm -rf .venv node_modules build *.egg-info
 	find searchrisk -name '*.so' -delete
 
 .venv/tools: pyproject.toml
@@ -50,4 +51,9 @@ clean:
 
 .venv/test .venv/lint .venv/browser: .venv/tools
 	$(BIN)/pip install -q --group $(@F)
+	touch $@
+
+# The page's linter, and the accessibility checker of its tests.
+node_modules: package-lock.json
+	npm ci --no-audit --no-fund
 	touch $@

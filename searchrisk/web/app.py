@@ -7,7 +7,17 @@ from starlette.middleware import Middleware
 from starlette.routing import Mount, Route
 from starlette.staticfiles import StaticFiles
 
-from searchrisk.web import battles, games, positions, puzzles, reviews, setups, thinking
+from searchrisk.web import (
+    battles,
+    files,
+    following,
+    games,
+    puzzles,
+    reviews,
+    scenes,
+    setups,
+    thinking,
+)
 from searchrisk.web.endpoint import Endpoint
 from searchrisk.web.guard import Guard
 
@@ -16,20 +26,23 @@ LARGEST_REQUEST = 8 * 2**20
 ENDPOINTS = (
     battles.battle,
     battles.calculate,
+    files.identify,
+    files.open_map,
+    files.open_position,
+    files.open_sheet,
+    following.advance,
     games.bot_turn,
     games.play,
     games.write_record,
-    positions.advance,
-    positions.deal,
-    positions.open_position,
-    positions.show,
     puzzles.grade,
     puzzles.new_puzzle,
     puzzles.open_puzzle,
     reviews.moment,
     reviews.review_game,
+    reviews.try_move,
+    scenes.show,
     setups.catalog,
-    setups.open_map,
+    setups.deal,
     setups.table,
     thinking.analyse,
     thinking.glance,

@@ -19,6 +19,7 @@ from starlette.responses import Response, StreamingResponse
 from searchrisk._plumbing.decoding import convert, decode_json, encode_json
 from searchrisk.errors import InputError
 from searchrisk.search.stop_signal import StopSignal
+from searchrisk.web.wording import plainly
 
 # Each endpoint has its own allowance, so that a long search never holds up a quick answer.
 THREADS_AN_ENDPOINT = 2
@@ -90,7 +91,7 @@ class Endpoint:
             given = msgspec.structs.asdict(convert(decode_json(body), self.arguments))
             return _line(answer=self.function(**given, **more)), 200
         except InputError as error:
-            return _line(error=str(error)), 400
+            return _line(error=plainly(str(error))), 400
 
 
 def _line(**members: object) -> bytes:

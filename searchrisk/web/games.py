@@ -4,11 +4,10 @@ import time
 
 from searchrisk.bots import make_bot
 from searchrisk.positions import Move, Position
-from searchrisk.positions.moves import describe_move
-from searchrisk.positions.position import respell
 from searchrisk.records import Ending, Record, Step
 from searchrisk.search import Limits
 from searchrisk.web.scenes import Json, scene, sent_position
+from searchrisk.web.wording import narrate
 
 BOT_LIMITS = Limits(time=0.1)
 LONGEST_STRETCH = 1.0  # seconds, after which the page gets the moves so far and asks for more
@@ -40,17 +39,10 @@ def write_record(start: Json, seats: dict[str, str], steps: list[Step]) -> str:
 def _step(before: Position, move: Json | Move) -> tuple[Position, Json]:
     """The next position, and a frame: the record's step, its words and what it changed."""
     after, luck = before.play(move)
-    step = Step(respell(before, move), **luck)
+    step = Step(before.write_move(before.legal_move(move)), **luck)
     held = before.territories
     changed = {name: now for name, now in after.territories.items() if now != held.get(name)}
-    frame = {"step": step, "player": before.to_move, "phase": before.phase}
-    return after, frame | {"text": _narrate(step, held), "changed": changed}
-
-
-def _narrate(step: Step, held: Json) -> str:
-    if step.result is None:
-        return describe_move(step.move)
-    source, target = step.move["from"], step.move["to"]
-    lost, killed = (held[step.move[side]]["armies"] - step.result[side] for side in ("from", "to"))
-    verb = "Attack" if step.result["to"] else "Take"
-    return f"{verb} {target} from {source}: lost {lost:,}, destroyed {killed:,}"
+    frame: Json = {"step": step, "player": before.to_move, "phase": before.phase}
+    is_elimination = len({*after.game.owners}) < len({*before.game.owners})
+    frame["is_notable"] = move["type"] == "trade" or (is_elimination and step.result is not None)
+    return after, frame | {"text": narrate(before, move, after), "changed": changed}

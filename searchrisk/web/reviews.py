@@ -3,15 +3,18 @@
 from functools import lru_cache
 from itertools import islice
 
+import msgspec
+
 from searchrisk._plumbing.decoding import decode_text
 from searchrisk._plumbing.ranges import whole_number
 from searchrisk.errors import InputError
 from searchrisk.positions import Position
 from searchrisk.positions.moves import describe_move
-from searchrisk.records import Record
+from searchrisk.records import Record, Step
 from searchrisk.reviews import review, wording
+from searchrisk.reviews.results import FAULTS, Decision
 from searchrisk.reviews.reviewer import Progress
-from searchrisk.web.scenes import Json, scene
+from searchrisk.web.scenes import Json, scene, sent_position
 
 MOST_STEPS = 30_000
 STEPS_A_BOOKMARK = 100
@@ -21,23 +24,29 @@ def review_game(content: bytes, game: int | None = None, *, progress: Progress) 
     found = review(_replayed(content, game)[0], progress=progress)
     return {
         "start": found.record.start.to_dict(),
+        "seats": found.record.seats,
         "headline": wording.headline(found),
-        "chart": found.to_svg(),
         "titles": wording.TITLES,
         "rows": wording.rows(found),
         "key": wording.KEY,
         "faultless": wording.FAULTLESS,
-        "worst": [each.step for each in found.worst],
         "turns": found.turns,
         "chances": [found.chances.get(player) for player in found.record.start.players],
-        "decisions": [
-            {
-                "decision": each,
-                "played": describe_move(each.move),
-                "better": describe_move(each.best),
-            }
-            for each in found.decisions
-        ],
+        "decisions": list(map(_worded, found.decisions)),
+    }
+
+
+def try_move(position: Json, move: Json) -> Json:
+    """Grades one move, as a review would."""
+    before = sent_position(position)
+    return _worded(review(Record(before, steps=[Step(move, **before.play(move)[1])])).decisions[0])
+
+
+def _worded(decision: Decision) -> Json:
+    return msgspec.structs.asdict(decision) | {
+        "is_fault": decision.grade in FAULTS,
+        "move_text": describe_move(decision.move),
+        "best_text": describe_move(decision.best),
     }
 
 

@@ -5,6 +5,7 @@ from typing import Any
 from searchrisk.maps import Map, load_map
 from searchrisk.positions import Position
 from searchrisk.positions.moves import TRADE, TYPES, Move, describe_move
+from searchrisk.web.cards import next_sets, trades
 
 Json = dict[str, Any]
 
@@ -21,17 +22,38 @@ def worded(move: Move) -> Json:
     return {"move": move, "text": describe_move(move)}
 
 
+def show(position: Json) -> Json:
+    return scene(sent_position(position))
+
+
 def scene(position: Position) -> Json:
     """A position with all that the page needs to offer its moves, without knowing the rules.
 
     An option is [type, source, target, fewest armies, most armies], with territories by number.
     """
-    options = position.game.options()
+    data, options = position.to_dict(), position.game.options()
+    playable = len(position.map.territories) - len(data.get("blizzards", ()))
+    to_win = position.rules.territories_to_win(playable)
     return {
-        "position": position.to_dict(),
+        "position": data,
         "rules": position.rules,
         "incomes": position.game.incomes,
         "ranking": position.ranking,
         "options": [(TYPES.names[kind], *rest) for kind, *rest in options if kind != TRADE],
-        "trades": [position.write_move(option[:4]) for option in options if option[0] == TRADE],
+        "trades": trades(position),
+        "next_sets": next_sets(position.rules, position.game.sets_traded),
+        "to_win": to_win,
+        "missions": {
+            player: _in_force(position, player, mission, to_win)
+            for player, mission in data.get("missions", {}).items()
+        },
     }
+
+
+def _in_force(position: Position, player: str, mission: Json, to_win: int) -> Json:
+    """A mission to destroy oneself, or a player whom another has put out, is for territories."""
+    owners = [held["owner"] for held in position.territories.values()]
+    victim = mission.get("destroy")
+    is_out = victim is not None and victim not in owners and position.phase != "claim"
+    has_done_it = player == position.winner and owners.count(player) < to_win
+    return {"territories": to_win} if victim == player or (is_out and not has_done_it) else mission

@@ -3,13 +3,14 @@
 from searchrisk.drawing.palette import land_colours, player_styles
 from searchrisk.fuzzy import PERSONALITIES
 from searchrisk.fuzzy.loading import describe_personality
-from searchrisk.maps import BUILT_IN, parse_map
+from searchrisk.maps import BUILT_IN
 from searchrisk.maps.layout import HEIGHT, WIDTH, layout, spacing
+from searchrisk.positions import Position
 from searchrisk.positions.dealing import COLOURS
 from searchrisk.positions.reading import Players
-from searchrisk.rules import PRESETS
+from searchrisk.rules import PRESETS, load_rules
 from searchrisk.search import LEVELS
-from searchrisk.web.scenes import Json, sent_map
+from searchrisk.web.scenes import Json, scene, sent_map
 
 
 def catalog() -> Json:
@@ -22,8 +23,8 @@ def catalog() -> Json:
     }
 
 
-def open_map(content: bytes) -> Json:
-    return parse_map(content).to_dict()
+def deal(players: list[str], map: str | Json, rules: str | Json, start: str = "place") -> Json:
+    return scene(Position.new(players, sent_map(map), load_rules(rules), start=start))
 
 
 def table(map: str | Json, players: Players, neutral: Players = ()) -> Json:

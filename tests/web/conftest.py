@@ -6,6 +6,7 @@ import shutil
 import signal
 import subprocess
 import sys
+from pathlib import Path
 from urllib.parse import urlsplit
 
 import pytest
@@ -13,9 +14,18 @@ import pytest
 # The page never gets an answer to its longer searches, which would keep a core busy for seconds.
 NO_LONG_SEARCHES = """
     const send = window.fetch;
+    window.mostNodes = 10000;
     window.fetch = (url, options) =>
-        JSON.parse(options.body).nodes > 100000 ? new Promise(() => {}) : send(url, options);
+        JSON.parse(options.body).nodes > mostNodes ? new Promise(() => {}) : send(url, options);
 """
+# The page shows these as it does the server's messages, but they are slips of its own.
+SCRIPT_FAULTS = """addEventListener("unhandledrejection", ({ reason }) => {
+    if (!["Error", "AbortError"].includes(reason.name)) fail(reason.stack);
+});"""
+
+
+def needs(what):
+    (pytest.fail if os.environ.get("SEARCHRISK_REQUIRE_BROWSER") else pytest.skip)(f"needs {what}")
 
 
 class Server:
@@ -74,8 +84,7 @@ def server(tmp_path_factory):
 def browser():
     chromium = shutil.which("chromium") or shutil.which("chromium-browser")
     if not (chromium and importlib.util.find_spec("playwright")):
-        give_up = pytest.fail if os.environ.get("SEARCHRISK_REQUIRE_BROWSER") else pytest.skip
-        give_up("needs chromium on PATH, and the extra 'browser'")
+        needs("chromium on PATH, and `make .venv/browser`")
     from playwright.sync_api import sync_playwright
 
     with sync_playwright() as playwright:
@@ -93,9 +102,21 @@ def page(browser, server):
         permissions=["clipboard-read", "clipboard-write"],
     ) as context:
         context.add_init_script(NO_LONG_SEARCHES)
+        context.set_default_timeout(20_000)
         page, faults = context.new_page(), []
         page.on("pageerror", lambda error: faults.append(error.stack))
         page.on("console", lambda line: "Security Policy" in line.text and faults.append(line.text))
         page.on("request", lambda sent: server.url[:-1] in sent.url or faults.append(sent.url))
+        page.expose_function("fail", lambda fault: faults.append(fault))
+        page.add_init_script(SCRIPT_FAULTS)
         yield page
     assert faults == []
+
+
+@pytest.fixture
+def axe():
+    """The accessibility checker's source."""
+    script = Path(__file__).parents[2] / "node_modules/axe-core/axe.min.js"
+    if not script.exists():
+        needs("`make node_modules`")
+    return script.read_text(encoding="utf-8")

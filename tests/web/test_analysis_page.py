@@ -1,30 +1,15 @@
-import json
-
 import searchrisk as sr
 from searchrisk.maps import BUILT_IN
 from searchrisk.maps.synthetic import random_map
-from tests.boards import classic
 from tests.web.clicks import (
+    FRONT,
     board_labels,
-    open_file,
+    open_position,
     press,
-    saved_file,
+    shown_position,
     territory,
     wait_for_holding,
 )
-
-FRONT = classic("b2", {"Australia": "r1", "Indonesia": "r11", "Siam": "b10"}, phase="attack")
-
-
-def open_position(page, position):
-    page.goto("/#analyse")
-    open_file(page, "Open…", position.to_dict())
-    name, held = max(position.territories.items(), key=lambda each: each[1]["armies"])
-    wait_for_holding(page, name, f"{held['owner']}, {held['armies']} armies")
-
-
-def shown_position(page):
-    return sr.Position.from_dict(json.loads(saved_file(page)))
 
 
 def test_a_typed_position_gets_the_same_move_as_the_api_as_the_search_deepens(page):
@@ -41,8 +26,9 @@ def test_a_typed_position_gets_the_same_move_as_the_api_as_the_search_deepens(pa
         page.keyboard.press("Enter")
     page.get_by_text("Best move:").wait_for()
     page.get_by_label("Add a card for red").select_option("wild")
-    page.get_by_role("button", name="wild").wait_for()
+    page.get_by_label("Kind of card 1 of red").wait_for()
     page.get_by_label("Sets traded so far").fill("2")
+    page.evaluate("mostNodes = 100000")
     press(page, "Advice")
     shown = page.locator(".advice:not([inert], [hidden], [data-budget='10000'])")
     budget, text = shown.evaluate(

@@ -3,7 +3,6 @@ import json
 import searchrisk as sr
 from searchrisk.generate import generate_puzzle
 from searchrisk.maps.synthetic import random_map
-from searchrisk.records import Step
 from tests.boards import row
 from tests.web.clicks import board_labels, open_file, press, saved_file, territory
 
@@ -55,8 +54,8 @@ def test_a_game_is_played_to_its_end_across_a_reload_and_reviewed(page):
         f"{name}: {held['owner']}" for name, held in record.end.territories.items()
     ]
     press(page, "Review the game")
-    page.get_by_role("heading", name=f"after {len(record.steps)} moves").wait_for()
-    assert page.locator(".chart polyline").count() == 2
+    page.get_by_text(f"after {len(record.steps)} moves").first.wait_for()
+    assert page.locator(".graph polyline").count() == 2
 
 
 def test_people_claim_set_up_choose_capitals_and_roll_once(page):
@@ -96,22 +95,6 @@ def test_a_bots_turn_is_shown_move_by_move_and_a_reload_rolls_nothing_again(page
     assert saved_file(page) == record
 
 
-def test_a_mistake_is_a_click_away_from_the_graph(page):
-    # On the last turn of a game, red declines to take what would win it.
-    rules = {"round_limit": 1, "goal": {"territories": 3}}
-    start = row(
-        "b90 r30 b1 r1", players=["blue", "red"], to_move="red", phase="attack", rules=rules
-    )
-    steps = [Step({"type": "end_attack"}), Step({"type": "end_turn"})]
-    page.goto("/#review")
-    open_file(page, "Open a record…", sr.Record(start, {}, steps).to_bytes().decode())
-    press(page, "Next turn")
-    page.get_by_role("heading", name="The end").wait_for()
-    page.locator(".chart a text").first.click()
-    assert "Attack C from B" in page.locator(".verdict.better").inner_text()
-    assert page.locator(".mark.best.attack").count() == 1
-
-
 def test_names_that_hold_html_stay_text(page):
     ring = {name: [TRICKY_NAMES[n - 1], TRICKY_NAMES[n - 5]] for n, name in enumerate(TRICKY_NAMES)}
     board = {"continents": {MARKUP[0]: {"bonus": 1, "territories": TRICKY_NAMES}}, "borders": ring}
@@ -148,6 +131,7 @@ def test_a_puzzle_is_composed_and_another_is_graded_and_explained(page):
     page.get_by_text("Which attack should come first?").wait_for()
     assert json.loads(saved_file(page))["map"] == "classic"
     open_file(page, "Open…", puzzle.to_dict())
+    page.locator(".plot").first.wait_for()
     for first, verdict in zip(puzzle.first_moves[1::-1], ("Your move", "The answer"), strict=True):
         territory(page, first.move["from"]).click()
         territory(page, first.move["to"]).click()

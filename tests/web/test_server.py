@@ -9,7 +9,7 @@ from click.testing import CliRunner
 import searchrisk as sr
 from searchrisk.cli import main
 from searchrisk.maps.synthetic import random_map
-from searchrisk.web import endpoint, thinking
+from searchrisk.web import endpoint, following, thinking
 from searchrisk.web.app import LARGEST_REQUEST
 from searchrisk.web.endpoint import THREADS_AN_ENDPOINT
 from tests.boards import attack, classic, row
@@ -76,12 +76,15 @@ def test_no_request_can_name_a_map_on_the_server(server, tmp_path):
         "table": {"map": str(path), "players": []},
         "deal": {"map": str(path), "players": ["a", "b"], "rules": "classic"},
         "new_puzzle": {"map": str(path)},
-        "open_position": {"content": sheet, "map": str(path), "rules": "classic"},
+        "open_sheet": {"content": sheet, "map": str(path), "players": []},
+        "open_position": {"content": file(json.dumps(position))},
+        "advance": {"position": position, "move": {}},
+        "try_move": {"position": position, "move": {}},
         "open_puzzle": {"content": file(json.dumps(position))},
         "review_game": {"content": file(json.dumps(header))},
     }
     for name, arguments in requests.items():
-        assert "unknown map" in server.error(name, **arguments), name
+        assert "unknown map" in server.error(name, **arguments).lower(), name
 
 
 @pytest.mark.parametrize(
@@ -89,7 +92,7 @@ def test_no_request_can_name_a_map_on_the_server(server, tmp_path):
     ["cmd:true", "bot.py", "python:os", "fuzzy:/a.fuzzy", "prolog:a.pl", "expert:time=999"],
 )
 def test_no_request_can_name_code_or_lift_a_limit(server, bot):
-    assert "only a built-in bot" in server.error("bot_turn", position=START, bot=bot)
+    assert "only a built-in bot" in server.error("bot_turn", position=START, bot=bot).lower()
 
 
 def test_a_search_stops_at_the_time_cap(monkeypatch):
@@ -144,24 +147,39 @@ def test_a_capital_defends_with_its_own_dice(server):
     assert wins == pytest.approx([0.5675928721351303, 0.19024758299215])
 
 
-def test_a_real_battle_may_break_off_anywhere_but_gains_no_armies(server):
+@pytest.mark.parametrize("rules", ["classic", "risiko"])
+def test_any_end_of_a_real_battle_becomes_the_steps_of_a_record(rules):
+    start = row("r9 b7 b1", phase="attack", rules=rules)
+    ends = [(a, d, None) for a in range(1, 10) for d in range(1, 8) if (a, d) != (9, 7)]
+    ends += [(a, 0, dice) for a in range(2, 10) for dice in (None, 1, 2) if (dice or 0) < a]
+    for stack, defenders, dice in ends:
+        result = {"from": stack, "to": defenders}
+        steps = following.advance(start.to_dict(), attack("A", "B"), result, dice)["steps"]
+        end = sr.Record(start, steps=steps).end.to_dict()
+        assert [end["territories"][name]["armies"] for name in "AB"] == [stack, defenders]
+        if not defenders:
+            assert end["occupy"]["min"] == (dice or min(3, stack - 1))
+
+
+def test_a_real_battle_gains_no_armies(server):
     asked = {"position": row("r10 b6", phase="attack").to_dict(), "move": attack("A", "B")}
-    after = server.answer("advance", **asked, result={"from": 9, "to": 2})["position"]
-    assert sr.Position.from_dict(after) == row("r9 b2", phase="attack")
-    assert "B had only 6" in server.error("advance", **asked, result={"from": 9, "to": 7})
+    fault = server.error("advance", **asked, result={"from": 9, "to": 7})
+    assert fault == "B can have 0 to 6 armies left."
 
 
-def test_a_sheet_opens_on_the_pages_map_and_rules(server):
-    position = row("r3 b1 b2", rules="online")
-    page = {"map": position.map.to_dict(), "rules": "online"}
-    opened = server.answer("open_position", content=file(position.to_sheet()), **page)
-    assert sr.Position.from_dict(opened["position"]) == position
+@pytest.mark.parametrize(
+    ("rules", "traded", "pays"),
+    [("classic", 6, [20] * 4), ("online", 6, [4, 6, 8, 10]), ({"cards": "none"}, 0, [])],
+)
+def test_a_scene_gives_what_the_next_set_pays(server, rules, traded, pays):
+    position = row("r1 b1 b1 r1", rules=rules, sets_traded=traded).to_dict()
+    assert list(server.answer("show", position=position)["next_sets"].values()) == pays
 
 
 def test_a_position_that_names_a_map_file_asks_for_it(server):
     position = row("r3 b1 b2")
     content = file(json.dumps(position.to_dict() | {"map": "line.json"}))
-    asked = {"content": content, "map": "classic", "rules": "classic"}
+    asked = {"content": content}
     assert server.answer("open_position", **asked) == {"needs_map": "'line.json'"}
     map_file = file(json.dumps(position.map.to_dict()))
     opened = server.answer("open_position", **asked, map_file=map_file)

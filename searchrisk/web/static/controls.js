@@ -7,6 +7,10 @@ export const button = (text, onclick, attributes = {}) =>
 export const primary = (text, onclick, attributes = {}) =>
   button(text, onclick, { class: "primary", ...attributes });
 
+/** A button that is meant to be pressed several times in quick succession. */
+export const repeater = (text, onclick, attributes = {}) =>
+  button(text, onclick, { "data-repeats": "", ...attributes });
+
 export const field = (text, control) => html("label.field", html("span", text), control);
 
 export const card = (title, ...children) =>

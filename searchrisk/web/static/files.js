@@ -8,7 +8,7 @@ const toBase64 = (bytes) => btoa(Array.from(bytes, (byte) => String.fromCharCode
 
 export const encodeText = (text) => toBase64(new TextEncoder().encode(text));
 
-export function pickFile(onContent) {
+function pickFile(onContent) {
   const onchange = async ({ target }) => {
     const [file] = target.files;
     if (file.size > LARGEST_FILE) throw new Error(`${file.name} is larger than 5 MB.`);
@@ -17,7 +17,12 @@ export function pickFile(onContent) {
   html("input", { type: "file", onchange }).click();
 }
 
-export const openButton = (text, onContent) => button(text, () => pickFile(onContent));
+/** Tells of each file that the user opens, whichever button it came by. */
+export const fileOpenings = new EventTarget();
+
+const announce = (detail) => fileOpenings.dispatchEvent(new CustomEvent("file", { detail }));
+
+export const openButton = (text, onContent = announce) => button(text, () => pickFile(onContent));
 
 export function download(name, text) {
   const href = URL.createObjectURL(new Blob([text], { type: "application/octet-stream" }));
@@ -36,7 +41,11 @@ export async function linkTo(position) {
 export async function fromLink(code) {
   let room = LARGEST_FILE;
   const capped = new TransformStream({
-    transform: (chunk, out) => ((room -= chunk.length) < 0 ? out.error() : out.enqueue(chunk)),
+    transform(chunk, out) {
+      room -= chunk.length;
+      if (room < 0) out.error();
+      else out.enqueue(chunk);
+    },
   });
   try {
     const text = atob(code.replaceAll("-", "+").replaceAll("_", "/"));

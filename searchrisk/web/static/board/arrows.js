@@ -1,4 +1,4 @@
-// Moves drawn over the map: an arrow for a march, a badge for a placement.
+// Moves drawn over the map: an arrow for a march, a ring and a badge for a placement.
 import { svg } from "../dom.js";
 import { crossings, distance, towards } from "./geometry.js";
 
@@ -20,6 +20,12 @@ function arrow(from, to, radius) {
   return svg("path", { d: `M${corners.map((corner) => towards(from, to, ...corner)).join("L")}Z` });
 }
 
+/** Points along a line, about `step` apart. */
+function pointsOn(from, to, step) {
+  const length = Math.ceil(distance(from, to) / step);
+  return Array.from({ length }, (_, index) => towards(from, to, index * step));
+}
+
 function badge([x, y], text, radius) {
   const width = 6 + 5.5 * text.length;
   return svg(
@@ -38,22 +44,50 @@ export function drawSpotlight({ move, kind }, centreOf, radius) {
   return svg("circle.spotlight", { cx, cy, r: radius * 3.4 });
 }
 
-/** A mark is {move, kind, label}, where `kind` is a class and `label` is optional. */
-export function drawMark({ move, kind, label }, centreOf, radius, width) {
-  const group = (...children) => svg(`g.mark.${kind}.${move.type}`, children);
-  if (move.from !== undefined) {
-    const ways = crossings(centreOf(move.from), centreOf(move.to), width);
-    const [from, to] = ways[0];
-    const spot = towards(from, to, distance(from, to) * 0.42, -radius * 0.85);
-    return group(
-      ways.map((way) => arrow(...way, radius)),
-      label && badge(spot, label, radius),
-    );
-  }
-  if (move.territory === undefined) return null;
-  const [x, y] = centreOf(move.territory);
-  return group(
-    svg("circle", { cx: x, cy: y, r: radius * 1.35 }),
-    move.armies && badge([x + radius * 1.3, y - radius * 1.2], `+${move.armies}`, radius * 1.15),
+export const placesOf = ({ from, to, territory }) =>
+  [from, to, territory].filter((name) => name !== undefined);
+
+/**
+ * A mark is {move, kind, label}, where `kind` is a class and `label` is optional. Marks of the same
+ * place stand side by side. Each becomes {shape, badge, points}, with the points that it covers.
+ */
+export function drawMarks(marks, centreOf, { radius, pixel, width }) {
+  const placed = marks.filter(({ move }) => placesOf(move).length);
+  const groups = Map.groupBy(placed, ({ move }) => JSON.stringify(placesOf(move)));
+  return placed.map((mark) => {
+    const { move, kind } = mark;
+    const alike = groups.get(JSON.stringify(placesOf(move)));
+    const lane = alike.indexOf(mark);
+    const { shapes, points, spot } =
+      move.from === undefined
+        ? ring(centreOf(move.territory), lane, radius)
+        : march(mark, lane - (alike.length - 1) / 2, centreOf, radius, width);
+    const label = mark.label ?? (move.type === "place" && `+${move.armies}`);
+    const group = (children) => svg(`g.mark.${kind}.${move.type}`, children);
+    return {
+      shape: group(shapes),
+      badge: label && group(badge(spot, label, Math.max(1.1 * radius, 12 * pixel))),
+      points: label ? [...points, spot, spot] : points,
+    };
+  });
+}
+
+function ring([x, y], lane, radius) {
+  return {
+    shapes: svg("circle", { cx: x, cy: y, r: radius * (1.35 + 0.35 * lane) }),
+    points: [],
+    spot: [x + radius * (lane % 2 ? -1.5 : 1.5), y - radius * 1.3],
+  };
+}
+
+function march({ move }, lane, centreOf, radius, width) {
+  const ways = crossings(centreOf(move.from), centreOf(move.to), width).map(([from, to]) =>
+    [0, distance(from, to)].map((along) => towards(from, to, along, lane * radius * 1.2)),
   );
+  const [from, to] = ways[0];
+  return {
+    shapes: ways.map((way) => arrow(...way, radius)),
+    points: ways.flatMap((way) => pointsOn(...way, radius * 0.7)),
+    spot: towards(from, to, distance(from, to) * 0.42, radius * (lane > 0 ? 0.85 : -0.85)),
+  };
 }

@@ -2,9 +2,10 @@
 import { fill, html, setStyle, svg } from "../dom.js";
 import { own } from "../lookup.js";
 import { armies } from "../words.js";
-import { drawMark, drawSpotlight } from "./arrows.js";
+import { drawMarks, drawSpotlight, placesOf } from "./arrows.js";
 import { drawAtlas } from "./atlas.js";
-import { distance } from "./geometry.js";
+import { distance, nearestTowards } from "./geometry.js";
+import { pixelWidth, placeNames } from "./names.js";
 import { drawNetwork } from "./network.js";
 import { playerTag, TOKEN_RADIUS, UNOWNED_SHAPE } from "./tokens.js";
 import { Viewport } from "./viewport.js";
@@ -14,20 +15,32 @@ import { WORLDS } from "./world.js";
 const USUAL_PIXELS = 13;
 const LEGIBLE_PIXELS = 7;
 const MARGIN = 14;
+// The tip names what is under the pointer, so the names need not make way for these marks.
+const PASSING_LAYER = "hover";
+const DIRECTIONS = {
+  ArrowLeft: [-1, 0],
+  ArrowRight: [1, 0],
+  ArrowUp: [0, -1],
+  ArrowDown: [0, 1],
+};
 
 export class Board {
   onPick = () => {};
   /** May return a promise of more to say about the territory under the pointer. */
   onHover = () => {};
 
-  #picture = svg("svg.map", { role: "group", "aria-label": "The board" });
+  #picture = svg("svg.map", { role: "group", "aria-label": "The board", "data-repeats": "" });
   #viewport = new Viewport(this.#picture);
   #tip = html("div.tip", { hidden: true });
-  #overlay = svg("g.marks");
+  #arrows = svg("g.marks");
+  #badges = svg("g.marks");
   #spotlights = svg("g.marks");
   #marks = new Map();
   #spots = [];
   #radius = USUAL_PIXELS;
+  #pixel = 1;
+  #chosen = [];
+  #namesLook;
   #ground;
   #hovered;
   #zoomChosen;
@@ -42,12 +55,13 @@ export class Board {
     this.table = table;
     this.position = position;
     if (isNewMap) this.#drawGround();
-    table.territories.forEach((name, index) => this.#drawHolding(name, this.#spots[index]));
+    for (const spot of this.#spots) this.#drawHolding(spot);
     this.#hover(this.element.matches(":hover") ? this.#hovered : undefined);
   }
 
-  /** Replaces one layer of marks; see drawMark. */
+  /** Replaces one layer of marks; see drawMarks. */
   mark(layer, marks) {
+    if (!marks.length && !this.#marks.get(layer)?.length) return;
     this.#marks.set(layer, marks);
     this.#drawMarks();
   }
@@ -58,6 +72,9 @@ export class Board {
     for (const { name, land, token } of this.#spots) {
       for (const element of [land, token]) element.classList.toggle(kind, chosen.has(name));
     }
+    if (kind !== "chosen" || String(names) === String(this.#chosen)) return;
+    this.#chosen = names;
+    this.#drawMarks();
   }
 
   /** The territories' names, continent by continent, each close to the one before. */
@@ -98,9 +115,12 @@ export class Board {
 
   #drawGround() {
     const { table } = this;
-    const ground = (this.#ground = own(WORLDS, table.name) ? drawAtlas(table) : drawNetwork(table));
+    const ground = own(WORLDS, table.name) ? drawAtlas(table) : drawNetwork(table);
+    this.#ground = ground;
     this.#spots = table.territories.map((name, index) => this.#makeSpot(name, index));
+    this.#spots[0].token.tabIndex = 0;
     this.#marks.clear();
+    [this.#chosen, this.#namesLook] = [[], undefined];
     this.#hover(undefined);
     const [width, height] = table.size.map((side) => side + 2 * MARGIN);
     this.#picture.setAttribute("viewBox", `${-MARGIN} ${-MARGIN} ${width} ${height}`);
@@ -113,8 +133,7 @@ export class Board {
       this.#picture,
       ground.below,
       svg("g.layer", parts("land"), ground.above, this.#spotlights),
-      svg("g.layer", parts("tag")),
-      svg("g.layer", parts("token"), this.#overlay),
+      svg("g.layer", this.#arrows, parts("token"), parts("tag"), this.#badges),
     );
     this.element.classList.toggle("world", table.name !== null);
     this.#zoomChosen = false;
@@ -126,7 +145,7 @@ export class Board {
     const { centres, lands, names } = this.#ground;
     const style = { "--x": `${centres[index][0]}px`, "--y": `${centres[index][1]}px` };
     const [land, shape, digits] = [lands[index], svg("path"), svg("text.digits")];
-    const attributes = { style, role: "button", tabindex: 0, "data-territory": name };
+    const attributes = { style, role: "button", tabindex: -1, "data-territory": name };
     const token = svg(
       "g.token",
       attributes,
@@ -142,17 +161,28 @@ export class Board {
       });
       element.addEventListener("pointerleave", () => this.#hover(undefined));
     }
-    token.addEventListener("keydown", (event) => {
-      if (event.key !== "Enter" && event.key !== " ") return;
-      event.preventDefault();
-      this.onPick(name, event);
+    token.addEventListener("keydown", (event) => this.#onKey(index, event));
+    // The whole board is one stop for Tab, at the territory last visited.
+    token.addEventListener("focus", () => {
+      for (const spot of this.#spots) spot.token.tabIndex = spot.token === token ? 0 : -1;
+      if (token.matches(":focus-visible")) this.#hover(name);
     });
-    const tag = svg("text.name", { style }, names[index]);
-    return { name, land, token, shape, digits, tag };
+    token.addEventListener("blur", () => this.#hover(undefined));
+    const tag = svg("text.name", { "aria-hidden": "true", visibility: "hidden" }, names[index]);
+    return { name, land, token, shape, digits, tag, width: pixelWidth(names[index]) };
   }
 
-  #drawHolding(name, spot) {
-    const { land, token, shape, digits } = spot;
+  #onKey(index, event) {
+    const direction = DIRECTIONS[event.key];
+    if (!direction && event.key !== "Enter" && event.key !== " ") return;
+    event.preventDefault();
+    event.stopPropagation();
+    if (!direction) return this.onPick(this.#spots[index].name, event);
+    this.#spots[nearestTowards(this.#ground.centres, index, direction)]?.token.focus();
+  }
+
+  #drawHolding(spot) {
+    const { name, land, token, shape, digits } = spot;
     const holding = own(this.position.territories, name);
     const seat = this.table.players.indexOf(holding?.owner);
     const frozen = this.position.blizzards?.includes(name) ?? false;
@@ -192,7 +222,7 @@ export class Board {
     this.#radius = Math.min(USUAL_PIXELS * pixel, largest);
     setStyle(this.#picture, { "--token": this.#radius / TOKEN_RADIUS, "--pixel": pixel });
     this.#picture.classList.toggle("tiny", this.#radius * scale < 0.8 * USUAL_PIXELS);
-    this.#picture.classList.toggle("crowded", scale < this.#ground.roomForNames);
+    this.#pixel = pixel;
     this.#drawMarks();
     if (this.#hovered !== undefined) this.#describe(this.#hovered);
   }
@@ -200,13 +230,48 @@ export class Board {
   #drawMarks() {
     if (!this.#ground) return;
     const centreOf = (name) => this.#ground.centres[this.table.numbers.get(name)];
-    const draw = (mark) => drawMark(mark, centreOf, this.#radius, this.table.size[0]);
-    const marks = [...this.#marks.values()].flat();
-    fill(this.#overlay, marks.map(draw));
+    const sizes = { radius: this.#radius, pixel: this.#pixel, width: this.table.size[0] };
+    const lasting = [...this.#marks].flatMap(([key, marks]) =>
+      key === PASSING_LAYER ? [] : marks,
+    );
+    const layers = [...this.#marks].map(([key, marks]) => [key, drawMarks(marks, centreOf, sizes)]);
+    const drawn = layers.flatMap(([, each]) => each);
+    fill(
+      this.#arrows,
+      drawn.map(({ shape }) => shape),
+    );
+    fill(
+      this.#badges,
+      drawn.map(({ badge }) => badge),
+    );
     fill(
       this.#spotlights,
-      marks.map((mark) => drawSpotlight(mark, centreOf, this.#radius)),
+      lasting.map((mark) => drawSpotlight(mark, centreOf, this.#radius)),
     );
+    const covered = layers.flatMap(([key, each]) => (key === PASSING_LAYER ? [] : each));
+    this.#drawNames(
+      [...this.#chosen, ...lasting.toReversed().flatMap(({ move }) => placesOf(move))],
+      { ...sizes, covered: covered.flatMap(({ points }) => points) },
+    );
+  }
+
+  /** Shows as many names as fit, and always those that a move or a choice is about. */
+  #drawNames(needed, scenery) {
+    const numbers = needed.map((name) => this.table.numbers.get(name));
+    const look = JSON.stringify([numbers, scenery]);
+    if (look === this.#namesLook) return;
+    this.#namesLook = look;
+    const urgent = new Set(numbers.filter((number) => number !== undefined));
+    const widths = this.#spots.map(({ width }) => width);
+    const places = placeNames({ centres: this.#ground.centres, widths, urgent, ...scenery });
+    this.#spots.forEach((spot, index) => {
+      const place = places[index];
+      const transform = place && `translate(${place.x},${place.y}) scale(${scenery.pixel})`;
+      if (transform === spot.transform) return;
+      spot.transform = transform;
+      spot.tag.setAttribute("visibility", place ? "visible" : "hidden");
+      if (place) spot.tag.setAttribute("transform", transform);
+    });
   }
 
   #hover(name) {

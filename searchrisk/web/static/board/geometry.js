@@ -18,3 +18,14 @@ export function crossings(from, to, width) {
     [[from[0] + shift, from[1]], to],
   ];
 }
+
+/** The index of the point that an arrow key leads to from `points[index]`, or -1. */
+export function nearestTowards(points, index, [dx, dy]) {
+  const efforts = points.map(([x, y]) => {
+    const [east, south] = [x - points[index][0], y - points[index][1]];
+    const ahead = east * dx + south * dy;
+    return ahead > 0 ? ahead + 2 * Math.abs(east * dy - south * dx) : Infinity;
+  });
+  const least = Math.min(...efforts);
+  return least < Infinity ? efforts.indexOf(least) : -1;
+}

@@ -1,5 +1,5 @@
 // A window on the map that zooms, and pans by scrolling or dragging.
-import { button } from "../controls.js";
+import { repeater } from "../controls.js";
 import { html, setStyle } from "../dom.js";
 
 const STEP = 1.5;
@@ -14,7 +14,7 @@ export class Viewport {
     this.picture = picture;
     this.#window = html("div.window", picture);
     const zoomButton = (text, label, factor) =>
-      button(text, () => this.zoomBy(factor), { "aria-label": label, title: label });
+      repeater(text, () => this.zoomBy(factor), { "aria-label": label, title: label });
     const buttons = [zoomButton("+", "Zoom in", STEP), zoomButton("−", "Zoom out", 1 / STEP)];
     this.element = html("div.viewport", this.#window, html("div.zoom", buttons));
     this.#window.addEventListener("wheel", (event) => this.#onWheel(event), { passive: false });

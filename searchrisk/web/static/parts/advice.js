@@ -55,6 +55,11 @@ export class Advice {
     Object.assign(this, { board, onMove });
   }
 
+  /** Whom the last advice was for. */
+  get player() {
+    return this.#position?.to_move;
+  }
+
   clear() {
     fill(this.element);
     this.board.mark("plan", []);

@@ -1,9 +1,10 @@
 // Turns clicks on the board into moves, out of the options that the server listed.
 import { call } from "../api.js";
-import { button, primary, row } from "../controls.js";
+import { button, primary, row, select } from "../controls.js";
 import { fill, html } from "../dom.js";
+import { continuesGesture } from "../gestures.js";
 import { armies, percent } from "../words.js";
-import { cardChips } from "./hand.js";
+import { cardText, payText } from "./hand.js";
 
 const MARCHES = ["attack", "fortify"];
 const PASSES = { end_attack: "Stop attacking", end_turn: "End the turn" };
@@ -16,21 +17,28 @@ const PROMPTS = {
 };
 
 export class Mover {
-  element = html("div.actions");
+  // What ends or replaces something has a place of its own, where no other button ever is.
+  #controls = html("div.controls");
+  #ending = html("div.ending");
+  element = html("div.actions.mover", this.#controls, this.#ending);
   #scene;
+  #extras;
   #options = [];
   #source;
   #chosen;
   #confirm;
+  #lastRoll;
+  #gestureHasMoved = false;
 
   /** With `singleRolls`, an attack may also be rolled once, or down to a number of armies. */
   constructor(board, onMove, { singleRolls = false } = {}) {
     Object.assign(this, { board, onMove, singleRolls });
   }
 
-  offer(scene) {
+  /** `extras` are more controls, for while nothing is chosen. */
+  offer(scene, extras) {
     const names = this.board.table.territories;
-    this.#scene = scene;
+    [this.#scene, this.#extras] = [scene, extras];
     this.#options = scene.options.map(([type, source, target, least, most]) => {
       const from = MARCHES.includes(type) ? names[source] : undefined;
       return { type, from, to: names[target], least, most };
@@ -38,27 +46,42 @@ export class Mover {
     this.board.onPick = (name, event) => this.#pick(name, event);
     this.board.onHover = (name) => this.#hover(name);
     const { occupy } = scene.position;
-    // After a battle, the same stack is the likeliest to go on.
-    const stillFights = this.#options.some(
-      (each) => each.type === "attack" && each.from === this.#source,
-    );
+    // After a battle, the same stack is the likeliest to go on, and after a roll, the same battle.
+    const attacks = this.#targets().filter(({ type }) => type === "attack");
+    const unfinished = attacks.find(({ to }) => to === this.#lastRoll?.to);
+    this.#lastRoll = undefined;
     this.#select(
-      stillFights ? this.#source : undefined,
-      occupy && { ...this.#options[0], ...occupy },
+      attacks.length ? this.#source : undefined,
+      occupy ? { ...this.#options[0], ...occupy } : unfinished,
     );
+    if (unfinished) this.#controls.querySelector(".once").focus({ preventScroll: true });
   }
 
   /** Takes no more moves, and shows `content` in their place. */
-  rest(...content) {
+  rest(content, ending) {
     this.#options = [];
     this.board.onPick = this.board.onHover = () => {};
     for (const kind of ["able", "chosen", "target"]) this.board.highlight(kind, []);
     this.board.mark("chosen", []);
-    fill(this.element, content);
+    fill(this.#controls, content);
+    fill(this.#ending, ending);
   }
 
   cancel() {
     if (this.#options.length && this.#chosen?.type !== "occupy") this.#select();
+  }
+
+  /** Rests until the owner offers the next scene. If the move fails, this one is offered again. */
+  async send(move) {
+    this.#gestureHasMoved = true;
+    this.#lastRoll = move.rolls ? move : undefined;
+    this.rest();
+    try {
+      await this.onMove(move);
+    } catch (error) {
+      if (error.name !== "AbortError") this.offer(this.#scene, this.#extras);
+      throw error;
+    }
   }
 
   #spatial() {
@@ -70,12 +93,14 @@ export class Mover {
   }
 
   #pick(name, event) {
+    if (continuesGesture(event) && this.#gestureHasMoved && !event.shiftKey) return;
+    this.#gestureHasMoved = false;
     if (name === this.#chosen?.to) return this.#confirm();
     if (this.#chosen?.type === "occupy") return;
     const option = this.#targets().find(({ to }) => to === name);
-    if (option?.type === "claim") return this.#send({ type: "claim", territory: name });
+    if (option?.type === "claim") return this.send({ type: "claim", territory: name });
     if (option?.type === "place" && (event.shiftKey || option.most === 1)) {
-      return this.#send({ type: "place", territory: name, armies: 1 });
+      return this.send({ type: "place", territory: name, armies: 1 });
     }
     if (option) return this.#select(this.#source, option);
     if (name === this.#source) return this.#select();
@@ -119,22 +144,22 @@ export class Mover {
     this.board.highlight("chosen", [source, chosen?.to]);
     this.board.highlight("target", marching ? this.#targets().map(({ to }) => to) : []);
     this.board.mark("chosen", chosen?.from === undefined ? [] : [{ move: chosen, kind: "own" }]);
-    fill(this.element, chosen ? this.#details(chosen) : this.#prompt());
-    if (chosen) this.element.querySelector(".primary").focus({ preventScroll: true });
+    fill(this.#controls, chosen ? this.#details(chosen) : this.#prompt());
+    const pass = this.#options.find(({ type }) => Object.hasOwn(PASSES, type))?.type;
+    fill(this.#ending, pass && button(PASSES[pass], () => this.send({ type: pass })));
+    if (chosen) this.#controls.querySelector(".primary").focus({ preventScroll: true });
   }
 
   #prompt() {
     const [first] = this.#spatial();
     const { position, trades } = this.#scene;
-    let text = first ? PROMPTS[first.type](position) : trades.length ? "Trade a set." : "";
+    const isTradeDue = !this.#options.length && position.phase === "place";
+    let text = first ? PROMPTS[first.type](position) : "There is nothing more to do.";
+    if (isTradeDue) text = "Trade a set.";
     if (this.#source !== undefined) text = `From ${this.#source}: choose where to ${first.type}.`;
-    const passes = this.#options.filter(({ type }) => Object.hasOwn(PASSES, type));
     return [
-      html("span.prompt", text || "There is nothing more to do."),
-      row(
-        trades.map((move) => button(["Trade ", cardChips(move.cards)], () => this.#send(move))),
-        passes.map(({ type }) => button(PASSES[type], () => this.#send({ type }))),
-      ),
+      html("span.prompt", text),
+      row(trades.length > 0 && tradePicker(trades, (move) => this.send(move)), this.#extras),
     ];
   }
 
@@ -149,17 +174,13 @@ export class Mover {
       occupy: [`${to} is taken. Move in`, "Move in", {}],
       fortify: [`From ${from} to ${to}`, "Fortify", { from, to }],
     }[type];
-    this.#confirm = () => this.#send({ type, ...fields, armies: amount?.read() });
-    const form = html(
-      "form.row",
-      amount?.controls,
-      primary(verb, null, { type: "submit" }),
-      cancel,
-    );
-    form.addEventListener("submit", (event) => {
+    const onsubmit = (event) => {
       event.preventDefault();
-      this.#confirm();
-    });
+      this.send({ type, ...fields, armies: amount?.read() });
+    };
+    const submit = primary(verb, null, { type: "submit" });
+    const form = html("form.row", { onsubmit }, amount?.controls, submit, cancel);
+    this.#confirm = () => form.requestSubmit();
     return [html("span.prompt", prompt), form];
   }
 
@@ -176,29 +197,32 @@ export class Mover {
       chance.textContent = odds ? ` ${percent(odds.win)}` : "";
     };
     stop.oninput();
-    this.#confirm = () => stop.reportValidity() && this.#send(planned());
+    this.#confirm = () => stop.reportValidity() && this.send(planned());
     return [
       html("span.prompt", `Attack ${move.to} from ${move.from}`, chance),
       row(
         this.singleRolls && html("label.check", "Stop at", stop),
         primary("Attack", this.#confirm),
-        this.singleRolls && button("Roll once", () => this.#send({ ...move, stop_at: stack - 1 })),
+        this.singleRolls &&
+          button("Roll once", () => this.send({ ...move, rolls: 1 }), { class: "once" }),
         cancel,
       ),
     ];
   }
+}
 
-  /** Rests until the owner offers the next scene, so that a double click makes one move. */
-  async #send(move) {
-    const scene = this.#scene;
-    this.rest();
-    try {
-      await this.onMove(move);
-    } catch (error) {
-      if (error.name !== "AbortError") this.offer(scene);
-      throw error;
-    }
-  }
+/** The best trade is ready, and any others are in a list. */
+function tradePicker(trades, onTrade) {
+  const name = ({ move }) => move.cards.map(cardText).join(", ");
+  let chosen = trades[0];
+  const trade = button(`Trade for ${payText(chosen)}`, () => onTrade(chosen.move));
+  const choose = (index) => {
+    chosen = trades[index];
+    trade.textContent = `Trade for ${payText(chosen)}`;
+  };
+  const choices = trades.map((each, index) => [index, `${name(each)}: ${payText(each)}`]);
+  const list = select(choices, 0, choose, { "aria-label": "The set to trade", class: "sets" });
+  return [trade, trades.length > 1 && list];
 }
 
 function amountPicker({ least, most }) {

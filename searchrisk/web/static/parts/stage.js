@@ -8,6 +8,7 @@ export class Stage {
   board = new Board();
   tools = html("div.row");
   bar = html("div.bar-slot");
+  news = html("div.news", { role: "status" });
   below = html("div.below");
   side = html("aside");
   #title = html("div");
@@ -15,7 +16,8 @@ export class Stage {
 
   constructor() {
     const top = html("div.top", this.#title, this.tools);
-    const main = html("div.table", top, this.board.element, this.bar, this.below, this.#key);
+    const parts = [top, this.board.element, this.bar, this.news, this.below, this.#key];
+    const main = html("div.table", parts);
     this.element = html("div.stage", main, this.side);
   }
 

@@ -52,7 +52,7 @@ export function standings(table, { position, incomes }, { chances, seats } = {})
       chances && (neutral ? html("td") : chanceCell(chances[seat], table.styles[seat])),
     );
   });
-  const titles = ["", "Lands", "Armies", "Income", "Cards", chances && "Chance"];
+  const titles = ["Player", "Lands", "Armies", "Income", "Cards", chances && "Chance"];
   const head = html(
     "tr",
     titles.filter((title) => title !== undefined).map((title) => html("th", title)),

@@ -1,50 +1,57 @@
 // The analysis board: set a position up, get advice, and follow a real game.
 import { call, catalog, Latest } from "../api.js";
 import { tableFor } from "../board/table.js";
-import { button, card, note, patch } from "../controls.js";
+import { button, card, patch, repeater } from "../controls.js";
 import { fill, html } from "../dom.js";
+import { afresh, isOfGame, withSheet } from "../editing/draft.js";
+import { Entry } from "../editing/entry.js";
+import { mapReader } from "../editing/options.js";
+import { setupForm } from "../editing/setup.js";
 import { download, fromLink, linkTo, openButton } from "../files.js";
-import { own } from "../lookup.js";
+import { Follower } from "../games/follower.js";
+import { positions, savedBoards } from "../games/history.js";
 import { notify } from "../notice.js";
 import { Advice } from "../parts/advice.js";
-import { diceForm } from "../parts/dice.js";
-import { Entry } from "../parts/entry.js";
-import { cardList } from "../parts/hand.js";
-import { History } from "../parts/history.js";
-import { Mover } from "../parts/mover.js";
-import { setupForm } from "../parts/setup.js";
+import { missionNote, resultCard, stakes } from "../parts/goals.js";
 import { Stage } from "../parts/stage.js";
 import { standings } from "../parts/standings.js";
 import { count } from "../words.js";
 
 const stage = new Stage();
 const { board } = stage;
-const positions = new History("analysis");
 const latest = new Latest();
-const mover = new Mover(board, makeMove);
-const advice = new Advice(board, makeMove);
+const follower = new Follower(stage, () => latest.restart(), adopt);
+const { mover } = follower;
+const advice = new Advice(board, (move) => mover.send(move));
 const entry = new Entry(board, () => positions.current, change);
-const [tabs, verdict, form, players] = [
+const [tabs, verdict, form, players, others] = [
   html("div.tabs"),
   html("div"),
   html("div.stack"),
   html("div.players"),
+  html("div.last"),
 ];
 let isEditing = false;
 let scene; // of the current position, once the server has accepted it
 
 export const { element } = stage;
-fill(stage.side, tabs, verdict, form, players, advice.element);
+fill(stage.side, tabs, verdict, form, players, advice.element, others);
 
+/** A link gets a board of its own, so it never takes the place of a game being followed. */
 export async function enter(link) {
   try {
-    if (link) adopt(await call("show", { position: await fromLink(link) }));
+    if (link) positions.begin(draftOf(await call("show", { position: await fromLink(link) })));
   } finally {
-    const opening = { players: catalog.names.slice(0, 4), map: "classic", rules: "classic" };
-    if (!positions.current) adopt(await call("deal", opening));
+    await ensureBoard();
     if (link) isEditing = false;
     refresh();
   }
+}
+
+async function ensureBoard() {
+  const opening = { players: catalog.names.slice(0, 4), map: "classic", rules: "classic" };
+  if (!positions.current) positions.begin(draftOf(await call("deal", opening)));
+  showOtherBoards();
 }
 
 export const leave = () => latest.restart();
@@ -56,16 +63,63 @@ export function onKey(event) {
   if (key === "Escape") mover.cancel();
 }
 
+export const readers = {
+  position: readPosition,
+  sheet: readSheet,
+  map: mapReader(async (map) => {
+    await ensureBoard();
+    isEditing = true;
+    restart(afresh({ ...positions.current, map }));
+  }),
+};
+
+async function readPosition(content, mapFile) {
+  const opened = await call("open_position", { content, map_file: mapFile });
+  await ensureBoard();
+  if (!opened.needs_map) {
+    return () => {
+      isEditing = false;
+      adopt(opened);
+    };
+  }
+  const withMap = async (file) => (await readPosition(content, file))();
+  const text = html("p", `The position is on the map ${opened.needs_map}.`);
+  return async () => {
+    await showPosition(latest.restart());
+    fill(verdict, card(null, text, openButton("Open that map…", withMap)));
+  };
+}
+
+async function readSheet(content) {
+  await ensureBoard();
+  const { map, players: names } = positions.current;
+  const sheet = await call("open_sheet", { content, map, players: names });
+  return () => {
+    const next = withSheet(positions.current, sheet);
+    const kept = isOfGame(sheet, positions.current)
+      ? "The turn order, the cards and the sets traded stay as they were"
+      : "It has other players, so the turn order, the cards and the sets traded start afresh";
+    notify(`The sheet gives only the board. ${kept}, and ${next.to_move} is to move.`);
+    isEditing = false;
+    change(next);
+  };
+}
+
 function travel(way) {
   positions[way]();
   refresh();
 }
 
 /** Armies to place that equal the income are left unsaid, so that they follow later edits. */
-function adopt({ position, incomes }) {
+function draftOf({ position, incomes }) {
   const { to_place, ...rest } = position;
   const income = incomes[position.players.indexOf(position.to_move)];
-  positions.push(position.phase === "place" && to_place === income ? rest : position);
+  return position.phase === "place" && to_place === income ? rest : position;
+}
+
+function adopt(next, deed) {
+  positions.push(draftOf(next), deed);
+  refresh(next);
 }
 
 function change(position) {
@@ -85,27 +139,19 @@ function setEditing(editing) {
   if (editing) entry.focus();
 }
 
-async function makeMove(move) {
-  const { position } = scene;
-  const advance = async (result) => {
-    if (scene?.position !== position) return;
-    const next = await call("advance", { position, move, result }, latest.restart());
-    adopt(next);
-    refresh(next);
-  };
-  if (move.type !== "attack") return advance();
-  mover.rest(diceForm(position, move, advance, () => refresh(scene)));
-  board.mark("chosen", [{ move, kind: "own" }]);
-  mover.element.scrollIntoView({ block: "nearest" });
-}
-
 async function refresh(known) {
   const signal = latest.restart();
+  await showPosition(signal, known);
+  if (!scene || scene.position.phase === "over") return advice.clear();
+  await advice.think(scene.position, signal);
+}
+
+async function showPosition(signal, known) {
   const position = positions.current;
   scene = undefined;
   advice.element.inert = true;
   mover.rest();
-  board.highlight("chosen", []);
+  fill(stage.news);
   const bar = isEditing ? entry.element : mover.element;
   if (!bar.isConnected) fill(stage.bar, bar);
   const table = await tableFor(position, signal);
@@ -119,14 +165,15 @@ async function refresh(known) {
   }
   stage.show(table, scene.position);
   showPanel(table);
-  if (scene.position.phase === "over") return advice.clear();
-  if (!isEditing) mover.offer(scene);
-  await advice.think(scene.position, signal);
+  if (isEditing) return;
+  follower.tell();
+  if (scene.position.phase !== "over") follower.offer(scene);
+  else mover.rest(html("span.prompt", "The game is over."));
 }
 
-function faultText(table, { territories, blizzards = [] }, error) {
+function faultText(table, { territories, blizzards = [], phase }, error) {
   const left = table.territories.length - Object.keys(territories).length - blizzards.length;
-  const isUnfinished = error.message.startsWith("territories: missing");
+  const isUnfinished = left > 0 && phase !== "claim";
   return isUnfinished
     ? `${count(left, "territory", "territories")} still to fill in.`
     : error.message;
@@ -141,52 +188,49 @@ function showPanel(table, fault) {
   advice.element.hidden = players.hidden = isEditing;
   advice.onAnswer = (answer) => showAnswer(table, answer);
   if (fault) {
-    advice.clear();
     fill(players);
     fill(verdict, html("p.fault", { role: "status" }, fault));
     if (!isEditing) mover.rest(button("Finish setting it up", () => setEditing(true)));
-  } else if (scene.position.phase === "over") showAnswer(table, {});
+  } else if (scene.position.phase === "over") {
+    showAnswer(table, {});
+    fill(verdict, resultCard(table, scene));
+  }
 }
 
 function showAnswer(table, { plan, chances }) {
-  const { cards, to_move } = scene.position;
-  const unknown = cardList(own(cards, to_move)).filter((each) => each === "unknown").length;
-  const reminder = [
-    `${to_move} holds ${count(unknown, "unknown card")}. `,
-    button("Name the cards", () => setEditing(true), { class: "link" }),
-  ];
+  const goals = [stakes(scene), missionNote(scene, scene.position.to_move)];
   fill(verdict, isEditing && plan && html("p.ready", html("b", "Best move: "), plan[0].text));
-  fill(players, card(null, standings(table, scene, { chances }), unknown > 0 && note(reminder)));
+  fill(players, card(null, standings(table, scene, { chances }), goals));
+}
+
+function showOtherBoards() {
+  const line = ({ name, current, changed }) => {
+    const resume = () => {
+      positions.resume(name);
+      return enter();
+    };
+    const text = `Round ${current.round ?? 1}, ${current.to_move} to move`;
+    const style = { dateStyle: "medium", timeStyle: "short" };
+    const when = html("span.muted", new Date(changed).toLocaleString("en", style));
+    return button([html("span", text), when], resume, { class: "line" });
+  };
+  const boards = savedBoards().filter(({ name, changed }) => changed && name !== positions.name);
+  fill(others, boards.length > 0 && card("Your other boards", boards.map(line)));
 }
 
 function tools() {
   const unready = { disabled: !scene };
+  const save = () => download("position.json", `${JSON.stringify(scene.position, null, 2)}\n`);
   return [
-    button("Undo", () => travel("undo"), { disabled: !positions.canUndo }),
-    button("Redo", () => travel("redo"), { disabled: !positions.canRedo }),
-    openButton("Open…", open),
-    button(
-      "Save",
-      () => download("position.json", `${JSON.stringify(scene.position, null, 2)}\n`),
-      unready,
-    ),
+    repeater("Undo", () => travel("undo"), { disabled: !positions.canUndo }),
+    repeater("Redo", () => travel("redo"), { disabled: !positions.canRedo }),
+    button("Save", save, unready),
     button("Copy link", copyLink, unready),
+    button("Review", () => location.assign("#review=analysis"), {
+      disabled: !positions.hasMoves,
+      title: "Review the moves made since the position was last edited",
+    }),
   ];
-}
-
-async function open(content, mapFile) {
-  const { map, rules } = positions.current;
-  const opened = await call("open_position", { content, map, rules, map_file: mapFile });
-  if (opened.needs_map) {
-    latest.restart();
-    const pick = openButton("Open that map…", (file) => open(content, file));
-    return fill(
-      verdict,
-      card(null, html("p", `The position is on the map ${opened.needs_map}.`), pick),
-    );
-  }
-  adopt(opened);
-  setEditing(false);
 }
 
 async function copyLink() {

@@ -91,7 +91,7 @@ function show(odds) {
         "Along the chain",
         html(
           "table.chain",
-          odds.conquests.map((chance, index) => chainRow(odds, index)),
+          odds.conquests.map((_, index) => chainRow(odds, index)),
         ),
       ),
     card("How it ends", chart(odds.chart, CHART_TITLE_HEIGHT)),

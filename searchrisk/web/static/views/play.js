@@ -2,19 +2,31 @@
 import { call, Latest, pause } from "../api.js";
 import { tableFor } from "../board/table.js";
 import { playerTag } from "../board/tokens.js";
-import { button, card, note, primary, row, select } from "../controls.js";
+import { button, card, note, primary, repeater, row, select } from "../controls.js";
 import { fill, html } from "../dom.js";
+import { HUMAN, Lobby } from "../editing/lobby.js";
+import { mapReader } from "../editing/options.js";
 import { download } from "../files.js";
+import { Brake } from "../games/brake.js";
+import {
+  afterOwnMove,
+  extended,
+  logLine,
+  newGame,
+  recordOf,
+  savedGame,
+  takenBack,
+} from "../games/game.js";
+import { logItems, news } from "../games/log.js";
 import { own } from "../lookup.js";
+import { notify } from "../notice.js";
 import { Advice } from "../parts/advice.js";
-import { extended, logLine, newGame, recordOf, savedGame } from "../parts/game.js";
+import { missionNote, resultCard, stakes } from "../parts/goals.js";
 import { cardChips, cardList } from "../parts/hand.js";
-import { HUMAN, Lobby } from "../parts/lobby.js";
 import { Mover } from "../parts/mover.js";
 import { Stage } from "../parts/stage.js";
 import { standings } from "../parts/standings.js";
 import { recall, remember, storageKey } from "../storage.js";
-import { missionText } from "../words.js";
 
 // Milliseconds that each of a bot's moves stays on show.
 const PACES = [
@@ -28,45 +40,60 @@ const stage = new Stage();
 const { board } = stage;
 const latest = new Latest();
 const hinting = new Latest();
+const brake = new Brake();
 const lobby = new Lobby(start);
 const mover = new Mover(board, makeMove, { singleRolls: true });
-const advice = new Advice(board, makeMove);
+const advice = new Advice(board, (move) => mover.send(move));
+const undo = repeater("Take back", takeBack);
 const [players, secrets, log] = [
   html("div.players"),
   html("div"),
-  html("ol.log", { reversed: true }),
+  html("ol.log", { reversed: true, tabindex: 0, "aria-label": "Moves" }),
 ];
 let pace = recall("pace") ?? PACES[1][0];
 let wantsHints = false;
-let isPaused = false;
+let uncoveredFor; // the person at a shared screen who has asked for their hand this turn
+let offered; // the scene in which a person is to move
 let game;
 let table;
 
 export const element = html("div");
 fill(stage.bar, mover.element);
-fill(stage.side, players, secrets, advice.element, html("div.last", card("Moves", log)));
+fill(stage.side, secrets, players, advice.element, html("div.last", card("Moves", log)));
 
 export function enter() {
   game = savedGame();
+  uncoveredFor = undefined;
+  // What was on show may be somebody's secret.
+  fill(element);
   return game ? resume() : showLobby();
 }
 
 export function leave() {
+  offered = undefined;
   hinting.restart();
   return latest.restart();
 }
 
 export const onKey = (event) => event.key === "Escape" && mover.cancel();
 
+export const readers = {
+  map: mapReader(async (map) => {
+    await showLobby();
+    await lobby.chooseMap(map);
+  }),
+};
+
 // Another tab has moved. This one follows, and leaves the bots to it.
 addEventListener("storage", ({ key }) => {
   if (key !== storageKey("game") || !element.isConnected) return;
-  isPaused = true;
+  brake.set(true);
   enter();
 });
 
 function showLobby() {
   leave();
+  uncoveredFor = undefined;
   fill(element, lobby.element);
   return lobby.show(game && resume);
 }
@@ -76,15 +103,17 @@ async function start({ map, rules, start: from, players: names, seats }) {
   const isUnfinished = game?.steps.length && game.position.phase !== "over";
   if (isUnfinished && !confirm("Give up the game in progress?")) return;
   game = newGame(position, Object.fromEntries(names.map((name, seat) => [name, seats[seat]])));
-  isPaused = false;
+  brake.set(false);
   await resume();
 }
 
 async function resume() {
   const signal = leave();
+  mover.rest();
+  advice.clear();
   table = await tableFor(game.position, signal);
   const scene = await call("show", { position: game.position }, signal);
-  fill(element, stage.element);
+  if (!stage.element.isConnected) fill(element, stage.element);
   await proceed(scene, signal);
 }
 
@@ -93,34 +122,44 @@ const isHuman = (player) => game.seats[player] === HUMAN;
 /** Lets the bots move until a person must, or the game ends. */
 async function proceed(first, signal) {
   let scene = first;
-  advice.onAnswer = () => {};
+  if (scene.position.to_move !== uncoveredFor) uncoveredFor = undefined;
+  const prompt = html("span.prompt");
   while (scene.position.phase !== "over" && !isHuman(scene.position.to_move)) {
+    const { position } = scene;
     advice.clear();
     show(scene, game.log);
-    mover.rest(
-      html("span.prompt", isPaused ? "Paused." : `${scene.position.to_move} is moving…`),
-      pauseButton(),
-    );
-    if (isPaused) return;
-    const { position } = scene;
-    const turn = await call("bot_turn", { position, bot: game.seats[position.to_move] }, signal);
+    fill(prompt, `${position.to_move} is moving…`);
+    if (!prompt.isConnected) mover.rest([prompt, brake.element]);
+    await brake.released(signal);
+    const turn = await botTurn(position, signal);
+    if (!turn) continue;
     const lines = game.log;
     game = extended(game, turn.frames, turn.scene.position);
-    await animate(scene, lines, turn.frames, signal);
+    await animate(scene, lines, turn.frames, prompt, signal);
     scene = turn.scene;
   }
   show(scene, game.log);
-  if (scene.position.phase === "over") return finish();
-  mover.offer(scene);
-  await hint(scene);
+  if (scene.position.phase === "over") return finish(scene);
+  await offer(scene);
 }
 
-async function animate(scene, earlierLines, frames, signal) {
+/** A fault pauses the game, so that "Go on" tries again. */
+function botTurn(position, signal) {
+  const request = { position, bot: game.seats[position.to_move] };
+  return call("bot_turn", request, signal).catch((error) => {
+    signal.throwIfAborted();
+    brake.set(true);
+    notify(error.message, "error");
+  });
+}
+
+async function animate(scene, earlierLines, frames, prompt, signal) {
   let { position } = scene;
   const lines = [...earlierLines];
   const marks = [];
   for (const frame of frames) {
     const { move } = frame.step;
+    await brake.released(signal);
     if (!pace) break;
     lines.push(logLine(frame));
     if (!Object.keys(frame.changed).length && move.type !== "trade") continue;
@@ -133,85 +172,96 @@ async function animate(scene, earlierLines, frames, signal) {
     if (move.type !== "occupy") board.mark("moves", [...marks, { move, kind: "own" }]);
     marks.push({ move, kind: "faint" });
     board.reveal(move);
-    fill(mover.element.firstChild, playerTag(table, frame.player), `: ${frame.text}`);
+    fill(prompt, playerTag(table, frame.player), `: ${frame.text}`);
     await pause(move.type === "occupy" ? pace / 2 : pace, signal);
   }
-  board.mark("moves", []);
+  await brake.released(signal);
+}
+
+/** Whose secrets may be on show: the only person's, or those of the one who asked. */
+function viewer() {
+  const people = Object.keys(game.seats).filter(isHuman);
+  return people.length === 1 ? people[0] : uncoveredFor;
+}
+
+/** Trades and hints would give a covered hand away. */
+function offer(scene) {
+  offered = scene;
+  const { to_move, cards, missions } = scene.position;
+  const hasSecrets = cardList(own(cards, to_move)).length > 0 || own(missions, to_move);
+  if (!hasSecrets || viewer() === to_move) {
+    mover.offer(scene);
+    return hint(scene);
+  }
+  const uncover = () => {
+    uncoveredFor = to_move;
+    return proceed(scene, leave());
+  };
+  mover.offer({ ...scene, trades: [] }, button(`I am ${to_move}: show my hand`, uncover));
+  advice.clear();
+  fill(secrets, card(`In the hand of ${to_move}`, note("Covered, with any trades and hints.")));
 }
 
 async function makeMove(move) {
   const signal = leave();
-  mover.rest();
-  advice.element.inert = true;
-  const { frames, scene } = await call("play", { position: game.position, move }, signal);
-  game = extended(game, frames, scene.position);
-  isPaused = false;
+  advice.element.inert = undo.disabled = true;
+  const request = call("play", { position: game.position, move }, signal);
+  request.catch(() => signal.aborted || resume());
+  const { frames, scene } = await request;
+  game = afterOwnMove(game, frames[0], scene.position);
+  brake.set(false);
   proceed(scene, signal);
+}
+
+function takeBack() {
+  game = takenBack(game);
+  undo.disabled = true;
+  return resume();
 }
 
 function hint(scene) {
   const signal = hinting.restart();
   if (!wantsHints) return advice.clear();
+  // The last answer may have been for another person's eyes.
+  if (advice.player !== scene.position.to_move) advice.clear();
   advice.onAnswer = ({ chances }) => showPlayers(scene, chances);
   return advice.think(scene.position, signal);
 }
 
-function finish() {
+function finish(scene) {
   advice.clear();
-  const review = primary("Review the game", () => (location.hash = "review=game"));
-  mover.rest(
-    html("span.prompt", "The game is over."),
-    row(review, button("Play again", showLobby)),
-  );
-}
-
-function pauseButton() {
-  const toggle = () => {
-    isPaused = !isPaused;
-    return resume();
-  };
-  return button(isPaused ? "Go on" : "Pause", toggle);
+  const review = primary("Review the game", () => location.assign("#review=game"));
+  mover.rest([html("span.prompt", "The game is over."), review]);
+  fill(secrets, resultCard(table, scene));
 }
 
 function show(scene, lines) {
   stage.show(table, scene.position);
   board.mark("moves", []);
+  undo.disabled = !game.earlier?.length;
   showPlayers(scene);
-  showSecrets(scene.position);
-  const item = ({ player, text, move }) => {
-    const onpointerenter = () => board.mark("pointed", [{ move, kind: "own" }]);
-    const onpointerleave = () => board.mark("pointed", []);
-    return html(
-      "li",
-      { onpointerenter, onpointerleave },
-      playerTag(table, player),
-      html("span", text),
-    );
-  };
-  fill(log, lines.toReversed().map(item));
+  showSecrets(scene, viewer());
+  fill(log, logItems(board, lines));
+  fill(stage.news, news(table, lines, isHuman));
 }
 
 function showPlayers(scene, chances) {
-  fill(players, card(null, standings(table, scene, { chances, seats: game.seats })));
+  fill(players, card(null, standings(table, scene, { chances, seats: game.seats }), stakes(scene)));
 }
 
-/** The cards and mission of the person to move, or of the only person. */
-function showSecrets(position) {
-  const people = position.players.filter(isHuman);
-  const viewer = people.length === 1 ? people[0] : people.find((each) => each === position.to_move);
-  const cards = cardList(own(position.cards, viewer));
-  const mission = own(position.missions, viewer);
+function showSecrets(scene, player) {
+  const cards = player === undefined ? [] : cardList(own(scene.position.cards, player));
   const content = [
     cards.length > 0 && row(cardChips(cards)),
-    mission && note(`Mission: ${missionText(mission)}`),
+    player !== undefined && missionNote(scene, player),
   ];
-  fill(secrets, content.some(Boolean) && card(`In the hand of ${viewer}`, content));
+  fill(secrets, content.some(Boolean) && card(`In the hand of ${player}`, content));
 }
 
 function toggleHints({ target }) {
   wantsHints = !wantsHints;
   target.ariaPressed = wantsHints;
-  return isHuman(game.position.to_move) && resume();
+  return offered && proceed(offered, leave());
 }
 
 function setPace(milliseconds) {
@@ -221,6 +271,7 @@ function setPace(milliseconds) {
 
 fill(
   stage.tools,
+  undo,
   button("Hints", toggleHints, { "aria-pressed": "false" }),
   select(PACES, pace, setPace, { "aria-label": "Pace of the bots" }),
   button("Save", async () => download("game.jsonl", await recordOf(game))),

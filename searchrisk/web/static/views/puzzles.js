@@ -3,9 +3,9 @@ import { call, Latest } from "../api.js";
 import { tableFor } from "../board/table.js";
 import { button, card, note, primary, row } from "../controls.js";
 import { fill, html } from "../dom.js";
-import { download, linkTo, openButton } from "../files.js";
+import { mapPicker, mapReader } from "../editing/options.js";
+import { download, linkTo } from "../files.js";
 import { Mover } from "../parts/mover.js";
-import { mapPicker } from "../parts/options.js";
 import { Stage } from "../parts/stage.js";
 import { recall, remember } from "../storage.js";
 import { percent } from "../words.js";
@@ -14,13 +14,13 @@ const stage = new Stage();
 const { board } = stage;
 const latest = new Latest();
 const mover = new Mover(board, attempt);
-const [task, verdict, source] = [html("div"), html("div.stack"), html("div")];
+const [verdict, source] = [html("div.stack"), html("div")];
 let current = recall("puzzle"); // {puzzle, scene, moves}
 let map = current?.puzzle.map ?? "classic";
 
 export const { element } = stage;
 fill(stage.bar, mover.element);
-fill(stage.side, task, verdict, source);
+fill(stage.side, verdict, source);
 
 export async function enter() {
   showSource();
@@ -33,52 +33,58 @@ export const leave = () => latest.restart();
 
 export const onKey = (event) => event.key === "Escape" && mover.cancel();
 
+export const readers = {
+  map: mapReader(chooseMap),
+  async puzzle(content) {
+    const opened = await call("open_puzzle", { content });
+    return () => take(opened);
+  },
+};
+
+function chooseMap(chosen) {
+  map = chosen;
+  showSource();
+  return compose();
+}
+
 function showSource() {
-  const open = (content) => take(call("open_puzzle", { content }, latest.restart()));
-  const chooseMap = (chosen) => {
-    map = chosen;
-    showSource();
-    return compose();
-  };
   const save = () => download("puzzle.json", `${JSON.stringify(current.puzzle, null, 2)}\n`);
-  fill(
-    source,
-    card("More puzzles", mapPicker(map, chooseMap), row(primary("New puzzle", compose))),
-  );
-  fill(stage.tools, openButton("Open…", open), button("Save", save, { disabled: !current }));
+  fill(source, card("More puzzles", mapPicker(map, chooseMap)));
+  fill(stage.tools, button("Save", save, { disabled: !current }), button("New puzzle", compose));
 }
 
 async function compose() {
   const signal = latest.restart();
   mover.rest(html("span.prompt.thinking", "Composing a puzzle, and proving its answer…"));
+  fill(verdict);
   try {
-    await take(call("new_puzzle", { map }, signal));
+    await take(await call("new_puzzle", { map }, signal));
   } catch (error) {
     signal.throwIfAborted();
-    mover.rest(html("span.prompt", error.message), current && button("Back to the last one", pose));
+    const back = current && button("Back to the last one", pose);
+    mover.rest([html("span.prompt", error.message), back]);
   }
 }
 
-async function take(request) {
-  current = await request;
+async function take(puzzle) {
+  latest.restart();
+  current = puzzle;
   remember("puzzle", current);
   showSource();
   await pose();
 }
 
+const giveUp = () => button("Show the answer", () => explain());
+
 async function pose() {
   const { scene, puzzle } = current;
   stage.show(await tableFor(scene.position), scene.position);
   board.mark("answer", []);
+  fill(stage.news, html("p", html("b", "Find the best attack. "), puzzle.puzzle.goal));
   fill(
-    task,
-    card(
-      "Find the best attack",
-      html("p", puzzle.puzzle.goal),
-      note("Point at a target, or choose it, to see its odds."),
-    ),
+    verdict,
+    card(null, note("Point at a target, or choose it, to see its odds."), row(giveUp())),
   );
-  fill(verdict, row(button("Show the answer", () => explain())));
   mover.offer(scene);
   board.closeUp(current.moves.findLast(({ move }) => move.to !== undefined).move);
 }
@@ -86,25 +92,18 @@ async function pose() {
 async function attempt(move) {
   const grade = await call("grade", { puzzle: current.puzzle, move }, latest.restart());
   if (grade.correct) return explain(html("p.ready", "Right."));
-  const retry = row(
-    primary("Try again", pose),
-    button("Show the answer", () => explain()),
-  );
-  mover.rest(
+  mover.rest([
     html("span.prompt", `That gives ${percent(grade.value)}. There is a better move.`),
-    retry,
-  );
+    primary("Try again", pose),
+  ]);
   board.mark("answer", [{ move, kind: "wrong" }]);
-  fill(verdict, card("Your move", html("p", grade.explanation)));
+  fill(verdict, card("Your move", html("p", grade.explanation), row(giveUp())));
 }
 
 function explain(praise) {
   const { answer, explanation } = current.puzzle.puzzle;
-  const analyse = async () => (location.href = await linkTo(current.scene.position));
-  mover.rest(
-    html("span.prompt", current.moves[0].text),
-    row(primary("Next puzzle", compose), button("Analyse it", analyse)),
-  );
+  const analyse = async () => location.assign(await linkTo(current.scene.position));
+  mover.rest(html("span.prompt", current.moves[0].text), primary("Next puzzle", compose));
   board.mark("answer", [{ move: answer, kind: "best" }]);
   board.reveal(answer);
   const rows = current.moves.map(({ text, odds, value }) =>
@@ -119,7 +118,7 @@ function explain(praise) {
     "thead",
     html(
       "tr",
-      ["", "Battle", "Goal"].map((title) => html("th", title)),
+      ["Move", "Battle", "Goal"].map((title) => html("th", title)),
     ),
   );
   fill(
@@ -128,6 +127,7 @@ function explain(praise) {
     card(
       "The answer",
       explanation.split("\n\n").map((paragraph) => html("p", paragraph)),
+      row(button("Analyse it", analyse)),
     ),
     card("Every first move", html("table.standings.moves", head, html("tbody", rows))),
   );

@@ -1,137 +1,187 @@
-// A game gone over: the graph of chances, the worst decisions, and the board at any move.
+// A game gone over: the graph of chances, the faults, and the board at any move.
 import { call, Latest } from "../api.js";
 import { tableFor } from "../board/table.js";
 import { playerTag } from "../board/tokens.js";
-import { button, card, note, primary, row } from "../controls.js";
+import { button, card, note, primary, repeater, row, select } from "../controls.js";
 import { fill, html } from "../dom.js";
 import { encodeText, linkTo, openButton } from "../files.js";
-import { chart } from "../parts/chart.js";
-import { recordOf, savedGame } from "../parts/game.js";
+import { followedGame } from "../games/follower.js";
+import { recordOf, savedGame } from "../games/game.js";
+import { positions } from "../games/history.js";
+import { betterLines, decisionMarks, gradeTag, reviewed, verdictLine } from "../games/reviewed.js";
+import { Graph } from "../parts/graph.js";
 import { Stage } from "../parts/stage.js";
 import { standings } from "../parts/standings.js";
-import { capitalised, percent, points } from "../words.js";
+import { points } from "../words.js";
+
+// The games that the browser holds, by the argument that asks for their review.
+const GAMES = {
+  game: { title: "Review my game", exists: () => savedGame()?.steps.length > 0, get: savedGame },
+  analysis: {
+    title: "Review the game in Analyse",
+    exists: () => positions.hasMoves,
+    get: followedGame,
+  },
+};
 
 const stage = new Stage();
 const { board } = stage;
 const [reviewing, stepping] = [new Latest(), new Latest()];
-const [verdict, players, faults] = [html("div"), html("div.players"), html("div")];
+const graph = new Graph(goTo);
+const [verdict, faultList, players] = [html("div"), html("div.players"), html("div.players")];
+const [filter, skill, sources] = [html("span"), html("div.last"), html("div.last")];
 const slider = html("input.timeline", {
   type: "range",
   "aria-label": "Move",
   oninput: () => goTo(slider.valueAsNumber),
 });
-let source; // {content, game}
-let review;
-let step = 0;
+const [worse, milder] = [
+  repeater("Previous fault", () => stepToFault(-1), { title: "Or the key P" }),
+  repeater("Next fault", () => stepToFault(1), { title: "Or the key N" }),
+];
+const practise = button("Practise", () => location.assign("#practice"));
 
 export const element = html("div");
 stage.element.classList.add("review");
-fill(stage.side, verdict, players, faults);
+fill(stage.side, verdict, faultList, players, sources);
+fill(stage.tools, filter, worse, milder, practise);
+fill(stage.below, card(null, graph.element));
+stage.below.after(skill);
 const stepper = (text, label, target) =>
-  button(text, () => goTo(target()), { "aria-label": label, title: label });
+  repeater(text, () => goTo(target(reviewed.place.step, reviewed.review.turns)), {
+    "aria-label": label,
+    title: label,
+  });
 fill(
   stage.bar,
   html(
     "div.actions.steps",
-    stepper("«", "Previous turn", () => review.turns.findLast((turn) => turn < step) ?? 0),
-    stepper("‹", "Previous move", () => step - 1),
+    stepper("«", "Previous turn", (step, turns) => turns.findLast((turn) => turn < step) ?? 0),
+    stepper("‹", "Previous move", (step) => step - 1),
     slider,
-    stepper("›", "Next move", () => step + 1),
-    stepper("»", "Next turn", () => review.turns.find((turn) => turn > step) ?? Infinity),
+    stepper("›", "Next move", (step) => step + 1),
+    stepper("»", "Next turn", (step, turns) => turns.find((turn) => turn > step) ?? Infinity),
   ),
 );
 
-export function enter(argument) {
-  if (argument === "game" && savedGame()) return reviewSavedGame();
-  return fill(element, review ? stage.element : welcome());
+export async function enter(argument) {
+  if (GAMES[argument]?.exists?.()) return reviewGame(GAMES[argument].get());
+  await reviewed.restore();
+  return reviewed.review ? show() : fill(element, welcome());
 }
 
 export const leave = () => reviewing.restart();
 
-export function onKey({ key }) {
+export const readers = { record: (content) => () => start({ content }) };
+
+export function onKey({ key, target, ctrlKey, metaKey }) {
+  if (!stage.element.isConnected || ctrlKey || metaKey) return;
   const change = { ArrowLeft: -1, ArrowRight: 1 }[key];
-  if (change && stage.element.isConnected) goTo(step + change);
+  if (change && target !== slider) goTo(reviewed.place.step + change);
+  if (key === "n" || key === "p") stepToFault(key === "n" ? 1 : -1);
 }
 
-function sourceButtons(style) {
-  return [
-    savedGame()?.steps.length > 0 && style("Review my game", reviewSavedGame),
-    openButton("Open a record…", (content) => start({ content })),
-  ];
-}
+const sourceButtons = (style) =>
+  Object.values(GAMES)
+    .filter(({ exists }) => exists())
+    .map(({ title, get }) => style(title, () => reviewGame(get())));
 
 const welcome = () =>
   html(
     "section.card.welcome",
     html("h1.headline", "Review a game"),
     html("p", "See how the chances went, what each decision gave away, and how much was luck."),
-    row(sourceButtons(primary)),
-    note("A record is a .jsonl file, from Save in Play or from searchrisk match --record."),
+    row(sourceButtons(primary), openButton("Open a record…")),
+    note("A record is a .jsonl file, such as Save in Play writes."),
   );
 
-const reviewSavedGame = async () => start({ content: encodeText(await recordOf(savedGame())) });
+const reviewGame = async (game) => start({ content: encodeText(await recordOf(game)) });
 
-async function start(request) {
+async function start(source) {
   const signal = reviewing.restart();
-  const progress = html("progress");
+  const progress = html("progress", { "aria-label": "Moves gone over" });
   fill(
     element,
     html("section.card.welcome", html("h1.headline", "Going over every move…"), progress),
   );
+  const onProgress = (share) => progress.setAttribute("value", share);
   try {
-    review = await call("review_game", request, signal, (share) => (progress.value = share));
+    await reviewed.take(source, await call("review_game", source, signal, onProgress));
   } catch (error) {
     signal.throwIfAborted();
-    enter();
+    await enter();
     if (!error.message.includes("holds several games")) throw error;
-    const game = Number.parseInt(prompt("The record holds several games. Which one?", "1"));
-    return game && start({ ...request, game });
+    const game = Number.parseInt(prompt("The record holds several games. Which one?", "1"), 10);
+    return game && start({ ...source, game });
   }
-  source = request;
+  await show();
+}
+
+async function show() {
+  const { review, place } = reviewed;
+  const table = await tableFor(review.start);
+  const choices = review.rows.map(([player]) => [player, `Faults of ${player}`]);
+  const choose = (player) => {
+    reviewed.goTo({ player, rank: 0 });
+    showFaults(table);
+    return goTo(reviewed.faults[0]?.step ?? reviewed.place.step);
+  };
+  const label = { "aria-label": "Whose faults" };
+  fill(filter, select([[null, "Everyone's faults"], ...choices], place.player, choose, label));
   slider.max = review.decisions.length;
-  fill(stage.tools, sourceButtons(button));
-  showSummary(await tableFor(review.start));
+  showFaults(table);
+  fill(
+    skill,
+    card("Skill and luck", html("p", review.headline), skillTable(table), note(review.key)),
+  );
+  const others = sourceButtons(button);
+  fill(sources, others.length > 0 && row(others));
   fill(element, stage.element);
-  await goTo(review.worst[0] ?? review.decisions.length);
+  await goTo(place.step);
+}
+
+/** Away from any fault, either way leads back to the last one seen. */
+function stepToFault(change) {
+  const { faults, place } = reviewed;
+  const isAtFault = faults[place.rank]?.step === place.step;
+  const fault = faults[place.rank + (isAtFault ? change : 0)];
+  return fault && goTo(fault.step);
 }
 
 async function goTo(target) {
   const signal = stepping.restart();
-  slider.value = step = Math.min(Math.max(target, 0), review.decisions.length);
-  const scene = await call("moment", { ...source, step }, signal);
+  const { review, faults } = reviewed;
+  const step = Math.min(Math.max(target, 0), review.decisions.length);
+  const rank = faults.findIndex((fault) => fault.step === step);
+  reviewed.goTo(rank < 0 ? { step } : { step, rank });
+  slider.value = step;
+  graph.follow(step);
+  // Unlike `disabled`, this leaves the keyboard where it is.
+  worse.ariaDisabled = !faults.length || rank === 0;
+  milder.ariaDisabled = rank === faults.length - 1;
+  faultList.querySelectorAll(".line").forEach((line, index) => {
+    line.ariaPressed = index === rank;
+  });
+  const scene = await reviewed.sceneAt(step, signal);
   const table = await tableFor(scene.position, signal);
-  const { decision } = review.decisions[step] ?? {};
+  const decision = review.decisions[step];
   const chances = review.chances.map((line) => line?.[step]);
   stage.show(table, scene.position);
   fill(players, card(null, standings(table, scene, { chances })));
-  fill(verdict, verdictCard(scene.position));
-  const drawn = (move) => (move.type === "occupy" ? { ...move, ...scene.position.occupy } : move);
-  const marks = decision ? [{ move: drawn(decision.move), kind: "own" }] : [];
-  if (isFault(decision)) marks.push({ move: drawn(decision.best), kind: "best" });
+  const end = card("The end", html("p", review.headline));
+  fill(verdict, decision ? verdictCard(decision, rank, scene.position) : end);
+  const marks = decision ? decisionMarks(decision, scene.position) : [];
   board.mark("moves", marks);
-  for (const { move } of marks) board.reveal(move);
-  markCurrentFault();
+  for (const { move } of marks.slice(-2)) board.reveal(move);
 }
 
-const isFault = (decision) => ["blunder", "mistake", "inaccuracy"].includes(decision?.grade);
-
-const gradeTag = ({ grade }) => html(`span.grade.${grade}`, capitalised(grade));
-
-function verdictCard(position) {
-  if (step === review.decisions.length) return card("The end", html("p", review.headline));
-  const { decision, played, better } = review.decisions[step];
-  const line = (kind, title, text, value) =>
-    html(
-      `div.verdict.${kind}`,
-      html("span.muted", title),
-      html("span", text),
-      html("b", percent(value)),
-    );
-  const analyse = async () => (location.href = await linkTo(position));
+function verdictCard(decision, rank, position) {
+  const analyse = async () => location.assign(await linkTo(position));
+  const fault = rank < 0 ? "" : `: fault ${rank + 1} of ${reviewed.faults.length}`;
   return card(
-    `Move ${step + 1} of ${review.decisions.length}`,
-    line("own", "Played", played, decision.value),
-    isFault(decision) && line("better", "Better", better, decision.best_value),
+    `Move ${decision.step + 1} of ${reviewed.review.decisions.length}${fault}`,
+    verdictLine("own", "Played", decision.move_text, decision.value),
+    decision.is_fault && betterLines(decision),
     row(
       gradeTag(decision),
       decision.luck !== 0 && html("span.muted", `Luck ${points(decision.luck)}`),
@@ -140,59 +190,35 @@ function verdictCard(position) {
   );
 }
 
-function showSummary(table) {
-  const showFault = (number) => {
-    board.element.scrollIntoView({ block: "nearest" });
-    return goTo(review.worst[number - 1]);
-  };
-  const lines = review.worst.map((at, index) => {
-    const { decision, played } = review.decisions[at];
-    const text = html("span", `${index + 1}. `, playerTag(table, decision.player), `: ${played}`);
-    const cost = html(
-      `b.grade.${decision.grade}`,
-      { title: decision.grade },
-      points(-decision.loss),
-    );
-    return button([text, cost], () => showFault(index + 1), { class: "line", "data-step": at });
+function showFaults(table) {
+  const { review, faults } = reviewed;
+  const lines = faults.map(({ step, player, move_text, grade, loss }, index) => {
+    const text = html("span", `${index + 1}. `, playerTag(table, player), `: ${move_text}`);
+    const cost = html(`b.grade.${grade}`, { title: grade }, points(-loss));
+    const visit = () => {
+      board.element.scrollIntoView({ block: "nearest" });
+      return goTo(step);
+    };
+    return button([text, cost], visit, { class: "line" });
   });
-  const graph = chart(review.chart);
-  graph.addEventListener("click", (event) => {
-    const link = event.target.closest("a");
-    if (!link) return;
-    event.preventDefault();
-    showFault(Number(link.getAttribute("href").replace("#fault-", "")));
-  });
-  fill(faults, card("The worst decisions", lines.length ? lines : note(review.faultless)));
-  fill(
-    stage.below,
-    html(
-      "div.stack",
-      card(review.headline, graph),
-      card("Skill and luck", skillTable(table), note(review.key)),
-    ),
-  );
-  markCurrentFault();
-}
-
-function markCurrentFault() {
-  stage.below
-    .querySelectorAll(".chart a")
-    .forEach((flag, index) => flag.classList.toggle("current", review.worst[index] === step));
-  for (const line of faults.querySelectorAll(".line"))
-    line.ariaPressed = Number(line.dataset.step) === step;
+  const list = lines.length ? html("div.faults", lines) : note(review.faultless);
+  fill(faultList, card("Faults, the worst first", list));
+  practise.disabled = !faults.length;
+  graph.show(table, review, faults);
 }
 
 function skillTable(table) {
+  const { titles, rows } = reviewed.review;
   const head = html(
     "tr",
-    ["", ...review.titles].map((title) => html("th", title)),
+    ["Player", ...titles].map((title) => html("th", title)),
   );
-  const rows = review.rows.map(([player, bot, figures]) =>
+  const lines = rows.map(([player, bot, figures]) =>
     html(
       "tr",
       html("th", playerTag(table, player), bot && html("small.muted", ` ${bot}`)),
-      figures.map((each) => html("td", each)),
+      figures.map((each, column) => html("td", { "data-title": titles[column] }, each)),
     ),
   );
-  return html("div.wide", html("table.standings.skill", html("thead", head), html("tbody", rows)));
+  return html("table.standings.skill", html("thead", head), html("tbody", lines));
 }

@@ -3,9 +3,34 @@ import { remap, withMember } from "../lookup.js";
 
 const BY_PLAYER = ["cards", "capitals", "missions"];
 
-export function emptied({ map, rules, players, neutral }) {
+/** An empty board for a new game among the same players. */
+export function afresh({ map, rules, players, neutral }) {
   const to_move = players.find((player) => !neutral?.includes(player));
   return { map, rules, players, neutral, to_move, phase: "place", territories: {} };
+}
+
+/** The same game and turn, with nothing on the board. */
+export function emptied(position) {
+  const { blizzards, ...rest } = withTurn(position, {});
+  const isUnderWay = ["attack", "fortify"].includes(rest.phase);
+  return { ...rest, phase: isUnderWay ? rest.phase : "place", territories: {} };
+}
+
+/** Whether a sheet's owners are players of this game. */
+export const isOfGame = (sheet, { players }) =>
+  players.every((player, seat) => player === sheet.players[seat]);
+
+/** A sheet holds only a board, so the rest of its game stays as it is. */
+export function withSheet(position, sheet) {
+  if (!isOfGame(sheet, position)) return { ...afresh({ ...position, ...sheet }), ...sheet };
+  const neutral = [...new Set([...(position.neutral ?? []), ...sheet.neutral])];
+  const capitals = { ...position.capitals, ...sheet.capitals };
+  const next = { ...emptied(position), ...sheet, neutral, capitals };
+  const owners = Object.values(sheet.territories).map(({ owner }) => owner);
+  const seat = next.players.indexOf(next.to_move);
+  const inTurn = [...next.players.slice(seat), ...next.players];
+  const to_move = inTurn.find((player) => owners.includes(player) && !neutral.includes(player));
+  return !to_move || to_move === next.to_move ? next : withTurn(next, { to_move, phase: "place" });
 }
 
 /** `holding` is {owner, armies}, "blizzard", or undefined to clear the territory. */

@@ -4,19 +4,19 @@ import { swatch } from "../board/tokens.js";
 import { button, card, checkbox, field, note, number, row, select } from "../controls.js";
 import { html } from "../dom.js";
 import { own, withMember } from "../lookup.js";
+import { cardList, cardPicker, KINDS, UNKNOWN } from "../parts/hand.js";
 import { capitalised, missionText } from "../words.js";
 import {
+  afresh,
   emptied,
   withPlayerEarlier,
   withPlayerEntry,
   withPlayerRenamed,
   withTurn,
 } from "./draft.js";
-import { cardChips, cardList } from "./hand.js";
 import { mapPicker, rulesPicker, spelledOut } from "./options.js";
 
 const PHASES = ["place", "attack", "fortify", "claim", "setup", "capital"];
-const CARDS = ["infantry", "cavalry", "artillery", "wild", "unknown"];
 
 const same = (values) => values.map((value) => [value, value]);
 
@@ -46,9 +46,11 @@ function boardCard(now, change, restart) {
     ),
     row(
       button("Clear the board", () => restart(emptied(now()))),
+      button("Clear everything", () => restart(afresh(now()))),
       button("Deal at random", deal),
     ),
-    mapPicker(now().map, (chosen) => restart(emptied({ ...now(), map: chosen }))),
+    note("“Clear the board” keeps the turn, the cards and the sets traded. A new map does not."),
+    mapPicker(now().map, (chosen) => restart(afresh({ ...now(), map: chosen }))),
     rulesPicker(
       () => now().rules,
       (chosen) => change({ ...now(), rules: chosen }),
@@ -131,24 +133,18 @@ function playerRows(table, now, seat, change) {
 }
 
 function handEditor(table, player, cards, onChange) {
-  const chips = cards.map((text, index) =>
-    button([cardChips([text]), "×"], () => onChange(cards.toSpliced(index, 1)), {
-      class: "card-button",
-      title: "Remove",
-    }),
-  );
-  const add = (kind) => onChange([...cards, kind]);
-  const picker = select([[null, "Add a card"], ...same(CARDS)], null, add, {
-    "aria-label": `Add a card for ${player}`,
+  const held = cards.map((text, index) => {
+    const label = `card ${index + 1} of ${player}`;
+    const remove = () => onChange(cards.toSpliced(index, 1));
+    return html(
+      "div.seat-line",
+      cardPicker(table, text, label, (chosen) => onChange(cards.with(index, chosen))),
+      button("×", remove, { class: "icon", "aria-label": `Remove ${label}` }),
+    );
   });
-  const picture = (territory) => onChange(cards.with(-1, `${cards.at(-1)}:${territory}`));
-  const isPlain = CARDS.slice(0, 3).includes(cards.at(-1));
-  const territories = [[null, "It shows…"], ...same(table.territories)];
-  return row(
-    chips,
-    isPlain && select(territories, null, picture, { "aria-label": "The last card's territory" }),
-    picker,
-  );
+  const add = (kind) => onChange([...cards, kind]);
+  const choices = [[null, "Add a card"], ...same([...KINDS, UNKNOWN])];
+  return [held, row(select(choices, null, add, { "aria-label": `Add a card for ${player}` }))];
 }
 
 const capitalPicker = (table, capital, onChange) =>

@@ -4,7 +4,7 @@ import { button, field, primary, row } from "../controls.js";
 import { fill, html } from "../dom.js";
 import { percent } from "../words.js";
 
-/** `onResult` gets the armies left on each side, or nothing to have the dice rolled. */
+/** `onResult` gets the armies left on each side. */
 export function diceForm(position, move, onResult, onCancel) {
   const [stack, defenders] = [move.from, move.to].map((name) => position.territories[name].armies);
   const box = (min, max, value) =>
@@ -29,7 +29,6 @@ export function diceForm(position, move, onResult, onCancel) {
       field(`Left on ${move.from}`, from),
       field(`Left on ${move.to}`, to),
       primary("Go on", null, { type: "submit" }),
-      button("Roll for me", () => onResult()),
       button("Cancel", onCancel),
     ),
     likely,

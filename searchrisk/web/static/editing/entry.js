@@ -1,6 +1,6 @@
 // Fills the board in: `r5` and Enter gives the marked territory to red with 5 armies, and goes on.
 import { swatch } from "../board/tokens.js";
-import { button, patch, row, select } from "../controls.js";
+import { button, patch, repeater, row, select } from "../controls.js";
 import { fill, html } from "../dom.js";
 import { own } from "../lookup.js";
 import { withHolding } from "./draft.js";
@@ -21,6 +21,7 @@ function keysOf(players) {
 export class Entry {
   #input = html("input.entry", {
     "aria-label": "Owner and armies",
+    "data-repeats": "",
     autocomplete: "off",
     autocapitalize: "off",
     enterkeyhint: "next",
@@ -41,8 +42,8 @@ export class Entry {
       this.#commitAndStep(1);
     };
     const steppers = [
-      button("−1", () => this.#add(-1), { "aria-label": "One army fewer" }),
-      button("+1", () => this.#add(1), { "aria-label": "One army more" }),
+      repeater("−1", () => this.#add(-1), { "aria-label": "One army fewer" }),
+      repeater("+1", () => this.#add(1), { "aria-label": "One army more" }),
     ];
     const form = html("form.row", { onsubmit }, this.#where, this.#input, steppers);
     this.element = html("div.actions", form, this.#brushes);
@@ -93,7 +94,11 @@ export class Entry {
   #moveTo(cursor) {
     const names = this.#names;
     this.#cursor = (cursor + names.length) % names.length;
-    const jump = (index) => this.#commit() && (this.#moveTo(index), this.focus());
+    const jump = (index) => {
+      if (!this.#commit()) return;
+      this.#moveTo(index);
+      this.focus();
+    };
     const choices = names.map((name, index) => [index, name]);
     fill(this.#where, select(choices, this.#cursor, jump, { "aria-label": "Territory" }));
     this.board.highlight("chosen", [this.#name]);

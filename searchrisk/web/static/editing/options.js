@@ -60,14 +60,19 @@ const CHOICES = {
 
 const titled = (name) => [name, TITLES[name] ?? capitalised(name)];
 
+/** A view's reader of map files; see main.js. */
+export const mapReader = (onMap) => async (content) => {
+  const map = await call("open_map", { content });
+  return () => onMap(map);
+};
+
 export function mapPicker(map, onChange) {
   const choices = catalog.maps.map(titled);
   if (typeof map !== "string") choices.push([map, "From your file"]);
-  const open = async (content) => onChange(await call("open_map", { content }));
   return html(
     "div.fields",
     field("Map", select(choices, map, onChange)),
-    openButton("Open a map…", open),
+    openButton("Open a map…"),
   );
 }
 

@@ -53,6 +53,10 @@ export class Lobby {
     patch(this.#form, this.#cards(table, players));
   }
 
+  chooseMap(map) {
+    return this.#choose({ map });
+  }
+
   #choose(change) {
     this.#choices = { ...this.#choices, ...change };
     remember("lobby", this.#choices);
@@ -77,7 +81,7 @@ export class Lobby {
       ),
       card(
         "Game",
-        mapPicker(map, (chosen) => this.#choose({ map: chosen })),
+        mapPicker(map, (chosen) => this.chooseMap(chosen)),
         field(
           "Start",
           select(STARTS, start, (chosen) => this.#choose({ start: chosen })),

@@ -1,0 +1,55 @@
+"""What sets of cards pay. The figures come from trading them, so the rules stay in the core."""
+
+from functools import lru_cache
+
+import msgspec
+
+from searchrisk.positions import Move, Position
+from searchrisk.positions.moves import TRADE
+from searchrisk.rules import Rules
+
+KINDS = ("infantry", "cavalry", "artillery")
+# A wild kept in hand is worth a little more than the two armies of an owned card.
+WILD_WORTH = 3
+
+
+class Payout(msgspec.Struct):
+    armies: int  # to place
+    bonuses: dict[str, int]  # the armies that go straight to a card's territory
+
+
+def payout(before: Position, after: Position) -> Payout:
+    """Of the trade that leads from one position to the other."""
+    counts = zip(before.map.territories, before.game.armies, after.game.armies, strict=True)
+    bonuses = {name: now - then for name, then, now in counts if now != then}
+    return Payout(after.to_place - before.to_place, bonuses)
+
+
+def trades(position: Position) -> list[dict[str, object]]:
+    """Each legal trade with its payout, the best first."""
+    if not any(option[0] == TRADE for option in position.game.options()):
+        return []
+    moves = [move for move in position.legal_moves() if move["type"] == "trade"]
+    paid = [(move, payout(position, position.replay(move))) for move in moves]
+    paid.sort(key=lambda each: -_merit(*each))
+    return [{"move": move, **msgspec.structs.asdict(pay)} for move, pay in paid]
+
+
+def _merit(trade: Move, pay: Payout) -> int:
+    wilds: int = trade["cards"].count("wild")
+    return pay.armies + sum(pay.bonuses.values()) - WILD_WORTH * wilds
+
+
+@lru_cache(maxsize=64)
+def next_sets(rules: Rules, sets_traded: int) -> dict[str, int]:
+    """What three of each kind, and one of each, would pay now."""
+    if rules.cards == "none":
+        return {}
+    plain = msgspec.structs.replace(rules, goal="world", neutrals=0, blizzards=0)
+    hand = {"cards": {"a": KINDS * 3}, "sets_traded": sets_traded, "to_move": "a"}
+    sample = Position.from_dict(Position.new(["a", "b"], rules=plain, seed=0).to_dict() | hand)
+    sets = {kind: [kind] * 3 for kind in KINDS} | {"mixed": list(KINDS)}
+    return {
+        name: payout(sample, sample.replay({"type": "trade", "cards": cards})).armies
+        for name, cards in sets.items()
+    }

@@ -1,0 +1,62 @@
+"""The files that users open."""
+
+import re
+from pathlib import PurePath
+
+from searchrisk._plumbing.decoding import decode_edited_json, decode_text
+from searchrisk._plumbing.names import quote
+from searchrisk.errors import InputError
+from searchrisk.maps import parse_map
+from searchrisk.positions import Position
+from searchrisk.positions.loading import looks_like_json, parse_fields
+from searchrisk.records import FORMAT
+from searchrisk.web.scenes import Json, scene
+
+UNKNOWN_FILE = "this file is not a position, a sheet saved as CSV, a map, a record or a puzzle"
+
+
+def identify(content: bytes) -> str:
+    """The kind of file: position, sheet, map, record or puzzle. Its reader finds any fault."""
+    text = decode_text(content).lstrip("\ufeff")
+    if not text.strip():
+        raise InputError("the file is empty")
+    if re.search(rf'"format"\s*:\s*"{FORMAT}"', text):
+        return "record"
+    if re.search(r"(?im)^\s*\[\s*(continents|countries|territories)\s*\]", text):
+        return "map"
+    if not looks_like_json(text):
+        return "sheet"
+    fields = decode_edited_json(text)
+    keys = {key.strip().lower() for key in fields} if isinstance(fields, dict) else set()
+    for key, kind in (("puzzle", "puzzle"), ("continents", "map"), ("territories", "position")):
+        if key in keys:
+            return kind
+    raise InputError(UNKNOWN_FILE)
+
+
+def open_map(content: bytes) -> Json:
+    return parse_map(content).to_dict()
+
+
+def open_position(content: bytes, map_file: bytes | None = None) -> Json:
+    """If the position names a map's file, the page must send that too."""
+    text = decode_text(content)
+    if map_file is not None:
+        return scene(Position.from_text(text, map=parse_map(map_file)))
+    named = parse_fields(text, {}).get("map")
+    if isinstance(named, str) and PurePath(named).suffix:
+        return {"needs_map": quote(named)}
+    return scene(Position.from_text(text))
+
+
+def open_sheet(content: bytes, map: str | Json, players: list[str]) -> Json:
+    """The fields that a sheet gives. The players stay `players` if its owners are among them."""
+    text = decode_text(content)
+    try:
+        fields = parse_fields(text, {"map": map, "players": players})
+    except InputError:
+        try:
+            fields = parse_fields(text, {"map": map})
+        except InputError as error:
+            raise InputError(re.sub("^not a position.*", UNKNOWN_FILE, str(error))) from None
+    return fields | {"map": map}

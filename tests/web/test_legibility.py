@@ -1,0 +1,127 @@
+"""Names, small screens, the keyboard and screen readers."""
+
+import itertools
+
+import pytest
+
+import searchrisk as sr
+from searchrisk.generate import generate_puzzle
+from searchrisk.maps.synthetic import random_map
+from tests.boards import row
+from tests.web.clicks import (
+    FRONT,
+    PHONE,
+    choose_attack,
+    open_file,
+    open_position,
+    open_review,
+    overlap,
+    press,
+    sit_down,
+    territory,
+)
+
+
+def boxes(page, selector):
+    return page.locator(selector).evaluate_all(
+        "all => all.map((each) => each.getBoundingClientRect().toJSON())"
+    )
+
+
+def is_in_sight(page, selector):
+    box = page.locator(selector).first.bounding_box()
+    return box["y"] >= 0 and box["y"] + box["height"] <= page.viewport_size["height"]
+
+
+@pytest.mark.parametrize(
+    ("size", "board", "fewest"), [(None, random_map(120, 1), 60), (PHONE, "classic", 12)]
+)
+def test_names_show_unzoomed_and_always_for_the_advised_move(page, size, board, fewest):
+    page.set_viewport_size(size or page.viewport_size)
+    dealt = sr.Position.new(3, board, seed=1).to_dict()
+    open_position(page, sr.Position.from_dict(dealt))
+    advised = page.locator(".best p").inner_text()
+    names = page.locator(".name[visibility=visible]")
+    assert names.count() >= fewest
+    assert any(name.split()[-1] in advised for name in names.all_text_contents())
+    assert min(box["height"] for box in boxes(page, ".name[visibility=visible]")) >= 10
+    assert page.locator(".mark > path ~ .name, .names ~ .marks .mark > path").count() == 0
+
+
+def test_the_better_moves_mark_stands_beside_the_played_ones(page):
+    open_position(page, FRONT)
+    page.evaluate(
+        """async () => {
+            const { Board } = await import("./board/board.js");
+            const { tableFor } = await import("./board/table.js");
+            const board = new Board();
+            document.querySelector("main").replaceChildren(board.element);
+            board.show(await tableFor({ map: "classic", players: [] }), { territories: {} });
+            board.mark("moves", ["own", "best"].flatMap((kind, more) => [
+                { kind, move: { type: "place", territory: "Siam", armies: 2 + more } },
+                { kind, move: { type: "fortify", from: "Alaska", to: "Northwest Territory" } },
+            ]));
+        }"""
+    )
+    for marks in (".place .badge", ".fortify > path"):
+        assert not overlap(*boxes(page, marks))
+
+
+def test_on_a_phone_results_are_in_sight_and_nothing_is_cut_off(page):
+    page.set_viewport_size(PHONE)
+    open_position(page, FRONT)
+    assert is_in_sight(page, ".best")
+    page.get_by_role("link", name="Odds").click()
+    assert is_in_sight(page, ".figure")
+    open_review(page)
+    assert is_in_sight(page, ".verdict.better")
+    assert min(box["height"] for box in boxes(page, ".graph text")) >= 12
+    assert max(box["right"] for box in boxes(page, ".skill td, header *")) <= PHONE["width"]
+    assert not any(itertools.starmap(overlap, itertools.combinations(boxes(page, ".flag text"), 2)))
+    assert page.evaluate("document.documentElement.scrollWidth") == PHONE["width"]
+
+
+def test_the_board_is_one_stop_for_tab_and_arrows_move_within_it(page):
+    open_position(page, FRONT)
+    assert page.locator(".token[tabindex='0']").count() == 1
+    territory(page, "Siam").focus()
+    page.keyboard.press("ArrowDown")
+    page.keyboard.press("Enter")
+    page.get_by_text("From Indonesia").wait_for()
+    page.keyboard.press("Tab")
+    assert page.locator(".token:focus").count() == 0
+
+
+def test_axe_finds_no_serious_fault_in_any_view(page, axe):
+    page.add_init_script(axe)
+    faults = []
+
+    def check(ready):
+        page.locator(ready).first.wait_for()
+        faults.extend(
+            (ready, found["id"], [node["html"][:100] for node in found["nodes"][:3]])
+            for found in page.evaluate("axe.run({ resultTypes: ['violations'] })")["violations"]
+            if found["impact"] in ("serious", "critical")
+        )
+
+    position = row("r9 b3 g1", cards={"red": ["wild", "unknown"]}, phase="attack")
+    open_position(page, position)
+    choose_attack(page, "A", "B")
+    press(page, "Attack")
+    check(".likely button")
+    press(page, "Set up the position")
+    check(".seat")
+    page.get_by_role("link", name="Odds").click()
+    check(".figure")
+    page.get_by_role("link", name="Play").click()
+    check(".lobby .seat")
+    sit_down(page, position)
+    check(".token.able")
+    open_review(page)
+    check(".flag")
+    press(page, "Practise")
+    check(".token.able")
+    open_file(page, "Open…", generate_puzzle(random_map(8, 1), seed=1, conquests=2).to_dict())
+    press(page, "Show the answer")
+    check(".moves")
+    assert faults == []

@@ -102,7 +102,7 @@ def page(browser, server):
         permissions=["clipboard-read", "clipboard-write"],
     ) as context:
         context.add_init_script(NO_LONG_SEARCHES)
-        context.set_default_timeout(20_000)
+        context.set_default_timeout(8_000)
         page, faults = context.new_page(), []
         page.on("pageerror", lambda error: faults.append(error.stack))
         page.on("console", lambda line: "Security Policy" in line.text and faults.append(line.text))

@@ -12,9 +12,10 @@ from searchrisk.cli.map import readable_json
 from searchrisk.cli.output import json_option, make_console, overwrite_option, print_json
 from searchrisk.generate import Balance, Puzzle, generate_map, generate_puzzle, measure_balance
 from searchrisk.generate.balance import MOST_GAMES, USUAL_GAMES, USUAL_PLAYERS, Share
-from searchrisk.generate.composing import USUAL_MARGIN
+from searchrisk.generate.composing import ANY_THEME, LEVELS, MOST_CONQUESTS, USUAL
 from searchrisk.generate.order import Limit
-from searchrisk.generate.proof import conquests_needed
+from searchrisk.generate.proof import Aim
+from searchrisk.generate.sketching import THEMES
 from searchrisk.maps import Map
 from searchrisk.positions.moves import describe_move
 
@@ -91,12 +92,18 @@ def map_command(
 
 @command.command("puzzle")
 @click.option("--map", "game_map", default="classic", help="A built-in map's name, or a map file.")
-@click.option("--conquests", type=int, help="Territories to take, from 2 to 5.  [default: 4]")
+@click.option(
+    "--theme", default="chain", show_default=True, help=f"{', '.join(THEMES)} or {ANY_THEME}."
+)
+@click.option("--level", help=f"{', '.join(LEVELS)}.  [default: as few armies as will do]")
+@click.option(
+    "--conquests", type=int, help=f"Territories to take, from 2 to 5.  [default: {USUAL.conquests}]"
+)
 @click.option(
     "--margin",
-    default=USUAL_MARGIN,
-    show_default=True,
-    help="The answer's least lead over any other move, as a chance from 0.01 to 0.3.",
+    type=float,
+    help="The answer's least lead over any other move, as a chance from 0.01 to 0.3.  "
+    f"[default: {USUAL.margin}]",
 )
 @seed_option
 @click.option("--answer", is_flag=True, help="Show the answer and explain it.")
@@ -106,7 +113,7 @@ def map_command(
 def puzzle_command(
     game_map: str, answer: bool, out: Path | None, overwrite: bool, as_json: bool, **order: Any
 ) -> None:
-    """Make a position in which one attack is provably best, and not the one with the best odds."""
+    """Make a position in which one move is provably best, and not the one that looks it."""
     if out and not overwrite:
         refuse_existing(out)
     puzzle = generate_puzzle(game_map, **order)
@@ -153,8 +160,9 @@ def _show_puzzle(puzzle: Puzzle) -> None:
     position = puzzle.position
     board, owners, armies = position.map, position.game.owners, position.game.armies
     enemies = [[t for t in near if owners[t] != position.game.mover] for near in board.borders]
-    listed = [board.territory_names.index(puzzle.answer["from"])]
-    for _ in range(conquests_needed(position)):
+    starts = [first.move.get("from", first.move.get("territory")) for first in puzzle.first_moves]
+    listed = [t for t, name in enumerate(board.territories) if name in starts and enemies[t]]
+    for _ in range(MOST_CONQUESTS if puzzle.targets else Aim.of_game(position).needed(position)):
         listed = list(dict.fromkeys(listed + [t for source in listed for t in enemies[source]]))
     table = Table("Territory", "Owner", Column("Armies", justify="right"), "Leads to", box=None)
     for t in listed:

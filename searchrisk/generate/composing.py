@@ -1,4 +1,4 @@
-"""Makes puzzles: clingo proposes, exact search proves, and spare armies are taken off."""
+"""Makes puzzles: clingo proposes, exact search proves, and spare armies may be taken off."""
 
 import random
 from collections.abc import Callable, Iterable, Iterator
@@ -8,145 +8,105 @@ from typing import Annotated, NamedTuple
 from msgspec import Meta
 
 from searchrisk._plumbing.decoding import convert
-from searchrisk._plumbing.ranges import whole_number
+from searchrisk._plumbing.names import Names
+from searchrisk.battles.arguments import whole_number
 from searchrisk.errors import InputError
 from searchrisk.generate.explaining import explained
-from searchrisk.generate.proof import Prover
 from searchrisk.generate.puzzle import Puzzle
-from searchrisk.generate.solving import Effort, Solver, seeded
+from searchrisk.generate.sketching import THEMES, Sketch, Theme, goal_on, sketches
+from searchrisk.generate.solving import Effort, seeded
 from searchrisk.maps import Map, MapSpec, load_map
-from searchrisk.positions import Position
 
-USUAL_CONQUESTS, MOST_CONQUESTS = 4, 5
-USUAL_MARGIN = 0.1
+MOST_CONQUESTS = 5
 Margin = Annotated[float, Meta(ge=0.01, le=0.3)]
 
+LONG_SHOT = 0.25
 PROPOSALS = 100
 CONFLICTS = 50_000
-# By conquests: the hardest of this many puzzles is chosen. Five take far longer to prove.
+# By conquests: the hardest of this many cut-down puzzles is chosen. Five take far longer to prove.
 SHORTLIST = {2: 6, 3: 6, 4: 6, 5: 2}
 Progress = Callable[[int, int], object]
 
 
-class Sketch(NamedTuple):
-    board: Map
-    red: frozenset[int]
-    armies: tuple[int, ...]
+class Level(NamedTuple):
+    conquests: int
+    margin: float
 
-    def position(self) -> Position:
-        """Red moves last in the only round, and trails blue until it has reached the goal."""
-        rules = {
-            "cards": "none",
-            "fortify": "none",
-            "goal": {"territories": _goal(self.board)},
-            "round_limit": 1,
-        }
-        territories = {
-            name: {"owner": "red" if t in self.red else "blue", "armies": self.armies[t]}
-            for t, name in enumerate(self.board.territories)
-        }
-        return Position.from_dict(
-            {
-                "map": self.board,
-                "rules": rules,
-                "players": ["blue", "red"],
-                "to_move": "red",
-                "phase": "attack",
-                "territories": territories,
-            }
-        )
 
-    def without_army(self, territory: int) -> "Sketch":
-        return self._replace(armies=tuple(n - (t == territory) for t, n in enumerate(self.armies)))
+LEVELS = {"easy": Level(2, 0.07), "medium": Level(3, 0.06), "hard": Level(4, 0.04)}
+USUAL = Level(4, 0.1)
+ANY_THEME = "any"
 
 
 def generate_puzzle(
     map: MapSpec = "classic",
     *,
     seed: int | None = None,
+    theme: str = "chain",
+    level: str | None = None,
     conquests: int | None = None,
-    margin: float = USUAL_MARGIN,
+    margin: float | None = None,
     progress: Progress = lambda done, total: None,
 ) -> Puzzle:
-    """A position where red must take `conquests` territories this turn.
+    """A position where red has an aim for this turn, about `conquests` territories away.
 
-    One first attack gives at least `margin` more chance of that than any other move, and it is not
-    the attack with the best odds. Taking any one army off the board would spoil this.
+    One first move gives at least `margin` more chance of it than any other, and it is not the one
+    that looks best. A `level` sets both numbers; without one, the puzzle is cut down until taking
+    any one army off the board would spoil it.
     `progress(done, most)` is called before each proposal; an exception from it ends the work.
     """
     board = load_map(map)
     rng = seeded(seed)
-    margin = convert(margin, Margin, "margin")
-    for needed in _conquests_to_try(conquests, board):
-        puzzles = _puzzles(board, needed, margin, rng, progress)
-        if found := list(islice(puzzles, SHORTLIST[needed])):
-            return explained(max(found, key=_difficulty))
+    theme = Names("theme", [*THEMES, ANY_THEME]).match(theme, "theme")
+    usual = USUAL if level is None else LEVELS[Names("level", list(LEVELS)).match(level, "level")]
+    lead = convert(usual.margin if margin is None else margin, Margin, "margin")
+    themes = sorted(THEMES, key=lambda _: rng.random()) if theme == ANY_THEME else [theme]
+    for needed in _conquests_to_try(conquests, usual.conquests, board):
+        for name in themes:
+            puzzles = _puzzles(board, THEMES[name], needed, lead, rng, progress)
+            if level is None:
+                puzzles = (_cut_down(each, lead) for each in puzzles)
+            if found := list(islice(puzzles, 1 if level else SHORTLIST[needed])):
+                return explained(max(found, key=_difficulty))
     raise InputError(
-        f"map: no position found on it has an attack that is best by {margin:g} without having "
-        "the best odds; try a smaller margin, another number of conquests or another seed"
+        f"map: no position found on it has a move that is best by {lead:g} without looking so; "
+        "try another theme, a smaller margin, another number of conquests or another seed"
     )
 
 
 def _puzzles(
-    board: Map, conquests: int, margin: float, rng: random.Random, progress: Progress
-) -> Iterator[Position]:
+    board: Map, theme: Theme, conquests: int, margin: float, rng: random.Random, progress: Progress
+) -> Iterator[Sketch]:
+    """At most one from each proposal."""
     effort = Effort(CONFLICTS)
     for done in range(PROPOSALS):
         progress(done, PROPOSALS)
         if not effort.left:
             return
-        sketch, prover = _propose(board, conquests, rng, effort), Prover()
-        if sketch and prover.is_puzzle(sketch.position(), margin):
-            yield _cut_down(sketch, margin, prover).position()
+        proposed = sketches(board, theme, conquests, rng, effort)
+        yield from islice((each for each in proposed if _is_worth_posing(each, margin)), 1)
 
 
-def _goal(board: Map) -> int:
-    return (len(board.territories) + 1) // 2
+def _is_worth_posing(sketch: Sketch, margin: float) -> bool:
+    prover, position = sketch.prover(), sketch.position()
+    return prover.is_puzzle(position, margin) and prover.valued_moves(position)[0].value > LONG_SHOT
 
 
-def _conquests_to_try(conquests: int | None, board: Map) -> Iterable[int]:
-    most = min(MOST_CONQUESTS, _goal(board) - 1)
+def _conquests_to_try(conquests: int | None, usual: int, board: Map) -> Iterable[int]:
+    most = min(MOST_CONQUESTS, goal_on(board) - 1)
     if most < 2:
         raise InputError("map: a puzzle needs at least 5 territories")
     if conquests is None:
-        return range(min(USUAL_CONQUESTS, most), 1, -1)
+        return range(min(usual, most), 1, -1)
     return [whole_number(conquests, "conquests", 2, most)]
 
 
-def _propose(board: Map, conquests: int, rng: random.Random, effort: Effort) -> Sketch | None:
-    count, holds = len(board.territories), _goal(board) - conquests
-    # Each continent leans to one side, as in a real game.
-    leaning = {t: lean for c in board.continents for lean in [rng.random()] for t in c.territories}
-    redness = sorted(range(count), key=lambda t: leaning[t] + rng.random())
-    wished = set(redness[:holds])
-    ranks = sorted(range(count), key=lambda _: rng.random())
-    centre = ranks[-1]
-    nearby = {far for near in board.borders[centre] for far in (near, *board.borders[near])}
-    answer = Solver(
-        "puzzle.lp",
-        {
-            "border": [(a, b) for a, targets in enumerate(board.borders) for b in targets],
-            "wish": [(t, t in wished, rank) for rank, t in enumerate(ranks)],
-            "start": [(t,) for t in sorted({centre, *nearby})],
-            "holds": [(holds,)],
-            "conquests": [(conquests,)],
-        },
-        effort,
-    ).solve()
-    if answer is None:
-        return None
-    # The proof's time grows steeply with the stack, and cutting down would shrink it anyway.
-    ranges = {"gate": (2, 3), "wall": (3, 5), "stack": (conquests + 3, conquests + 4)}
-    armies = {t: rng.randint(*span) for role, span in ranges.items() for (t,) in answer[role]}
-    red = frozenset(t for (t,) in answer["red"])
-    return Sketch(board, red, tuple(armies.get(t, 1) for t in range(count)))
-
-
-def _cut_down(sketch: Sketch, margin: float, prover: Prover) -> Sketch:
+def _cut_down(sketch: Sketch, margin: float) -> Sketch:
     """Takes armies off one at a time, until every single one is needed.
 
     Blue's go first: starting with red's would end in nearly the same small puzzle every time.
     """
+    prover = sketch.prover()
     while True:
         spare = [t for t, armies in enumerate(sketch.armies) if armies > 1]
         spare.sort(key=lambda t: (t in sketch.red, -sketch.armies[t]))
@@ -157,7 +117,7 @@ def _cut_down(sketch: Sketch, margin: float, prover: Prover) -> Sketch:
         sketch = cut
 
 
-def _difficulty(position: Position) -> tuple[int, int]:
-    """The first attacks that can still reach the goal, then the armies on the board."""
-    alive = sum(value > 0 for _, value in Prover().valued_moves(position))
-    return alive, sum(position.game.armies)
+def _difficulty(sketch: Sketch) -> tuple[int, int]:
+    """The first moves that can still reach the goal, then the armies on the board."""
+    alive = sum(value > 0 for _, value in sketch.prover().valued_moves(sketch.position()))
+    return alive, sum(sketch.armies)

@@ -1,7 +1,7 @@
 """Exact values in a puzzle's position.
 
-There the mover has the last turn of the game and loses unless the goal is reached, so a value is
-a chance of the dice alone, and no evaluator has a say in it.
+Only the aim of the turn counts there, so a value is a chance of the dice alone, and no evaluator
+has a say in it.
 """
 
 from typing import NamedTuple
@@ -20,42 +20,101 @@ class Valued(NamedTuple):
     value: float
 
 
-class Prover:
-    """Remembers what it has solved, so it serves one map only."""
+class Aim(NamedTuple):
+    """The mover is to hold `count_held` of the `territories` by the end of the turn."""
 
-    def __init__(self) -> None:
+    territories: frozenset[int]
+    count_held: int
+
+    @classmethod
+    def of_game(cls, position: Position) -> "Aim":
+        """The goal of a game that is won with a number of territories."""
+        size = len(position.map.territories)
+        return cls(frozenset(range(size)), position.rules.territories_to_win(size))
+
+    def needed(self, position: Position) -> int:
+        owners, mover = position.game.owners, position.game.mover
+        return self.count_held - sum(owners[t] == mover for t in self.territories)
+
+    def detours(self, position: Position) -> list[int]:
+        """As `LastTurn.chance` takes them."""
+        owners, mover, borders = position.game.owners, position.game.mover, position.map.borders
+        left = {t for t, owner in enumerate(owners) if owner != mover}
+        detours, ring, steps = [len(owners)] * len(owners), left & self.territories, 0
+        while ring:
+            for t in ring:
+                detours[t] = steps
+            left -= ring
+            ring, steps = {t for t in left if not ring.isdisjoint(borders[t])}, steps + 1
+        return detours
+
+
+class Prover:
+    """Remembers what it has solved, so it serves one map only.
+
+    Without `retreats`, the puzzle's rule is that every battle is fought to the end.
+    """
+
+    def __init__(self, aim: Aim, retreats: bool = True) -> None:
+        self.aim = aim
         self._to_the_end = LastTurn(retreats=False)
-        self._roll_by_roll = LastTurn(retreats=True)
+        self._roll_by_roll = LastTurn(retreats=True) if retreats else self._to_the_end
 
     def value(self, position: Position) -> float:
-        """The chance of the goal, with each battle fought to the end."""
-        return round(self._to_the_end.chance(position.game), DIGITS)
+        """The chance of the aim, with each battle fought to the end."""
+        return self._chance(self._to_the_end, position)
 
     def valued_moves(self, position: Position) -> list[Valued]:
-        """Every legal move, the best first. Among equals, more armies move in."""
+        """Each of `choices`, the best first. Among equals: nearer the aim, and more armies."""
+        detours = dict(zip(position.map.territories, self.aim.detours(position), strict=True))
         valued = [
-            Valued(move, _chance(self._to_the_end, position, move))
-            for move in position.legal_moves()
+            Valued(move, self._chance(self._to_the_end, position, move))
+            for move in choices(position)
         ]
-        return sorted(valued, key=lambda each: (-each.value, -each.move.get("armies", 0)))
+        return sorted(
+            valued,
+            key=lambda v: (
+                -v.value,
+                detours.get(v.move.get("to", ""), 0),
+                -v.move.get("armies", 0),
+            ),
+        )
 
     def ceiling(self, position: Position, move: Move) -> float:
         """The most that a move gives when this attack and later ones may stop after any roll."""
-        return _chance(self._roll_by_roll, position, move)
+        return self._chance(self._roll_by_roll, position, move)
 
     def is_puzzle(self, position: Position, margin: float) -> bool:
-        """Whether one attack leads every other move by `margin`, though another has better odds."""
+        """Whether one move leads every other by `margin`, though another looks better."""
         answer, *others = self.valued_moves(position)
+        # A move that reaches the aim at once is the first that anybody would think of.
+        target = position.map.territory_names.exact.get(answer.move.get("to", ""))
         return (
-            any(battle_odds(position, o.move) > battle_odds(position, answer.move) for o in others)
+            not (self.aim.needed(position) == 1 and target in self.aim.territories)
+            and any(appeal(position, o.move) > appeal(position, answer.move) for o in others)
             and answer.value - others[0].value >= margin
             and all(answer.value - self.ceiling(position, o.move) >= margin for o in others)
         )
 
+    def _chance(self, solver: LastTurn, position: Position, move: Move | None = None) -> float:
+        if move and move["type"] == "place":
+            return self._chance(solver, position.replay(move))
+        needed, detours = self.aim.needed(position), self.aim.detours(position)
+        chance = solver.chance(position.game, needed, detours, move and position.read_move(move))
+        return round(chance, DIGITS)
 
-def conquests_needed(position: Position) -> int:
-    goal = position.rules.territories_to_win(len(position.map.territories))
-    return goal - position.game.owners.count(position.game.mover)
+
+def choices(position: Position) -> list[Move]:
+    """The legal moves, except that a puzzle's new armies all go to one territory."""
+    moves = position.legal_moves()
+    return [m for m in moves if m["type"] != "place" or m["armies"] == position.to_place]
+
+
+def appeal(position: Position, move: Move) -> float:
+    """How good a move looks at first sight: an attack's odds, or the stack placed on."""
+    if move["type"] == "place":
+        return armies_on(position, move["territory"])
+    return battle_odds(position, move)
 
 
 def armies_on(position: Position, territory: str) -> int:
@@ -68,7 +127,3 @@ def battle_odds(position: Position, move: Move) -> float:
         return 0
     win = odds(armies_on(position, move["from"]) - 1, armies_on(position, move["to"])).win
     return round(win, DIGITS)
-
-
-def _chance(solver: LastTurn, position: Position, move: Move) -> float:
-    return round(solver.chance(position.game, read_move(position, move)), DIGITS)

@@ -4,7 +4,10 @@
 % wish(T,R,Rank)   the seed would like T to be red (R = 1) or blue (R = 0); high ranks count first
 % start(T)         T may hold red's stack
 % holds(N)         red holds N territories
-% conquests(N)     and needs N more
+% conquests(N)     and its road is N conquests long
+% helpers(N)       red has N helpers
+% decoys(N)        and N decoys
+% member(T,C)      T is in continent C; given only if a continent is to be broken
 
 territory(T) :- wish(T,_,_).
 
@@ -35,13 +38,38 @@ thin(T) :- road(T,K), K > 1.
 :- lure(A), border(A,B), thin(B).
 wall(T) :- in_play(T), not road(T,_), not lure(T).
 
+% A second stack faces the gate too. An attack of its own elsewhere would cost nothing to try first.
+{ helper(A) : border(A,B), gate(B), red(A), not stack(A) } = N :- helpers(N).
+:- helper(A), border(A,B), not red(B), not target(B).
+
+% A decoy is a stack by the road, which looks like the place for new armies.
+{ decoy(A) : border(A,B), road(B,_), red(A), not stack(A) } = N :- decoys(N).
+
+% Only the road's last step enters the continent to break. It is blue's, and has a front door too.
+prize(C) :- road(T,N), conquests(N), member(T,C).
+inside(T) :- prize(C), member(T,C).
+:- inside(T), red(T).
+:- inside(T), lure(T).
+:- inside(T), road(T,K), conquests(N), K < N.
+door(T) :- inside(T), target(T).
+:- prize(_), not door(_).
+
 #heuristic stack(T) : start(T), wish(T,_,Rank). [9000+Rank, true]
 #heuristic red(T) : wish(T,1,Rank). [7500+Rank, true]
 #heuristic red(T) : wish(T,0,Rank). [7500+Rank, false]
 #heuristic road(T,K) : wish(T,_,Rank), conquests(N), K = 1..N. [1+1024*K+Rank, true]
 #heuristic lure(T) : wish(T,_,Rank). [1+Rank, true]
+#heuristic helper(T) : wish(T,_,Rank). [1+Rank, true]
+#heuristic decoy(T) : wish(T,_,Rank). [1+Rank, true]
 
 #show red/1.
 #show stack/1.
+#show helper/1.
+#show decoy/1.
+#show door/1.
+#show road/2.
 #show gate/1.
+#show thin/1.
+#show lure/1.
 #show wall/1.
+#show inside/1.

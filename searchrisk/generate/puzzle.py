@@ -11,14 +11,15 @@ import msgspec
 from searchrisk._plumbing.decoding import convert, read_json
 from searchrisk._plumbing.files import write_file
 from searchrisk.errors import InputError
+from searchrisk.generate.proof import choices
 from searchrisk.positions import Move, Position
 
 Chance = Annotated[float, msgspec.Meta(ge=0, le=1)]
 
 
 class FirstMove(msgspec.Struct, frozen=True):
-    move: Move
-    odds: Chance | None  # of winning that one battle; None for ending the attack
+    move: dict[str, Any]
+    odds: Chance | None  # of winning that one battle; None for any other move
     value: Chance  # of reaching the goal, with the best play afterwards
     ceiling: Chance  # the most that the move gives with any `stop_at`
     explanation: str
@@ -31,20 +32,22 @@ class Grade(NamedTuple):
     explanation: str
 
 
-class Solution(msgspec.Struct):
+class Solution(msgspec.Struct, omit_defaults=True):
     goal: str
     answer: dict[str, Any]
     margin: Chance
     first_moves: Annotated[list[FirstMove], msgspec.Meta(min_length=2)]
     explanation: str
+    targets: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
 class Puzzle:
     """A position with one best first move.
 
-    `first_moves` holds every legal move, the answer first. `margin` is the answer's lead over the
-    highest `ceiling` of the others.
+    `first_moves` holds every choice, the answer first. `margin` is the answer's lead over the
+    highest `ceiling` of the others. `targets` are the territories that the goal is about, unless
+    any will do.
     """
 
     position: Position
@@ -53,6 +56,7 @@ class Puzzle:
     margin: float
     first_moves: list[FirstMove]
     explanation: str
+    targets: tuple[str, ...] = ()
 
     @classmethod
     def from_dict(cls, data: Mapping[str, Any], folder: Path | None = Path()) -> "Puzzle":
@@ -62,10 +66,12 @@ class Puzzle:
             raise InputError("puzzle: the field is missing, so this is only a position")
         solution = convert(data["puzzle"], Solution, "puzzle")
         listed = [_option(position, first.move) for first in solution.first_moves]
-        if sorted(listed) != sorted(_option(position, move) for move in position.legal_moves()):
+        if sorted(listed) != sorted(_option(position, move) for move in choices(position)):
             raise InputError("puzzle.first_moves: they are not the position's legal moves")
         if _option(position, solution.answer) != listed[0]:
             raise InputError("puzzle.answer: it is not the first of `first_moves`")
+        for name in solution.targets:
+            position.map.territory_names.index(name, "puzzle.targets")
         return cls(position, **msgspec.structs.asdict(solution))
 
     @classmethod
@@ -74,7 +80,7 @@ class Puzzle:
 
     def to_dict(self) -> dict[str, Any]:
         """The position's own JSON with one more field, `puzzle`, so it opens as a position too."""
-        solution = {field: getattr(self, field) for field in Solution.__struct_fields__}
+        solution = Solution(*(getattr(self, field) for field in Solution.__struct_fields__))
         return self.position.to_dict() | {"puzzle": msgspec.to_builtins(solution)}
 
     def save(self, path: str | os.PathLike[str], *, overwrite: bool = False) -> None:
@@ -82,7 +88,7 @@ class Puzzle:
         write_file(path, text + b"\n", overwrite=overwrite)
 
     def grade(self, move: Mapping[str, Any]) -> Grade:
-        """Judges a legal first move. An attack counts as fought to the end, whatever `stop_at`."""
+        """Judges a legal first move. Its `stop_at`, or its number of armies, is ignored."""
         option = _option(self.position, move)
         best = self.first_moves[0]
         chosen = next(f for f in self.first_moves if _option(self.position, f.move) == option)

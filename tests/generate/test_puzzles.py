@@ -6,7 +6,8 @@ from click.testing import CliRunner
 
 import searchrisk as sr
 from searchrisk.cli import main
-from searchrisk.generate.proof import Prover
+from searchrisk.generate.proof import Aim, Prover
+from searchrisk.generate.sketching import THEMES
 from searchrisk.maps.synthetic import random_map
 from tests import plain_search
 from tests.boards import TACTICS
@@ -98,7 +99,7 @@ def test_another_attack_has_better_odds(puzzle):
 
 
 def test_no_army_can_be_removed(puzzle, order):
-    prover, margin = Prover(), order.get("margin", 0.1)
+    prover, margin = Prover(Aim.of_game(puzzle.position)), order.get("margin", 0.1)
     assert prover.is_puzzle(puzzle.position, margin)
     for name, held in puzzle.position.territories.items():
         if held["armies"] > 1:
@@ -118,7 +119,8 @@ def test_a_saved_puzzle_is_a_position_that_the_engine_solves(puzzle, tmp_path):
 def test_the_prover_agrees_with_the_reference_races():
     for line in (TACTICS / "races.jsonl").read_text().splitlines()[:5]:
         race = json.loads(line)
-        move, value = Prover().valued_moves(sr.Position.from_dict(race["position"]))[0]
+        position = sr.Position.from_dict(race["position"])
+        move, value = Prover(Aim.of_game(position)).valued_moves(position)[0]
         assert (move["from"], move["to"]) == (race["from"], race["to"])
         assert value == pytest.approx(race["chance"], abs=1e-8)
 
@@ -139,6 +141,54 @@ def test_the_explanation_gives_both_attacks_with_their_chances(small):
         assert f"{first.odds:.1%}" in small.explanation
     assert f"{small.first_moves[0].value:.1%}" in small.explanation
     assert "3 more territories" in small.goal
+
+
+@pytest.mark.parametrize("theme", ["kill", "break", "stacks", "placement"])
+def test_a_plain_search_confirms_each_themes_values(theme):
+    puzzle = sr.generate_puzzle(random_map(12, 0), seed=1, theme=theme, level="easy")
+    enough = any if theme == "break" else all
+
+    @functools.cache
+    def best(position):
+        if enough(position.territories[name]["owner"] == "red" for name in puzzle.targets):
+            return 1
+        moves = [move for move in position.legal_moves() if move["type"] in ("attack", "occupy")]
+        return max((worth(position, move) for move in moves), default=0)
+
+    def worth(position, move):
+        return sum(chance * best(after) for chance, after in position.outcomes(move))
+
+    values = [worth(puzzle.position, first.move) for first in puzzle.first_moves]
+    assert values == pytest.approx([first.value for first in puzzle.first_moves], abs=1e-9)
+    assert values[0] - max(values[1:]) >= 0.07
+    assert sr.Puzzle.from_dict(json.loads(json.dumps(puzzle.to_dict()))) == puzzle
+
+
+def test_each_theme_poses_what_it_says():
+    made = {theme: sr.generate_puzzle(seed=1, theme=theme, level="easy") for theme in THEMES}
+    held = made["kill"].position.territories
+    assert set(made["kill"].targets) == {name for name in held if held[name]["owner"] == "green"}
+    board, targets = made["break"].position.map, made["break"].targets
+    assert set(targets) in [{board.territories[t] for t in c.territories} for c in board.continents]
+    assert {made["break"].position.territories[name]["owner"] for name in targets} == {"blue"}
+    assert made["break"].answer["to"] not in targets
+    assert len({move["from"] for move in attacks(made["stacks"].position)}) == 2
+    assert made["placement"].answer["armies"] == made["placement"].position.to_place
+    assert made["placement"].grade(made["placement"].answer | {"armies": 1}).correct
+
+
+def test_puzzles_of_a_level_vary():
+    made = [sr.generate_puzzle(seed=seed, theme="any", level="easy") for seed in range(8)]
+    assert len({tuple(sorted(each.position.game.armies)) for each in made}) >= 6
+    assert len({each.goal for each in made}) >= 4
+
+
+@pytest.mark.parametrize("theme", THEMES)
+def test_the_command_lists_where_each_themes_answer_happens(theme):
+    puzzle = sr.generate_puzzle(seed=1, theme=theme, level="easy")
+    table = run("generate", "puzzle", "--seed", 1, "--theme", theme, "--level", "easy").stdout
+    start = puzzle.answer.get("from") or puzzle.answer["territory"]
+    assert all(f"\n {name} " in table for name in (start, *puzzle.targets[:1]))
 
 
 def test_the_seed_fixes_the_puzzle(small):
@@ -164,7 +214,15 @@ def test_a_map_with_no_puzzle_says_so():
 
 @pytest.mark.parametrize(
     "bad",
-    [{"conquests": 1}, {"conquests": 6}, {"margin": 0}, {"margin": float("nan")}, {"seed": "x"}],
+    [
+        {"conquests": 1},
+        {"conquests": 6},
+        {"margin": 0},
+        {"margin": float("nan")},
+        {"seed": "x"},
+        {"theme": "x"},
+        {"level": 3},
+    ],
     ids=str,
 )
 def test_a_bad_argument_is_named(bad):

@@ -1,4 +1,4 @@
-"""Solves the last turn of a game that the mover wins only by reaching a number of territories.
+"""Solves a turn whose only aim is to take a number of territories out of a given set.
 
 The search in tree.pyx counts depth and fights each battle to its end. This one has no depth, so it
 values each position once, and it can afford to choose again after every roll of the dice.
@@ -7,6 +7,7 @@ values each position once, and it can afford to choose again after every roll of
 from libc.stdlib cimport free
 
 from searchrisk._core.battle.endings cimport Ending, battle_endings, most_endings
+from searchrisk._core.game.board cimport MAX_TERRITORIES
 from searchrisk._core.game.game cimport Game, snapshot
 from searchrisk._core.game.rules cimport ATTACK, OCCUPY, Luck, Move, Undo, do_move, undo_move
 from searchrisk._core.game.sides cimport can_attack
@@ -27,7 +28,7 @@ cdef enum:
 
 
 cdef class LastTurn:
-    """Remembers every value, so use one for positions on one board under one set of rules.
+    """Remembers every value, so use one for one board, one set of rules and one aim.
 
     With `retreats`, an attack may stop after any roll, to go on later or elsewhere.
     """
@@ -35,6 +36,8 @@ cdef class LastTurn:
     cdef bint retreats
     cdef dict known
     cdef Candidates candidates
+    cdef int needed
+    cdef int[<int>MAX_TERRITORIES] detours
 
     def __cinit__(self, bint retreats):
         self.retreats, self.known = retreats, {}
@@ -42,21 +45,26 @@ cdef class LastTurn:
     def __dealloc__(self):
         free(self.candidates.items)
 
-    def chance(self, Game game not None, move=None):
-        """The mover's chance of the goal with the best play, which starts with `move` if given."""
+    def chance(self, Game game not None, int needed, list detours, move=None):
+        """The chance of `needed` more conquests in the set, by best play after `move`, if given.
+
+        `detours` has, for each territory, the fewest conquests outside the set on a way through it
+        into the set. So it is 0 for the set's own.
+        """
         cdef Game copy = snapshot(game.packed, game.state)
-        self.candidates.count = 0
+        self.candidates.count, self.needed = 0, needed
+        for index in range(min(len(detours), MAX_TERRITORIES)):
+            self.detours[index] = detours[index]
         return self.best(copy.state) if move is None else self.after(copy.state, game.legal(move))
 
     cdef double best(self, State* state) except -1:
         cdef int first = self.candidates.count, index
         cdef double value = 0
-        cdef int needed = (
-            state.board.rules.goal_territories - state.territory_count[state.turn.mover]
-        )
-        if needed <= 0:
+        cdef Move move
+        if self.needed <= 0:
             return 1
-        if state.turn.phase == OVER or free_armies(state) < needed:
+        cdef int spare = free_armies(state) - self.needed
+        if state.turn.phase == OVER or spare < 0:
             return 0
         key = state_key(state)
         known = self.known.get(key)
@@ -66,7 +74,9 @@ cdef class LastTurn:
         if self.candidates.overflowed:
             raise MemoryError
         for index in range(first, self.candidates.count):
-            value = max(value, self.after(state, self.candidates.items[index].move))
+            move = self.candidates.items[index].move
+            if move.kind != ATTACK or self.detours[move.target] <= spare:
+                value = max(value, self.after(state, move))
         self.candidates.count = first
         self.known[key] = value
         return value
@@ -78,6 +88,7 @@ cdef class LastTurn:
         cdef Undo undo
         cdef double value = 0
         cdef int count = 1, index
+        cdef bint counts
         if move.kind == ATTACK:
             source, target = state.territories[move.source], state.territories[move.target]
             if most_endings(source.armies, target.armies) > MOST_ENDINGS:
@@ -95,8 +106,11 @@ cdef class LastTurn:
             return 0
         for index in range(count):
             luck.stack, luck.defenders = endings[index].stack, endings[index].defenders
+            counts = move.kind == ATTACK and not luck.defenders and not self.detours[move.target]
             do_move(state, move, &luck, &undo)
+            self.needed -= counts
             value += endings[index].chance * self.best(state)
+            self.needed += counts
             undo_move(state, &undo)
         return value
 

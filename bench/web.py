@@ -20,7 +20,7 @@ THINKING_TIME = 500  # milliseconds between changes, in which the next search st
 
 ADD_AN_ARMY = """() => new Promise((resolve) => {
     const began = performance.now();
-    document.querySelector("[aria-label='One army more']").click();
+    document.querySelector("[title='One army more']").click();
     new MutationObserver((_, observer) => {
         observer.disconnect();
         requestAnimationFrame(() => setTimeout(() => resolve(performance.now() - began)));

@@ -53,7 +53,8 @@ def _battle(before: Position, move: Move, left: Armies, last_dice: int | None) -
             raise InputError(f"{attack[side]} can have {fewest} to {most:,} armies left")
     if left == had:
         raise InputError("every roll costs one side an army, so lower one of the numbers")
-    steps, now = [], before
+    steps: list[Step] = []
+    now = before
     while _armies(now, attack) != left:
         if len(steps) == MOST_SINGLE_ROLLS:
             raise InputError("no likely dice give that; enter the battle in smaller parts")

@@ -8,8 +8,10 @@ from searchrisk.generate.composing import Progress
 from searchrisk.web.scenes import Json, scene, sent_map, worded
 
 
-def new_puzzle(map: str | Json, *, progress: Progress) -> Json:
-    return _posed(generate_puzzle(sent_map(map), progress=progress))
+def new_puzzle(
+    map: str | Json, theme: str = "any", level: str = "medium", *, progress: Progress
+) -> Json:
+    return _posed(generate_puzzle(sent_map(map), theme=theme, level=level, progress=progress))
 
 
 def open_puzzle(content: bytes) -> Json:

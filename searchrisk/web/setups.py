@@ -3,6 +3,7 @@
 from searchrisk.drawing.palette import land_colours, player_styles
 from searchrisk.fuzzy import PERSONALITIES
 from searchrisk.fuzzy.loading import describe_personality
+from searchrisk.generate import composing, sketching
 from searchrisk.maps import BUILT_IN
 from searchrisk.maps.layout import HEIGHT, WIDTH, layout, spacing
 from searchrisk.positions import Position
@@ -19,6 +20,8 @@ def catalog() -> Json:
         "presets": PRESETS,
         "names": COLOURS,
         "levels": list(LEVELS),
+        "puzzle_themes": list(sketching.THEMES),
+        "puzzle_levels": list(composing.LEVELS),
         "personalities": {name: describe_personality(name) for name in PERSONALITIES},
     }
 

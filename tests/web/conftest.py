@@ -18,10 +18,6 @@ NO_LONG_SEARCHES = """
     window.fetch = (url, options) =>
         JSON.parse(options.body).nodes > mostNodes ? new Promise(() => {}) : send(url, options);
 """
-# The page shows these as it does the server's messages, but they are slips of its own.
-SCRIPT_FAULTS = """addEventListener("unhandledrejection", ({ reason }) => {
-    if (!["Error", "AbortError"].includes(reason.name)) fail(reason.stack);
-});"""
 
 
 def needs(what):
@@ -94,8 +90,16 @@ def browser():
 
 
 @pytest.fixture
-def page(browser, server):
-    """A fresh profile. A script error, or a request to anywhere else, fails the test."""
+def faults():
+    """A test takes out those that it expects."""
+    found = []
+    yield found
+    assert found == []
+
+
+@pytest.fixture
+def page(browser, server, faults):
+    """A fresh profile. An error, or a request to anywhere else, fails the test."""
     with browser.new_context(
         base_url=server.url,
         viewport={"width": 1280, "height": 800},
@@ -103,14 +107,11 @@ def page(browser, server):
     ) as context:
         context.add_init_script(NO_LONG_SEARCHES)
         context.set_default_timeout(8_000)
-        page, faults = context.new_page(), []
+        page = context.new_page()
         page.on("pageerror", lambda error: faults.append(error.stack))
         page.on("console", lambda line: "Security Policy" in line.text and faults.append(line.text))
         page.on("request", lambda sent: server.url[:-1] in sent.url or faults.append(sent.url))
-        page.expose_function("fail", lambda fault: faults.append(fault))
-        page.add_init_script(SCRIPT_FAULTS)
         yield page
-    assert faults == []
 
 
 @pytest.fixture

@@ -128,7 +128,7 @@ def test_names_that_hold_html_stay_text(page):
 def test_a_puzzle_is_composed_and_another_is_graded_and_explained(page):
     puzzle = generate_puzzle(random_map(8, 1), seed=1, conquests=2)
     page.goto("/#puzzles")
-    page.get_by_text("Which attack should come first?").wait_for()
+    page.get_by_text("Find the best move").wait_for()
     assert json.loads(saved_file(page))["map"] == "classic"
     open_file(page, "Open…", puzzle.to_dict())
     page.locator(".plot").first.wait_for()
@@ -140,3 +140,18 @@ def test_a_puzzle_is_composed_and_another_is_graded_and_explained(page):
         assert first.explanation in page.locator("aside").inner_text()
         if first.move != puzzle.answer:
             press(page, "Try again")
+
+
+def test_a_puzzles_theme_and_level_are_chosen_and_a_placement_is_solved(page):
+    page.goto("/#puzzles")
+    page.get_by_label("Level").select_option("Easy")
+    page.get_by_label("Theme").select_option("A break")
+    page.get_by_text("wants to break into it").wait_for()
+    page.get_by_label("Theme").select_option("A placement")
+    page.get_by_text("Which one territory should get").wait_for()
+    puzzle = sr.Puzzle.from_dict(json.loads(saved_file(page)))
+    assert page.locator(".token.goal").count() == len(puzzle.targets) > 0
+    assert puzzle.position.to_place <= 5
+    territory(page, puzzle.answer["territory"]).click()
+    press(page, "Place")
+    page.get_by_text("Right.").wait_for()

@@ -87,7 +87,7 @@ def test_the_board_is_one_stop_for_tab_and_arrows_move_within_it(page):
     territory(page, "Siam").focus()
     page.keyboard.press("ArrowDown")
     page.keyboard.press("Enter")
-    page.get_by_text("From Indonesia").wait_for()
+    page.get_by_text("From Indonesia:").wait_for()
     page.keyboard.press("Tab")
     assert page.locator(".token:focus").count() == 0
 

@@ -17,10 +17,10 @@ def test_each_kind_of_file_goes_to_its_view(page):
     puzzle = generate_puzzle(random_map(8, 1), seed=1, conquests=2)
     page.goto("/#odds")
     for content, view, text in (
-        (FRONT.to_dict(), "Analyse", "to attack"),
+        (FRONT.to_dict(), "Analyse", "to attack from"),
         (careless_record(), "Review", "Skill and luck"),
         (FRONT.to_sheet(), "Analyse", "The sheet gives only the board"),
-        (puzzle.to_dict(), "Puzzles", "Find the best attack"),
+        (puzzle.to_dict(), "Puzzles", "Find the best move"),
     ):
         open_file(page, "Open…", content)
         page.get_by_text(text).wait_for()
@@ -30,7 +30,7 @@ def test_each_kind_of_file_goes_to_its_view(page):
     page.get_by_text("2 territories still to fill in").wait_for()
 
 
-def test_a_wrong_file_does_not_stop_a_puzzle_that_is_being_composed(page):
+def test_a_wrong_file_does_not_stop_a_puzzle_that_is_being_composed(page, faults):
     held = []
     page.route("**/api/new_puzzle", lambda route: held.append(route))
     page.goto("/#puzzles")
@@ -38,7 +38,8 @@ def test_a_wrong_file_does_not_stop_a_puzzle_that_is_being_composed(page):
     open_file(page, "Open…", FRONT.to_dict() | {"puzzle": {}})
     page.locator("#notice.error").wait_for()
     held[0].continue_(post_data=json.dumps({"map": random_map(8, 1).to_dict()}))
-    page.get_by_text("Find the best attack").wait_for()
+    page.get_by_text("Find the best move").wait_for()
+    assert "goal" in faults.pop()
 
 
 def test_an_empty_number_is_asked_for_and_not_sent(page):

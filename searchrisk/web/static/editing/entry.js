@@ -42,8 +42,8 @@ export class Entry {
       this.#commitAndStep(1);
     };
     const steppers = [
-      repeater("−1", () => this.#add(-1), { "aria-label": "One army fewer" }),
-      repeater("+1", () => this.#add(1), { "aria-label": "One army more" }),
+      repeater("−1", () => this.#add(-1), { title: "One army fewer" }),
+      repeater("+1", () => this.#add(1), { title: "One army more" }),
     ];
     const form = html("form.row", { onsubmit }, this.#where, this.#input, steppers);
     this.element = html("div.actions", form, this.#brushes);

@@ -1,14 +1,24 @@
-// Find the best attack.
-import { call, Latest } from "../api.js";
+// Find the best move.
+import { call, catalog, Latest } from "../api.js";
 import { tableFor } from "../board/table.js";
-import { button, card, note, primary, row } from "../controls.js";
+import { button, card, field, note, primary, row, select } from "../controls.js";
 import { fill, html } from "../dom.js";
 import { mapPicker, mapReader } from "../editing/options.js";
 import { download, linkTo } from "../files.js";
 import { Mover } from "../parts/mover.js";
 import { Stage } from "../parts/stage.js";
 import { recall, remember } from "../storage.js";
-import { percent } from "../words.js";
+import { capitalised, percent } from "../words.js";
+
+const THEMES = {
+  any: "Any",
+  chain: "A chain of conquests",
+  kill: "A kill",
+  break: "A break",
+  stacks: "Two stacks",
+  placement: "A placement",
+};
+const SHOWN_MOVES = 8;
 
 const stage = new Stage();
 const { board } = stage;
@@ -17,6 +27,7 @@ const mover = new Mover(board, attempt);
 const [verdict, source] = [html("div.stack"), html("div")];
 let current = recall("puzzle"); // {puzzle, scene, moves}
 let map = current?.puzzle.map ?? "classic";
+let order = recall("puzzle.order") ?? { theme: "any", level: "medium" };
 
 export const { element } = stage;
 fill(stage.bar, mover.element);
@@ -47,9 +58,21 @@ function chooseMap(chosen) {
   return compose();
 }
 
+function orderPicker(title, option, choices) {
+  const choose = (value) => {
+    order = { ...order, [option]: value };
+    remember("puzzle.order", order);
+    return compose();
+  };
+  return field(title, select(choices, order[option], choose));
+}
+
 function showSource() {
+  const themes = ["any", ...catalog.puzzle_themes].map((name) => [name, THEMES[name]]);
+  const levels = catalog.puzzle_levels.map((name) => [name, capitalised(name)]);
+  const pickers = [orderPicker("Theme", "theme", themes), orderPicker("Level", "level", levels)];
   const save = () => download("puzzle.json", `${JSON.stringify(current.puzzle, null, 2)}\n`);
-  fill(source, card("More puzzles", mapPicker(map, chooseMap)));
+  fill(source, card("More puzzles", html("div.fields", pickers), mapPicker(map, chooseMap)));
   fill(stage.tools, button("Save", save, { disabled: !current }), button("New puzzle", compose));
 }
 
@@ -58,7 +81,7 @@ async function compose() {
   mover.rest(html("span.prompt.thinking", "Composing a puzzle, and proving its answer…"));
   fill(verdict);
   try {
-    await take(await call("new_puzzle", { map }, signal));
+    await take(await call("new_puzzle", { map, ...order }, signal));
   } catch (error) {
     signal.throwIfAborted();
     const back = current && button("Back to the last one", pose);
@@ -80,13 +103,19 @@ async function pose() {
   const { scene, puzzle } = current;
   stage.show(await tableFor(scene.position), scene.position);
   board.mark("answer", []);
-  fill(stage.news, html("p", html("b", "Find the best attack. "), puzzle.puzzle.goal));
-  fill(
-    verdict,
-    card(null, note("Point at a target, or choose it, to see its odds."), row(giveUp())),
-  );
-  mover.offer(scene);
-  board.closeUp(current.moves.findLast(({ move }) => move.to !== undefined).move);
+  fill(stage.news, html("p", html("b", "Find the best move. "), puzzle.puzzle.goal));
+  const { targets = [] } = puzzle.puzzle;
+  const isPlacing = scene.position.phase === "place";
+  const help = [
+    targets.length > 0 && "The goal is outlined in gold. ",
+    !isPlacing && "Point at a target, or choose it, to see its odds.",
+  ];
+  fill(verdict, card(null, note(help), row(giveUp())));
+  board.highlight("goal", targets);
+  // The new armies all go to one territory.
+  mover.offer({ ...scene, options: scene.options.map((option) => option.with(3, option[4])) });
+  const lastAttack = current.moves.findLast(({ move }) => move.to !== undefined)?.move;
+  board.closeUp(lastAttack ?? { territory: targets[0] });
 }
 
 async function attempt(move) {
@@ -106,14 +135,16 @@ function explain(praise) {
   mover.rest(html("span.prompt", current.moves[0].text), primary("Next puzzle", compose));
   board.mark("answer", [{ move: answer, kind: "best" }]);
   board.reveal(answer);
-  const rows = current.moves.map(({ text, odds, value }) =>
-    html(
-      "tr",
-      html("th", text),
-      html("td", odds === null ? "" : percent(odds)),
-      html("td", html("b", percent(value))),
-    ),
-  );
+  const rows = current.moves
+    .slice(0, SHOWN_MOVES)
+    .map(({ text, odds, value }) =>
+      html(
+        "tr",
+        html("th", text),
+        html("td", odds === null ? "" : percent(odds)),
+        html("td", html("b", percent(value))),
+      ),
+    );
   const head = html(
     "thead",
     html(
@@ -129,6 +160,6 @@ function explain(praise) {
       explanation.split("\n\n").map((paragraph) => html("p", paragraph)),
       row(button("Analyse it", analyse)),
     ),
-    card("Every first move", html("table.standings.moves", head, html("tbody", rows))),
+    card("The best first moves", html("table.standings.moves", head, html("tbody", rows))),
   );
 }

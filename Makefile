@@ -3,7 +3,7 @@ BIN := .venv/bin
 FUZZ ?= 10
 CORE_SOURCES := $(shell find ext -name '*.pyx' -o -name '*.pxd')
 
-.PHONY: demo test lint clang-check bench fuzz sanitize clean
+.PHONY: demo test lint clang-check other-browsers bench fuzz sanitize clean
 
 demo: .venv/core
 	$(BIN)/searchrisk move examples/midgame.json
@@ -22,6 +22,10 @@ lint: .venv/core .venv/test .venv/lint node_modules
 clang-check: .venv/core
 	clang -fsyntax-only -w $$(find build/cython -name '*.c') \
 		-I"$$($(BIN)/python -c 'import sysconfig; print(sysconfig.get_path("include"))')"
+
+# Needs firefox, geckodriver, WebKitWebDriver and xvfb-run on PATH.
+other-browsers: .venv/core .venv/test .venv/webdriver
+	xvfb-run -a $(BIN)/pytest -q tests/web/other_browsers.py
 
 bench: .venv/core .venv/test
 	$(BIN)/pytest bench --benchmark-enable
@@ -49,7 +53,7 @@ clean:
 	else $(BIN)/pip install -q --no-build-isolation -e .; fi
 	touch $@
 
-.venv/test .venv/lint .venv/browser: .venv/tools
+.venv/test .venv/lint .venv/browser .venv/webdriver: .venv/tools
 	$(BIN)/pip install -q --group $(@F)
 	touch $@
 

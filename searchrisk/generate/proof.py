@@ -100,8 +100,8 @@ class Prover:
         if move and move["type"] == "place":
             return self._chance(solver, position.replay(move))
         needed, detours = self.aim.needed(position), self.aim.detours(position)
-        chance = solver.chance(position.game, needed, detours, move and position.read_move(move))
-        return round(chance, DIGITS)
+        first = position.legal_move(move) if move else None
+        return round(solver.chance(position.game, needed, detours, first), DIGITS)
 
 
 def choices(position: Position) -> list[Move]:

@@ -9,7 +9,7 @@ from msgspec import Meta
 
 from searchrisk._plumbing.decoding import convert
 from searchrisk._plumbing.names import Names
-from searchrisk.battles.arguments import whole_number
+from searchrisk._plumbing.ranges import whole_number
 from searchrisk.errors import InputError
 from searchrisk.generate.explaining import explained
 from searchrisk.generate.puzzle import Puzzle

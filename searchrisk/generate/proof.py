@@ -9,7 +9,6 @@ from typing import NamedTuple
 from searchrisk._core.tools.last_turn import LastTurn
 from searchrisk.battles.exact import odds
 from searchrisk.positions import Move, Position
-from searchrisk.positions.position import read_move
 
 # Processors differ in a sum's last bits, which must not decide between equal moves.
 DIGITS = 10

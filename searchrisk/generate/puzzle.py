@@ -18,7 +18,7 @@ Chance = Annotated[float, msgspec.Meta(ge=0, le=1)]
 
 
 class FirstMove(msgspec.Struct, frozen=True):
-    move: dict[str, Any]
+    move: Move
     odds: Chance | None  # of winning that one battle; None for any other move
     value: Chance  # of reaching the goal, with the best play afterwards
     ceiling: Chance  # the most that the move gives with any `stop_at`

@@ -45,7 +45,7 @@ def next_sets(rules: Rules, sets_traded: int) -> dict[str, int]:
     """What three of each kind, and one of each, would pay now."""
     if rules.cards == "none":
         return {}
-    plain = msgspec.structs.replace(rules, goal="world", neutrals=0, blizzards=0)
+    plain = Rules(cards=rules.cards, set_values=rules.set_values)
     hand = {"cards": {"a": KINDS * 3}, "sets_traded": sets_traded, "to_move": "a"}
     sample = Position.from_dict(Position.new(["a", "b"], rules=plain, seed=0).to_dict() | hand)
     sets = {kind: [kind] * 3 for kind in KINDS} | {"mixed": list(KINDS)}

@@ -6,7 +6,7 @@ from searchrisk.bots import make_bot
 from searchrisk.positions import Move, Position
 from searchrisk.records import Ending, Record, Step
 from searchrisk.search import Limits
-from searchrisk.web.scenes import Json, scene, sent_position
+from searchrisk.web.scenes import Json, scene, sent_position, written
 from searchrisk.web.wording import narrate
 
 BOT_LIMITS = Limits(time=0.1)
@@ -39,10 +39,10 @@ def write_record(start: Json, seats: dict[str, str], steps: list[Step]) -> str:
 def _step(before: Position, move: Json | Move) -> tuple[Position, Json]:
     """The next position, and a frame: the record's step, its words and what it changed."""
     after, luck = before.play(move)
-    step = Step(before.write_move(before.legal_move(move)), **luck)
+    step = Step(written(before, move), **luck)
     held = before.territories
     changed = {name: now for name, now in after.territories.items() if now != held.get(name)}
     frame: Json = {"step": step, "player": before.to_move, "phase": before.phase}
     is_elimination = len({*after.game.owners}) < len({*before.game.owners})
     frame["is_notable"] = move["type"] == "trade" or (is_elimination and step.result is not None)
-    return after, frame | {"text": narrate(before, move, after), "changed": changed}
+    return after, frame | {"text": narrate(before, step.move, after), "changed": changed}

@@ -14,7 +14,7 @@ from searchrisk.records import Record, Step
 from searchrisk.reviews import review, wording
 from searchrisk.reviews.results import FAULTS, Decision
 from searchrisk.reviews.reviewer import Progress
-from searchrisk.web.scenes import Json, scene, sent_position
+from searchrisk.web.scenes import Json, scene, sent_position, written
 
 MOST_STEPS = 30_000
 STEPS_A_BOOKMARK = 100
@@ -39,7 +39,8 @@ def review_game(content: bytes, game: int | None = None, *, progress: Progress) 
 def try_move(position: Json, move: Json) -> Json:
     """Grades one move, as a review would."""
     before = sent_position(position)
-    return _worded(review(Record(before, steps=[Step(move, **before.play(move)[1])])).decisions[0])
+    step = Step(written(before, move), **before.play(move)[1])
+    return _worded(review(Record(before, steps=[step])).decisions[0])
 
 
 def _worded(decision: Decision) -> Json:

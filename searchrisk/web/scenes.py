@@ -18,6 +18,11 @@ def sent_map(spec: str | Json) -> Map:
     return load_map(spec, folder=None)
 
 
+def written(position: Position, move: Json | Move) -> Move:
+    """A legal move, spelt as the position spells it."""
+    return position.write_move(position.legal_move(move))
+
+
 def worded(move: Move) -> Json:
     return {"move": move, "text": describe_move(move)}
 
@@ -41,11 +46,11 @@ def scene(position: Position) -> Json:
         "ranking": position.ranking,
         "options": [(TYPES.names[kind], *rest) for kind, *rest in options if kind != TRADE],
         "trades": trades(position),
-        "next_sets": next_sets(position.rules, position.game.sets_traded),
+        "next_sets": next_sets(position.rules, position.sets_traded),
         "to_win": to_win,
         "missions": {
             player: _in_force(position, player, mission, to_win)
-            for player, mission in data.get("missions", {}).items()
+            for player, mission in position.missions.items()
         },
     }
 

@@ -9,7 +9,7 @@ from searchrisk.maps.layout import HEIGHT, WIDTH, layout, spacing
 from searchrisk.positions import Position
 from searchrisk.positions.dealing import COLOURS
 from searchrisk.positions.reading import Players
-from searchrisk.rules import PRESETS, load_rules
+from searchrisk.rules import DEAL_OPTIONS, OPTIONS, PRESETS, load_rules
 from searchrisk.search import LEVELS
 from searchrisk.web.scenes import Json, scene, sent_map
 
@@ -18,6 +18,8 @@ def catalog() -> Json:
     return {
         "maps": BUILT_IN,
         "presets": PRESETS,
+        "options": OPTIONS,
+        "deal_options": DEAL_OPTIONS,
         "names": COLOURS,
         "levels": list(LEVELS),
         "puzzle_themes": list(sketching.THEMES),

@@ -1,63 +1,97 @@
-"""A short game in Firefox and in WebKit. `make other-browsers` runs it."""
+"""A short game in Firefox and in WebKit. `make other-browsers` runs it.
+
+Debian's Firefox has no WebDriver, and Playwright cannot drive Debian's WebKit, so each has its own.
+"""
 
 import json
 import shutil
+import time
+from contextlib import contextmanager
 
 import pytest
+from playwright.sync_api import sync_playwright
 from selenium import webdriver
-from selenium.common.exceptions import StaleElementReferenceException
-from selenium.webdriver.support.wait import WebDriverWait
 
 from searchrisk.maps.synthetic import random_map
+
+PATIENCE = 20
+LOCATE = """([selector, text]) => {
+    const all = [...document.querySelectorAll(selector)];
+    const found = all.find((each) => each.textContent.includes(text));
+    found?.scrollIntoView({ block: "nearest" });
+    const box = found?.getBoundingClientRect();
+    return found && [found.textContent, box.x + box.width / 2, box.y + box.height / 2];
+}"""
 
 
 def program(name):
     return shutil.which(name) or pytest.fail(f"needs {name} on PATH")
 
 
+@contextmanager
 def firefox():
-    options = webdriver.FirefoxOptions()
-    options.binary_location = program("firefox")
-    return webdriver.Firefox(options, webdriver.FirefoxService(program("geckodriver")))
+    """Yields functions that open an address, run a script and click at a point."""
+    with sync_playwright() as playwright:
+        browser = playwright.firefox.launch(
+            channel="moz-firefox", executable_path=program("firefox")
+        )
+        # This Firefox cannot pretend to have other media features.
+        features = ("color_scheme", "contrast", "forced_colors", "reduced_motion")
+        page = browser.new_page(**dict.fromkeys(features, "null"))
+        yield page.goto, page.evaluate, page.mouse.click
 
 
+@contextmanager
 def webkit():
-    return webdriver.WebKitGTK(service=webdriver.WebKitGTKService(program("WebKitWebDriver")))
+    service = webdriver.WebKitGTKService(program("WebKitWebDriver"))
+    with webdriver.WebKitGTK(service=service) as driver:
+
+        def run(script, argument):
+            return driver.execute_script(f"return ({script})(arguments[0])", argument)
+
+        def click(x, y):
+            actions = webdriver.ActionChains(driver, duration=0)
+            actions.w3c_actions.pointer_action.move_to_location(x, y).click()
+            actions.perform()
+
+        driver.set_window_size(1280, 900)
+        yield driver.get, run, click
 
 
 @pytest.mark.parametrize("launch", [firefox, webkit])
-def test_a_short_game_is_played_and_reviewed(launch, server, tmp_path):
-    with launch() as driver:
-        patience = WebDriverWait(driver, 20, 0.05, [StaleElementReferenceException])
+def test_a_short_game_is_played_and_reviewed(launch, server):
+    with launch() as (visit, run, click_at):
 
         def find(selector, text=""):
-            def search(_):
-                found = driver.find_elements("css selector", selector)
-                return next((e for e in found if text in e.get_property("textContent")), None)
+            deadline = time.monotonic() + PATIENCE
+            while not (found := run(LOCATE, [selector, text])):
+                assert time.monotonic() < deadline, f"no {selector} with {text!r}"
+                time.sleep(0.05)
+            return found
 
-            return patience.until(search, f"no {selector} with {text!r}")
+        def click(selector, text=""):
+            time.sleep(0.5)  # or it could count as the second half of a double click
+            label, x, y = find(selector, text)
+            click_at(x, y)
+            return label
 
-        driver.set_window_size(1280, 900)
-        driver.get(server.url)
+        visit(server.url)
         find(".best p")
-        driver.save_screenshot(tmp_path / "analyse.png")
         lobby = {"map": random_map(8, 1).to_dict(), "rules": {"round_limit": 2}, "start": "place"}
         for name, value in (("lobby", lobby | {"seats": ["human", "random"]}), ("pace", 0)):
-            keep = "localStorage.setItem(...arguments)"
-            driver.execute_script(keep, f"searchrisk.1.{name}", json.dumps(value))
-        driver.refresh()
-        find("nav a", "Play").click()
-        find("button", "Start the game").click()
-        find(".token.able").click()
-        find(".actions .primary", "Place").click()
+            keep = "(entry) => localStorage.setItem(...entry)"
+            run(keep, [f"searchrisk.1.{name}", json.dumps(value)])
+        visit(f"{server.url}?afresh#play")
+        click("button", "Start the game")
+        click(".token.able")
+        click(".actions .primary", "Place")
         find(".log li", "Place")
-        find("button", "Hints").click()
-        ready = ".advice:not([inert]) .best button, .mover > .controls > .prompt + .primary"
-        while (button := find(ready)).text != "Review the game":
-            button.click()
-        button.click()
-        assert "moves" in find(".last", "Skill and luck").text
-        driver.refresh()
-        assert find(".graph polyline").get_attribute("points")
-        driver.save_screenshot(tmp_path / "review.png")
-        assert find("#notice").text == ""
+        click("button", "Hints")
+        ready = ".advice:not([inert]) .best button, .controls > .prompt + .primary"
+        while click(ready) != "Review the game":
+            pass
+        report = find(".last", "Skill and luck")[0]
+        visit(f"{server.url}?again#review")
+        assert find(".last", "Skill and luck")[0] == report
+        find(".graph polyline")
+        assert find("#notice")[0] == ""

@@ -1,6 +1,7 @@
 import searchrisk as sr
 from searchrisk.maps import BUILT_IN
 from searchrisk.maps.synthetic import random_map
+from searchrisk.rules import DEAL_OPTIONS, OPTIONS, load_rules
 from tests.web.clicks import (
     FRONT,
     board_labels,
@@ -81,6 +82,25 @@ def test_clicks_paint_territories_and_a_reload_keeps_the_unfinished_board(page):
         "Peru: green, 2 armies",
         "Japan: green, 17 armies",
     ]
+
+
+def test_every_rule_option_has_a_control_that_sets_it(page):
+    open_position(page, FRONT)
+    press(page, "Set up the position")
+    page.get_by_text("House rules").click()
+    labels = page.locator("details").text_content()
+    assert [name for name in OPTIONS if OPTIONS[name].title not in labels] == list(DEAL_OPTIONS)
+    page.get_by_label("Card sets").select_option("Fixed")
+    page.get_by_label("Goal").select_option("Territories…")
+    for label, figure in (("Goal: territories", 40), ("pay: mixed", 12), ("Least income", 5)):
+        page.get_by_label(label).fill(str(figure))
+        page.get_by_label(label).blur()
+    page.get_by_label("Five cards force a trade").uncheck()
+    press(page, "Advice")
+    page.get_by_text("Goal: hold 40 territories. Sets pay: infantry 4").wait_for()
+    chosen = {"cards": "fixed", "goal": {"territories": 40}, "set_values": {"mixed": 12}}
+    rules = load_rules(chosen | {"least_income": 5, "forced_trades": False})
+    assert shown_position(page).rules == rules
 
 
 def test_each_drawn_world_has_its_maps_borders_and_no_others(page):

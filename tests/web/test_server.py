@@ -169,7 +169,12 @@ def test_a_real_battle_gains_no_armies(server):
 
 @pytest.mark.parametrize(
     ("rules", "traded", "pays"),
-    [("classic", 6, [20] * 4), ("online", 6, [4, 6, 8, 10]), ({"cards": "none"}, 0, [])],
+    [
+        ("classic", 6, [20] * 4),
+        ("online", 6, [4, 6, 8, 10]),
+        ({"cards": "none"}, 0, []),
+        ({"goal": "missions", "mission_deck": 14}, 1, [6] * 4),
+    ],
 )
 def test_a_scene_gives_what_the_next_set_pays(server, rules, traded, pays):
     position = row("r1 b1 b1 r1", rules=rules, sets_traded=traded).to_dict()

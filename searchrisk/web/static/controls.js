@@ -41,6 +41,21 @@ export function number(value, onChange, attributes = {}) {
   return html("input", { type: "number", min: 0, value: value ?? "", onchange, ...attributes });
 }
 
+export const LIST_PATTERN = "[ ,]*(-?\\d+[ ,]+)*-?\\d+[ ,]*";
+
+export const numbersIn = (text) => text.match(/-?\d+/g)?.map(Number);
+
+/** Like `number`, for several with spaces or commas between. */
+export function numberList(values, onChange) {
+  const onchange = ({ target }) => {
+    if (!target.reportValidity()) return;
+    target.defaultValue = numbersIn(target.value)?.join(" ") ?? "";
+    onChange(numbersIn(target.value));
+  };
+  const title = "Whole numbers, with spaces between";
+  return html("input", { value: values.join(" "), pattern: LIST_PATTERN, title, onchange });
+}
+
 export function checkbox(text, checked, onChange) {
   const onchange = (event) => onChange(event.target.checked);
   return html("label.check", html("input", { type: "checkbox", checked, onchange }), text);

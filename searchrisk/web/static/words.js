@@ -20,8 +20,15 @@ export const armies = (amount) => count(amount, "army", "armies");
 
 export const capitalised = (text) => text[0].toUpperCase() + text.slice(1);
 
+/** One of the server's own words, as a title. */
+export const titled = (word) =>
+  word === "risiko" ? "RisiKo!" : capitalised(word.replaceAll("_", " "));
+
 export function missionText(mission) {
-  if (mission.continents) return `Hold ${mission.continents.join(" and ")}`;
+  if (mission.continents) {
+    const names = mission.continents.map((name) => (name === "any" ? "any other continent" : name));
+    return `Hold ${new Intl.ListFormat("en-GB").format(names)}`;
+  }
   if (mission.destroy) return `Destroy ${mission.destroy}`;
   const garrison = mission.armies ? ` with ${mission.armies} armies each` : "";
   return `Hold ${mission.territories} territories${garrison}`;

@@ -60,6 +60,7 @@ export function withPlayerRenamed(position, old, name) {
     ...position,
     players,
     neutral: swapAll(position.neutral),
+    revealed: swapAll(position.revealed),
     to_move: swap(position.to_move) ?? players[0],
     winner: swap(position.winner),
     territories: remap(position.territories, ([territory, { owner, armies }]) =>

@@ -7,7 +7,8 @@ import { button, card, field, note, patch, primary, row, select } from "../contr
 import { html } from "../dom.js";
 import { recall, remember } from "../storage.js";
 import { capitalised } from "../words.js";
-import { mapPicker, rulesPicker, spelledOut } from "./options.js";
+import { mapPicker } from "./maps.js";
+import { rulesPicker, spelledOut } from "./rules.js";
 
 export const HUMAN = "human";
 

@@ -14,7 +14,8 @@ import {
   withPlayerRenamed,
   withTurn,
 } from "./draft.js";
-import { mapPicker, rulesPicker, spelledOut } from "./options.js";
+import { mapPicker } from "./maps.js";
+import { rulesPicker, spelledOut } from "./rules.js";
 
 const PHASES = ["place", "attack", "fortify", "claim", "setup", "capital"];
 
@@ -90,17 +91,17 @@ function addPlayerButton(now, change) {
 
 function playerRows(table, now, seat, change) {
   const position = now();
-  const { players, neutral = [] } = position;
+  const { players } = position;
   const player = players[seat];
   const rename = ({ target }) => {
     const name = target.value.trim();
     if (!name || players.includes(name)) target.value = player;
     else change(withPlayerRenamed(now(), player, name));
   };
-  const setNeutral = (is) =>
-    change({
-      ...now(),
-      neutral: is ? [...neutral, player] : neutral.filter((each) => each !== player),
+  const membership = (title, list) =>
+    checkbox(title, position[list]?.includes(player) ?? false, (is) => {
+      const others = (now()[list] ?? []).filter((each) => each !== player);
+      change({ ...now(), [list]: is ? [...others, player] : others });
     });
   const icon = (text, label, disabled, edit) =>
     button(text, () => change(edit()), {
@@ -122,13 +123,15 @@ function playerRows(table, now, seat, change) {
         "aria-label": `Name of player ${seat + 1}`,
         onchange: rename,
       }),
-      checkbox("Neutral", neutral.includes(player), setNeutral),
+      membership("Neutral", "neutral"),
       icon("↑", `Move ${player} earlier`, !seat, () => withPlayerEarlier(now(), seat)),
       icon("×", `Remove ${player}`, players.length <= 2, () => withPlayerRenamed(now(), player)),
     ),
     handEditor(table, player, cardList(own(position.cards, player)), set("cards")),
-    goal === "capitals" && capitalPicker(table, own(position.capitals, player), set("capitals")),
+    (goal === "capitals" || goal.capitals > 0) &&
+      capitalPicker(table, own(position.capitals, player), set("capitals")),
     goal === "missions" && missionPicker(table, own(position.missions, player), set("missions")),
+    membership("The others know this hand and mission", "revealed"),
   );
 }
 
@@ -156,7 +159,9 @@ function missionPicker(table, mission, onChange) {
   const missions = [
     ...(mission ? [mission] : []),
     ...names.flatMap((one, index) =>
-      names.slice(index + 1).map((other) => ({ continents: [one, other] })),
+      names
+        .slice(index + 1)
+        .flatMap((other) => [{ continents: [one, other] }, { continents: [one, other, "any"] }]),
     ),
     { territories: share(24) },
     { territories: share(18), armies: 2 },

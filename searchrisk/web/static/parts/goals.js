@@ -8,6 +8,7 @@ import { armies, missionText } from "../words.js";
 function goalText({ rules: { goal }, to_win }) {
   if (goal === "missions") return "complete your mission";
   if (goal === "capitals") return "hold every capital";
+  if (goal.capitals) return `hold your own capital and ${goal.capitals} more`;
   return goal === "world" ? "put every rival out" : `hold ${to_win} territories`;
 }
 

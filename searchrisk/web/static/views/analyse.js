@@ -5,7 +5,7 @@ import { button, card, patch, repeater } from "../controls.js";
 import { fill, html } from "../dom.js";
 import { afresh, isOfGame, withSheet } from "../editing/draft.js";
 import { Entry } from "../editing/entry.js";
-import { mapReader } from "../editing/options.js";
+import { mapReader } from "../editing/maps.js";
 import { setupForm } from "../editing/setup.js";
 import { download, fromLink, linkTo, openButton } from "../files.js";
 import { Follower } from "../games/follower.js";

@@ -5,7 +5,7 @@ import { playerTag } from "../board/tokens.js";
 import { button, card, note, primary, repeater, row, select } from "../controls.js";
 import { fill, html } from "../dom.js";
 import { HUMAN, Lobby } from "../editing/lobby.js";
-import { mapReader } from "../editing/options.js";
+import { mapReader } from "../editing/maps.js";
 import { download } from "../files.js";
 import { Brake } from "../games/brake.js";
 import {

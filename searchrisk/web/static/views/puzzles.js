@@ -3,7 +3,7 @@ import { call, catalog, Latest } from "../api.js";
 import { tableFor } from "../board/table.js";
 import { button, card, field, note, primary, row, select } from "../controls.js";
 import { fill, html } from "../dom.js";
-import { mapPicker, mapReader } from "../editing/options.js";
+import { mapPicker, mapReader } from "../editing/maps.js";
 import { download, linkTo } from "../files.js";
 import { Mover } from "../parts/mover.js";
 import { Stage } from "../parts/stage.js";

@@ -1,0 +1,74 @@
+// The form for the rules, built from the server's list of options.
+import { catalog } from "../api.js";
+import { checkbox, field, number, numberList, select } from "../controls.js";
+import { html } from "../dom.js";
+import { withMember } from "../lookup.js";
+import { titled } from "../words.js";
+
+const overridesOf = (rules) => (typeof rules === "string" ? { preset: rules } : rules);
+
+/** The full options behind a preset's name or an object of overrides. */
+export function spelledOut(rules) {
+  const overrides = overridesOf(rules);
+  return { ...catalog.presets[overrides.preset ?? "classic"], ...overrides };
+}
+
+/** What tells one choice from another: a word or a number, or the shape that holds numbers. */
+function shapeOf(value) {
+  if (typeof value !== "object") return String(value);
+  return Array.isArray(value) ? "as listed…" : `${Object.keys(value)[0]}…`;
+}
+
+/** Each gets an option, a function that gives its value now, and one that sets it. */
+const CONTROLS = {
+  flag: ({ title }, now, set) => checkbox(title, now(), set),
+  number: ({ title, least, most }, now, set) =>
+    field(title, number(now(), set, { min: least, max: most })),
+  list: ({ title }, now, set) => field(title, numberList(now(), set)),
+  table: ({ title, least, most, default: usual }, now, set) =>
+    Object.entries({ ...usual, ...now() }).map(([key, value]) => {
+      const setMember = (chosen) => set(withMember(now(), key, chosen));
+      return field(`${title}: ${key}`, number(value, setMember, { min: least, max: most }));
+    }),
+  choice({ title, values, examples }, now, set) {
+    const all = [...values, ...examples];
+    const choices = all.map((value) => [value, titled(shapeOf(value))]);
+    const chosen = all.find((value) => shapeOf(value) === shapeOf(now()));
+    return [field(title, select(choices, chosen, set)), figuresOf(title, now(), set)];
+  },
+};
+
+/** The field for the numbers within a choice, if it has any. */
+function figuresOf(title, value, set) {
+  if (typeof value !== "object") return null;
+  if (Array.isArray(value)) return field(`${title}: the list`, numberList(value, set));
+  const [[key, figure]] = Object.entries(value);
+  const setFigure = (chosen) => set({ [key]: chosen });
+  return field(`${title}: ${key}`, number(figure, setFigure, { step: "any", required: true }));
+}
+
+let isUnfolded = false;
+
+/** `forDeal` adds the options that only shape a new game. */
+export function rulesPicker(currentRules, onChange, { forDeal = false } = {}) {
+  const controls = Object.entries(catalog.options)
+    .filter(([name]) => forDeal || !catalog.deal_options.includes(name))
+    .map(([name, option]) =>
+      CONTROLS[option.kind](
+        option,
+        () => spelledOut(currentRules())[name],
+        (value) => onChange(withMember(overridesOf(currentRules()), name, value)),
+      ),
+    );
+  const details = html(
+    "details",
+    { open: isUnfolded && "", ontoggle: (event) => (isUnfolded = event.target.open) },
+    html("summary", "House rules"),
+    html("div.fields", controls),
+  );
+  const presets = Object.keys(catalog.presets).map((name) => [name, presetTitle(name)]);
+  return [field("Rules", select(presets, spelledOut(currentRules()).preset, onChange)), details];
+}
+
+const presetTitle = (name) =>
+  ({ neutral: "Two players and a neutral", missions: "Secret missions" })[name] ?? titled(name);

@@ -23,8 +23,8 @@ clang-check: .venv/core
 	clang -fsyntax-only -w $$(find build/cython -name '*.c') \
 		-I"$$($(BIN)/python -c 'import sysconfig; print(sysconfig.get_path("include"))')"
 
-# Needs firefox, WebKitWebDriver and xvfb-run on PATH.
-other-browsers: .venv/core .venv/test .venv/browser .venv/webdriver
+# Needs firefox-esr, WebKitWebDriver and xvfb-run on PATH.
+other-browsers: .venv/core .venv/test .venv/webdriver
 	xvfb-run -a $(BIN)/pytest -q tests/web/other_browsers.py
 
 bench: .venv/core .venv/test

@@ -1,15 +1,16 @@
 """A short game in Firefox and in WebKit. `make other-browsers` runs it.
 
-Debian's Firefox has no WebDriver, and Playwright cannot drive Debian's WebKit, so each has its own.
+Playwright drives neither of Debian's builds, so each has its makers' own driver.
 """
 
 import json
+import os
 import shutil
 import time
 from contextlib import contextmanager
 
 import pytest
-from playwright.sync_api import sync_playwright
+from marionette_driver.marionette import Marionette
 from selenium import webdriver
 
 from searchrisk.maps.synthetic import random_map
@@ -31,14 +32,22 @@ def program(name):
 @contextmanager
 def firefox():
     """Yields functions that open an address, run a script and click at a point."""
-    with sync_playwright() as playwright:
-        browser = playwright.firefox.launch(
-            channel="moz-firefox", executable_path=program("firefox")
-        )
-        # This Firefox cannot pretend to have other media features.
-        features = ("color_scheme", "contrast", "forced_colors", "reduced_motion")
-        page = browser.new_page(**dict.fromkeys(features, "null"))
-        yield page.goto, page.evaluate, page.mouse.click
+    binary = os.path.realpath(program("firefox-esr"))  # the driver reads the files beside it
+    driver = Marionette(bin=binary, headless=True, port=0, gecko_log=os.devnull)
+    try:
+        driver.start_session()
+        driver.set_window_rect(width=1280, height=900)
+
+        def run(script, argument):
+            return driver.execute_script(f"return ({script})(arguments[0])", [argument])
+
+        def click(x, y):
+            mouse = driver.actions.sequence("pointer", "mouse", {"pointerType": "mouse"})
+            mouse.pointer_move(int(x), int(y)).click().perform()
+
+        yield driver.navigate, run, click
+    finally:
+        driver.cleanup()
 
 
 @contextmanager

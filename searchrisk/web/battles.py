@@ -5,6 +5,7 @@ from heapq import nlargest
 from searchrisk.battles.exact import Odds, fewest_attackers, odds
 from searchrisk.errors import InputError
 from searchrisk.positions.attacks import attack_odds
+from searchrisk.rules import load_rules
 from searchrisk.web.scenes import Json, sent_position
 
 LIKELY_ENDINGS = 6
@@ -23,16 +24,19 @@ def battle(position: Json, move: Json) -> Json:
 def calculate(
     attackers: int,
     defenders: list[int],
+    dice: Json,
     defense_dice: int | list[int] = 2,
-    faces: int = 6,
     stop_at: int = 1,
     reserve: int = 1,
     wanted: float = 0.8,
 ) -> Json:
-    """Also gives the fewest attackers that win with the `wanted` chance, if any number does."""
+    """Also gives the fewest attackers that win with the `wanted` chance, if any number does.
+
+    `dice` has any of the rules' options for dice.
+    """
     rules: Json = {
+        **load_rules(dice).dice()._asdict(),
         "defense_dice": defense_dice,
-        "faces": faces,
         "stop_at": stop_at,
         "reserve": reserve,
     }

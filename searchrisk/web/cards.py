@@ -1,5 +1,6 @@
 """What sets of cards pay. The figures come from trading them, so the rules stay in the core."""
 
+from collections.abc import Iterator
 from functools import lru_cache
 
 import msgspec
@@ -30,9 +31,20 @@ def trades(position: Position) -> list[dict[str, object]]:
     if not any(option[0] == TRADE for option in position.game.options()):
         return []
     moves = [move for move in position.legal_moves() if move["type"] == "trade"]
-    paid = [(move, payout(position, position.replay(move))) for move in moves]
+    paid = [each for move in moves for each in _ways_to_trade(position, move)]
     paid.sort(key=lambda each: -_merit(*each))
     return [{"move": move, **msgspec.structs.asdict(pay)} for move, pay in paid]
+
+
+def _ways_to_trade(position: Position, trade: Move) -> Iterator[tuple[Move, Payout]]:
+    """As it stands, and then with its bonus on each other territory that could have it."""
+    usual = payout(position, position.replay(trade))
+    yield trade, usual
+    for shown in (card.partition(":")[2] for card in trade["cards"]):
+        is_own = position.territories.get(shown, {}).get("owner") == position.to_move
+        if usual.bonuses and is_own and shown not in usual.bonuses:
+            other: Move = {**trade, "bonus": shown}
+            yield other, payout(position, position.replay(other))
 
 
 def _merit(trade: Move, pay: Payout) -> int:

@@ -8,21 +8,21 @@ from searchrisk._plumbing.names import quote
 from searchrisk.errors import InputError
 from searchrisk.maps import parse_map
 from searchrisk.positions import Position
-from searchrisk.positions.loading import looks_like_json, parse_fields
+from searchrisk.positions.loading import looks_like_json, parse_fields, position_text
 from searchrisk.records import FORMAT
 from searchrisk.web.scenes import Json, scene
 
-UNKNOWN_FILE = "this file is not a position, a sheet saved as CSV, a map, a record or a puzzle"
+UNKNOWN_FILE = "this file is not a position, a sheet, a map, a record or a puzzle"
 
 
 def identify(content: bytes) -> str:
     """The kind of file: position, sheet, map, record or puzzle. Its reader finds any fault."""
-    text = decode_text(content).lstrip("\ufeff")
+    text = position_text(content).lstrip("\ufeff")
     if not text.strip():
         raise InputError("the file is empty")
     if re.search(rf'"format"\s*:\s*"{FORMAT}"', text):
         return "record"
-    if re.search(r"(?im)^\s*\[\s*(continents|countries|territories)\s*\]", text):
+    if re.search(r"(?im)\A\s*<|^\s*\[\s*(continents|countries|territories)\s*\]", text):
         return "map"
     if not looks_like_json(text):
         return "sheet"
@@ -51,7 +51,7 @@ def open_position(content: bytes, map_file: bytes | None = None) -> Json:
 
 def open_sheet(content: bytes, map: str | Json, players: list[str]) -> Json:
     """The fields that a sheet gives. The players stay `players` if its owners are among them."""
-    text = decode_text(content)
+    text = position_text(content)
     try:
         fields = parse_fields(text, {"map": map, "players": players})
     except InputError:

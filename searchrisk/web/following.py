@@ -3,14 +3,16 @@
 from collections.abc import Iterator
 from itertools import product
 
+from searchrisk._core.battle.dice import MOST_DICE
 from searchrisk.errors import IllegalMoveError, InputError
 from searchrisk.positions import Move, Position
+from searchrisk.positions.moves import to_the_end
+from searchrisk.positions.position import respell
 from searchrisk.records import Step
 from searchrisk.web.scenes import Json, scene, sent_position
 from searchrisk.web.wording import narrate
 
 MOST_SINGLE_ROLLS = 2000
-MOST_DICE = 4
 
 Armies = tuple[int, int]  # on the attacking territory, and on the defending one
 
@@ -28,16 +30,17 @@ def advance(
     were fewer than allowed. `card` is the one that the move earned.
     """
     before = sent_position(position)
-    if move.get("type") != "attack":
-        steps = [Step(move, card=card)]
+    made = respell(before.showing(move), move)
+    if made["type"] != "attack":
+        steps = [Step(made, card=card)]
     elif result is None:
-        steps = [Step(move, **before.play(move)[1])]
+        steps = [Step(made, **before.play(made)[1])]
     else:
-        steps = _battle(before, move, (result.get("from", 0), result.get("to", 0)), last_dice)
+        steps = _battle(before, made, (result.get("from", 0), result.get("to", 0)), last_dice)
     after = before
     for step in steps:
         after = after.replay(step.move, step.result, step.card)
-    return {"scene": scene(after), "steps": steps, "text": narrate(before, move, after)}
+    return {"scene": scene(after), "steps": steps, "text": narrate(before, made, after)}
 
 
 def _battle(before: Position, move: Move, left: Armies, last_dice: int | None) -> list[Step]:
@@ -46,11 +49,12 @@ def _battle(before: Position, move: Move, left: Armies, last_dice: int | None) -
     They become as long an attack as the dice allow, and then single rolls.
     """
     before.legal_move(move)
-    attack = {key: move[key] for key in ("type", "from", "to")}
+    attack = to_the_end(move)
     had = _armies(before, attack)
-    for side, fewest, count, most in zip(("from", "to"), (1, 0), left, had, strict=True):
+    sides = (attack["from"], attack["to"])
+    for name, fewest, count, most in zip(sides, (1, 0), left, had, strict=True):
         if not fewest <= count <= most:
-            raise InputError(f"{attack[side]} can have {fewest} to {most:,} armies left")
+            raise InputError(f"{name} can have {fewest} to {most:,} armies left")
     if left == had:
         raise InputError("every roll costs one side an army, so lower one of the numbers")
     steps: list[Step] = []
@@ -69,13 +73,15 @@ def _steps_towards(
     """Legal steps that do not pass `left`, the longest first."""
     stack, defenders = had = _armies(now, attack)
     near = [(left[0] + a, left[1] + d) for a, d in product(range(MOST_DICE), repeat=2)]
-    one_roll = attack | {"rolls": 1}
-    tries = [(attack, left)] + [(attack | {"stop_at": end[0]}, end) for end in near]
-    tries += [(one_roll, (stack - a, defenders - d)) for a, d in product(range(3), repeat=2)]
-    tries += [(one_roll | {"defense_dice": 1}, (stack - a, defenders - 1 + a)) for a in (1, 0)]
+    one_roll: Move = {**attack, "rolls": 1}
+    tries: list[tuple[Move, Armies]] = [(attack, left)]
+    tries += [({**attack, "stop_at": end[0]}, end) for end in near]
+    losses = product(range(MOST_DICE + 1), repeat=2)
+    tries += [(one_roll, (stack - a, defenders - d)) for a, d in losses]
+    tries += [({**one_roll, "defense_dice": 1}, (stack - a, defenders - 1 + a)) for a in (1, 0)]
     if last_dice:
         tries = [(move, end) for move, end in tries if end[1]]
-        tries.insert(0, (one_roll | {"dice": last_dice}, left))
+        tries.insert(0, ({**one_roll, "dice": last_dice}, left))
     for move, end in tries:
         is_on_the_way = end == left or (end[0] >= left[0] and end[1] >= max(left[1], 1))
         # With one army left, the attacker could not go on to take the losses that remain.

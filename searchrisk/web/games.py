@@ -4,9 +4,10 @@ import time
 
 from searchrisk.bots import make_bot
 from searchrisk.positions import Move, Position
+from searchrisk.positions.position import respell
 from searchrisk.records import Ending, Record, Step
 from searchrisk.search import Limits
-from searchrisk.web.scenes import Json, scene, sent_position, written
+from searchrisk.web.scenes import Json, scene, sent_position
 from searchrisk.web.wording import narrate
 
 BOT_LIMITS = Limits(time=0.1)
@@ -39,7 +40,7 @@ def write_record(start: Json, seats: dict[str, str], steps: list[Step]) -> str:
 def _step(before: Position, move: Json | Move) -> tuple[Position, Json]:
     """The next position, and a frame: the record's step, its words and what it changed."""
     after, luck = before.play(move)
-    step = Step(written(before, move), **luck)
+    step = Step(respell(before, move), **luck)
     held = before.territories
     changed = {name: now for name, now in after.territories.items() if now != held.get(name)}
     frame: Json = {"step": step, "player": before.to_move, "phase": before.phase}

@@ -10,11 +10,12 @@ from searchrisk._plumbing.ranges import whole_number
 from searchrisk.errors import InputError
 from searchrisk.positions import Position
 from searchrisk.positions.moves import describe_move
+from searchrisk.positions.position import respell
 from searchrisk.records import Record, Step
 from searchrisk.reviews import review, wording
 from searchrisk.reviews.results import FAULTS, Decision
 from searchrisk.reviews.reviewer import Progress
-from searchrisk.web.scenes import Json, scene, sent_position, written
+from searchrisk.web.scenes import Json, scene, sent_position
 
 MOST_STEPS = 30_000
 STEPS_A_BOOKMARK = 100
@@ -39,7 +40,7 @@ def review_game(content: bytes, game: int | None = None, *, progress: Progress) 
 def try_move(position: Json, move: Json) -> Json:
     """Grades one move, as a review would."""
     before = sent_position(position)
-    step = Step(written(before, move), **before.play(move)[1])
+    step = Step(respell(before, move), **before.play(move)[1])
     return _worded(review(Record(before, steps=[step])).decisions[0])
 
 

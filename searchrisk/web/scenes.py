@@ -18,11 +18,6 @@ def sent_map(spec: str | Json) -> Map:
     return load_map(spec, folder=None)
 
 
-def written(position: Position, move: Json | Move) -> Move:
-    """A legal move, spelt as the position spells it."""
-    return position.write_move(position.legal_move(move))
-
-
 def worded(move: Move) -> Json:
     return {"move": move, "text": describe_move(move)}
 

@@ -1,5 +1,6 @@
 """What a game is set up from: maps, rules, bots and colours."""
 
+from searchrisk.battles.dice import Dice
 from searchrisk.drawing.palette import land_colours, player_styles
 from searchrisk.fuzzy import PERSONALITIES
 from searchrisk.fuzzy.loading import describe_personality
@@ -20,6 +21,7 @@ def catalog() -> Json:
         "presets": PRESETS,
         "options": OPTIONS,
         "deal_options": DEAL_OPTIONS,
+        "dice_options": Dice._fields,
         "names": COLOURS,
         "levels": list(LEVELS),
         "puzzle_themes": list(sketching.THEMES),

@@ -38,7 +38,7 @@ def narrate(before: Position, move: Move, after: Position) -> str:
 
 
 def _battle(before: Position, attack: Move, after: Position) -> str:
-    source, target = (before.map.territory_names.match(attack[key], key) for key in ("from", "to"))
+    source, target = attack["from"], attack["to"]
     then, now = before.territories, after.territories
     victim = then[target]["owner"]
     is_taken = now[target]["owner"] != victim

@@ -56,7 +56,7 @@ class Server:
         return self.reply(name, **arguments)["error"]
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture(scope="package")
 def server(tmp_path_factory):
     """The real command. Nothing that the tests send may make it complain."""
     log = tmp_path_factory.mktemp("server") / "stderr"
@@ -76,7 +76,7 @@ def server(tmp_path_factory):
     assert log.read_text() == ""
 
 
-@pytest.fixture(scope="module")  # Playwright's event loop must not outlast these tests
+@pytest.fixture(scope="package")  # Playwright's event loop must not outlast these tests
 def browser():
     chromium = shutil.which("chromium") or shutil.which("chromium-browser")
     if not (chromium and importlib.util.find_spec("playwright")):

@@ -139,3 +139,9 @@ def test_the_calculator_gives_a_chains_odds_and_chart(page):
     page.locator(".figure", has_text="63.5%").wait_for()
     assert page.locator(".chain tr").count() == 5
     assert page.locator(".chart rect").count() > 10
+    page.get_by_label("Ties go to").select_option("Attacker")
+    page.get_by_label("Defense bonus").fill("1, 1")
+    page.get_by_label("Defense bonus").blur()
+    page.get_by_label("Attack dice").fill("2")
+    page.get_by_label("Attack dice").blur()
+    page.locator(".figure", has_text=f"{sr.odds(50, [10] * 5, attack_dice=2).win:.1%}").wait_for()

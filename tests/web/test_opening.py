@@ -55,7 +55,7 @@ def test_an_empty_number_is_asked_for_and_not_sent(page):
     ("text", "message"),
     [
         ("", "The file is empty."),
-        ("Dear Ann", "This file is not a position, a sheet saved as CSV, a map, a record or a"),
+        ("Dear Ann", "This file is not a position, a sheet, a map, a record or a"),
         ('{"weights": 1}', "This file is not a position"),
         ('{"players": []\n"territories": {}}', "The file is damaged at line 2, column 1"),
         ("A,Anna,1\nB,Anna,1\nC,Ana,1", "If not, add that player under “Set up the position”"),

@@ -147,7 +147,7 @@ def test_a_capital_defends_with_its_own_dice(server):
     assert wins == pytest.approx([0.5675928721351303, 0.19024758299215])
 
 
-@pytest.mark.parametrize("rules", ["classic", "risiko"])
+@pytest.mark.parametrize("rules", ["classic", "risiko", {"balanced": True}])
 def test_any_end_of_a_real_battle_becomes_the_steps_of_a_record(rules):
     start = row("r9 b7 b1", phase="attack", rules=rules)
     ends = [(a, d, None) for a in range(1, 10) for d in range(1, 8) if (a, d) != (9, 7)]
@@ -159,6 +159,14 @@ def test_any_end_of_a_real_battle_becomes_the_steps_of_a_record(rules):
         assert [end["territories"][name]["armies"] for name in "AB"] == [stack, defenders]
         if not defenders:
             assert end["occupy"]["min"] == (dice or min(3, stack - 1))
+
+
+def test_a_trades_bonus_may_go_to_any_of_its_own_territories(server):
+    position = row("r1 r1 b1", cards={"red": ["infantry:A", "cavalry:B", "artillery:C"]})
+    trades = server.answer("show", position=position.to_dict())["trades"]
+    assert [trade["bonuses"] for trade in trades] == [{"A": 2}, {"B": 2}]
+    after = server.answer("play", position=position.to_dict(), move=trades[1]["move"])
+    assert after["frames"][0]["changed"] == {"B": {"owner": "red", "armies": 3}}
 
 
 def test_a_real_battle_gains_no_armies(server):

@@ -47,19 +47,23 @@ function figuresOf(title, value, set) {
   return field(`${title}: ${key}`, number(figure, setFigure, { step: "any", required: true }));
 }
 
+/** A control for each of the named options. */
+export const optionControls = (names, currentRules, onChange) =>
+  names.map((name) =>
+    CONTROLS[catalog.options[name].kind](
+      catalog.options[name],
+      () => spelledOut(currentRules())[name],
+      (value) => onChange(withMember(overridesOf(currentRules()), name, value)),
+    ),
+  );
+
 let isUnfolded = false;
 
 /** `forDeal` adds the options that only shape a new game. */
 export function rulesPicker(currentRules, onChange, { forDeal = false } = {}) {
-  const controls = Object.entries(catalog.options)
-    .filter(([name]) => forDeal || !catalog.deal_options.includes(name))
-    .map(([name, option]) =>
-      CONTROLS[option.kind](
-        option,
-        () => spelledOut(currentRules())[name],
-        (value) => onChange(withMember(overridesOf(currentRules()), name, value)),
-      ),
-    );
+  const isShown = (name) => forDeal || !catalog.deal_options.includes(name);
+  const names = Object.keys(catalog.options).filter(isShown);
+  const controls = optionControls(names, currentRules, onChange);
   const details = html(
     "details",
     { open: isUnfolded && "", ontoggle: (event) => (isUnfolded = event.target.open) },

@@ -1,7 +1,8 @@
 // The battle calculator.
-import { call, Latest } from "../api.js";
-import { card, field, note } from "../controls.js";
+import { call, catalog, Latest } from "../api.js";
+import { card, field, LIST_PATTERN, note, numbersIn } from "../controls.js";
 import { fill, html } from "../dom.js";
+import { optionControls } from "../editing/rules.js";
 import { chart } from "../parts/chart.js";
 import { armies, percent } from "../words.js";
 
@@ -9,17 +10,25 @@ const CHART_TITLE_HEIGHT = 60; // the page has those figures already
 
 const latest = new Latest();
 const box = (value, min, max) => html("input", { type: "number", value, min, max, required: true });
-const list = (value) =>
-  html("input", { value, required: true, pattern: "[ ,]*(\\d+[ ,]+)*\\d+[ ,]*" });
+const list = (value) => html("input", { value, required: true, pattern: LIST_PATTERN });
 const inputs = {
   stack: box(11, 2, 100001),
   defenders: list("10"),
   dice: list("2"),
-  faces: box(6, 2),
   stopAt: box(1, 1),
   reserve: box(1, 1),
   wanted: box(80, 1, 99),
 };
+let dice = {};
+// A chain may have other defense dice in each territory, so those have a field of their own.
+const diceControls = optionControls(
+  catalog.dice_options.filter((name) => name !== "defense_dice"),
+  () => dice,
+  (chosen) => {
+    dice = chosen;
+    return enter();
+  },
+);
 const results = html("div.stack", { role: "status" });
 const form = html(
   "form.stack",
@@ -35,17 +44,15 @@ const form = html(
     html(
       "div.fields",
       field("Defense dice", inputs.dice),
-      field("Faces of a die", inputs.faces),
       field("Stop at this many", inputs.stopAt),
       field("Keep at home", inputs.reserve),
       field("Chance wanted, %", inputs.wanted),
+      diceControls,
     ),
   ),
 );
 
 export const element = html("div.calculator", form, results);
-
-const numbers = (input) => input.value.match(/\d+/g).map(Number);
 
 export async function enter() {
   const signal = latest.restart();
@@ -53,9 +60,9 @@ export async function enter() {
   if (faulty) return showFault(`${faulty.labels[0].textContent}: ${faulty.validationMessage}`);
   const request = {
     attackers: inputs.stack.valueAsNumber - 1,
-    defenders: numbers(inputs.defenders),
-    defense_dice: numbers(inputs.dice),
-    faces: inputs.faces.valueAsNumber,
+    defenders: numbersIn(inputs.defenders.value),
+    defense_dice: numbersIn(inputs.dice.value),
+    dice,
     stop_at: inputs.stopAt.valueAsNumber,
     reserve: inputs.reserve.valueAsNumber,
     wanted: inputs.wanted.valueAsNumber / 100,

@@ -8,6 +8,7 @@ import pytest
 from searchrisk.generate import generate_puzzle
 from searchrisk.maps.synthetic import random_map
 from tests.boards import row
+from tests.positions.test_sheets import workbook
 from tests.web.clicks import FRONT, careless_record, open_file, open_position, territory
 
 DOMINATION_MAP = "[continents]\nAll 1\n[countries]\n1 X 1\n2 Y 1\n[borders]\n1 2\n2 1\n"
@@ -70,3 +71,11 @@ def test_a_faulty_file_is_described_in_the_pages_words(server, text, message):
     elif "answer" in reply:
         reply = server.reply("open_position", **asked)
     assert message in reply["error"]
+
+
+def test_a_workbook_opens_as_its_sheet(server):
+    rows = [line.split(",") for line in FRONT.to_sheet().splitlines()]
+    asked = {"content": base64.b64encode(workbook(rows)).decode()}
+    assert server.answer("identify", **asked) == "sheet"
+    sheet = server.answer("open_sheet", **asked, map="classic", players=["red", "blue"])
+    assert sheet["territories"] == FRONT.territories

@@ -9,6 +9,8 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from searchrisk._plumbing.adam import Adam
+
 from searchrisk.anfis.examples import Examples, Floats
 from searchrisk.anfis.network import Network, Pass, formula_terms
 
@@ -89,16 +91,13 @@ class _Fitting:
         """Each item is one step of Adam on the premises."""
         network = self.network
         unfitted = network.premises.copy()
-        mean, square = np.zeros((2, len(unfitted)), np.float32)
-        for count in range(1, EPOCHS * STEPS_AN_EPOCH + 1):
+        adam = Adam(len(unfitted), 0.3, 0.1)
+        for _ in range(EPOCHS * STEPS_AN_EPOCH):
             forward = network.forward(self.examples.readings)
             errors = SHARPNESS * (self.chances(forward)[0] - self.examples.chosen)
             gradient = network.backward(forward, self.terms, errors)
             gradient += PREMISE_PRIOR * (network.premises - unfitted)
-            mean += 0.3 * (gradient - mean)
-            square += 0.1 * (gradient**2 - square)
-            spread = np.sqrt(square / (1 - 0.9**count)) + 1e-6
-            network.premises -= STEP_SIZE * mean / (1 - 0.7**count) / spread
+            network.premises -= STEP_SIZE * adam.direction(gradient)
             yield
 
     def drop_minor_terms(self) -> None:

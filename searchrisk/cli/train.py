@@ -32,18 +32,17 @@ BAR_WIDTH = 20
     help="Start from these.  [default: from nothing; to adapt, the shipped network]",
 )
 @click.option("--opponent", "opponents", multiple=True, metavar="BOT", help="Adapt to this bot.")
-@click.option("--players", type=int, help="How many sit at the table with those opponents.")
-@click.option("--map", metavar="MAP", help="The map on which they are met.")
-@click.option("--rules", help="The rules under which they are met.")
+@click.option("--self-play", is_flag=True, help="Specialise in one table of engines.")
+@click.option("--players", type=int, help="How many sit at the table, with either of those.")
+@click.option("--map", metavar="MAP", help="The map of that table.")
+@click.option("--rules", help="Its rules.")
 @click.option("--games-from", metavar="RECORDS", help="Adapt to the games in a file or folder.")
 @click.option("--seed", default=0, show_default=True)
 @click.option("--nodes", default=USUAL_NODES, show_default=True, help="To plan a training turn.")
 @click.option(
     "--widths",
     type=(int, int),
-    default=USUAL_WIDTHS,
-    show_default=True,
-    help="Of a new network's two layers.",
+    help=f"Of the two layers.  [default: those of the first weights, or {USUAL_WIDTHS}]",
 )
 @click.option("--workers", type=int, help="Games at a time.  [default: one a core]")
 @click.option("--scheduler", metavar="ADDRESS", help="Play on this Dask cluster.")

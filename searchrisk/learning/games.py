@@ -3,8 +3,10 @@
 import contextlib
 import random
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from searchrisk._core.eval.evaluator import Evaluator
+from searchrisk._core.eval.network import Network
 from searchrisk._core.game.game import Game
 from searchrisk._core.players.engine import Engine
 from searchrisk._core.players.playout import Playout, Seats
@@ -22,13 +24,21 @@ from searchrisk.search import LEVELS, Limits
 
 Log = list[tuple[tuple[int, int, int, int], tuple[int, int, tuple[int, int] | None]] | Game]
 
-DECAY = 0.5  # TD's lambda, for a whole round
-SAMPLES_A_GAME = 50
-ROUND_LIMITS = (80, 50)  # the second where the engine has many seats, and a round costs more
-NOISE = (0, 0.02, 0.05, 0.1)  # in log odds: the learner also tries moves that look a little worse
-ENGINE_RIVALS = {0: 86, 1: 9, 2: 2, 7: 3}  # how many other seats the engine takes, at most
-SELF_DUELS = 0.5  # their share: in a duel the personalities have little to teach
+DECAY = 0.6  # TD's lambda, for a whole round
+SAMPLES_A_GAME = 120
+NOISE = (0, 0, 0.01, 0.03)  # in log odds: the engines also try moves that look a little worse
+EFFORT = {1: 15, 4: 1}  # times the usual nodes: a deeper search steers into other positions
+PAST_SEATS = 0.08  # the share of seats that an earlier network takes
+ODD_OPENINGS = 0.15  # the share of games among engines that personalities begin
+LONGEST_OPENING = 8  # rounds
+PERSONALITY_GAMES = 0.1  # the share in which one engine meets personalities alone
 OPPONENT_SHARE = 0.75  # of the games, when the user names opponents
+
+
+class _Played(NamedTuple):
+    start: Game
+    log: Log
+    engine: int | None  # the seat of the one engine among other players
 
 
 @dataclass(frozen=True)
@@ -41,58 +51,78 @@ class GameBatch:
     opponents: tuple[str, ...] = ()
     like: Position | None = None  # the table, map and rules at which those opponents are met
     records: tuple[Record, ...] = ()
+    self_play: bool = False  # at that table, in every game
 
     def play(self) -> tuple[int, Samples]:
         """Also returns the number of games, with those replayed."""
         chance = random.Random(self.seed)
-        network = self.weights.network()
         games = [
-            (record.start, _log_of(record), _own_seat(record, chance)) for record in self.records
+            _Played(record.start.game, _log_of(record), _own_seat(record, chance))
+            for record in self.records
         ]
         with contextlib.ExitStack() as stack:
             limits = Limits(nodes=self.nodes)
             named = [stack.enter_context(make_bot(name, limits)) for name in self.opponents]
-            learner, rivals = Engine(), self._rivals(network)
-            for _ in range(self.games):
-                noise = chance.choice(NOISE)
-                learner.configure(network, nodes=self.nodes, noise=noise, keeps_plans=True)
-                start, others = self._draw_table(chance, named, rivals)
-                seat = chance.randrange(len(others) + 1)
-                others.insert(seat, CoreBot(learner))
-                games.append((start, _play(start, others, chance.getrandbits(64)), seat))
+            league = _League(self, named, chance)
+            games += (league.play() for _ in range(self.games))
         return len(games), Samples.join(
-            draw_samples(
-                start.game, log, seat, network, DECAY, SAMPLES_A_GAME, chance.getrandbits(64)
-            )
-            for start, log, seat in games
+            draw_samples(*game, league.favouring, DECAY, SAMPLES_A_GAME, chance.getrandbits(64))
+            for game in games
         )
 
-    def _rivals(self, network: Evaluator) -> list[Bot]:
-        """The present network, as often as all the past ones together."""
-        past = [weights.network() for weights in self.past]
-        present, *others = (
-            CoreBot(Engine().configure(each, nodes=self.nodes // 2, noise=0.02, keeps_plans=True))
-            for each in (network, *past)
-        )
-        return [*others, *[present] * max(len(others), 1)]
 
-    def _draw_table(
-        self, chance: random.Random, named: list[Bot], rivals: list[Bot]
-    ) -> tuple[Position, list[Bot]]:
-        engines = pick(chance, ENGINE_RIVALS)
-        meets_named = bool(named) and chance.random() < OPPONENT_SHARE
-        if meets_named and self.like:
-            players = len(self.like.players) - len(self.like.lineup.neutral)
-            start = Position.new(players, self.like.map, self.like.rules, chance.getrandbits(64))
+class _League:
+    def __init__(self, batch: GameBatch, named: list[Bot], chance: random.Random) -> None:
+        self.batch, self.named, self.chance = batch, named, chance
+        self.impartial, self.favouring = (
+            Network(batch.weights.values, *batch.weights.widths, 1, favours)
+            for favours in (False, True)
+        )
+        self.past = [weights.network() for weights in batch.past]
+        self.present_engine, self.past_engine = Engine(), Engine()
+
+    def play(self) -> _Played:
+        chance, like = self.chance, self.batch.like
+        meets_named = bool(self.named) and chance.random() < OPPONENT_SHARE
+        if like and (meets_named or self.batch.self_play):
+            players = len(like.players) - len(like.lineup.neutral)
+            start = Position.new(players, like.map, like.rules, chance.getrandbits(64))
         else:
-            start = draw_start(chance, ROUND_LIMITS[engines > 1])
-        seats = len(start.players) - len(start.lineup.neutral) - 1
+            start = draw_start(chance)
+        others = len(start.players) - len(start.lineup.neutral) - 1
         if meets_named:
-            return start, chance.sample(named * -(-seats // len(named)), seats)
-        engines = int(chance.random() < SELF_DUELS) if seats == 1 else min(engines, seats)
-        others = chance.choices(rivals, k=engines) + draw_personalities(chance, seats - engines)
-        chance.shuffle(others)
-        return start, others
+            return self._among(start, chance.sample(self.named * others, others))
+        if not self.batch.self_play and chance.random() < PERSONALITY_GAMES:
+            return self._among(start, draw_personalities(chance, others))
+        return self._among_equals(start, others + 1)
+
+    def _among(self, start: Position, others: list[Bot]) -> _Played:
+        seat = self.chance.randrange(len(others) + 1)
+        others.insert(seat, self._seat(self.present_engine, self.favouring))
+        return _Played(start.game, _play(start, others, self.chance.getrandbits(64)), seat)
+
+    def _among_equals(self, start: Position, players: int) -> _Played:
+        chance = self.chance
+        if chance.random() < ODD_OPENINGS:
+            start = self._after_odd_opening(start)
+        present = past = self._seat(self.present_engine, self.impartial)
+        if self.past:
+            past = self._seat(self.past_engine, chance.choice(self.past))
+        bots = chance.choices((present, past), (1 - PAST_SEATS, PAST_SEATS), k=players)
+        return _Played(start.game, _play(start, bots, chance.getrandbits(64)), None)
+
+    def _after_odd_opening(self, start: Position) -> Position:
+        """People's positions are unlike the engine's own, and it must judge those too."""
+        bots = draw_personalities(self.chance, len(start.players))
+        seats, game = Seats([bot.policy for bot in bots if isinstance(bot, CoreBot)]), start.game
+        for _ in range(self.chance.randrange(LONGEST_OPENING * len(bots))):
+            after = seats.after_turn(game, self.chance.getrandbits(64))
+            game = game if Position(start.lineup, after).phase == "over" else after
+        return Position(start.lineup, game)
+
+    def _seat(self, engine: Engine, evaluator: Evaluator) -> Bot:
+        nodes, noise = self.batch.nodes * pick(self.chance, EFFORT), self.chance.choice(NOISE)
+        return CoreBot(engine.configure(evaluator, nodes=nodes, noise=noise, keeps_plans=True))
 
 
 def _play(start: Position, bots: list[Bot], seed: int) -> Log:

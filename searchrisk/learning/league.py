@@ -21,12 +21,15 @@ TRAINING = tuple(name for name in PERSONALITIES if name not in SELECTION + FINAL
 
 MAP_SEEDS = 400  # random maps with a higher seed are never seen in training
 
-# Six players with rising sets are the hardest table to learn, and one of the quickest to play.
-PLAYERS = {2: 20, 3: 5, 4: 12, 5: 8, 6: 51, 7: 2, 8: 2}
-PRESETS = {"classic": 85, "online": 2, "risiko": 2, "capitals": 4, "missions": 7}
-CARDS = {"progressive": 150, "fixed": 22, (5,): 16, "none": 3, (4, 6, 8, 10): 2, (10,): 2, (3,): 1}
-FORTIFY = {"adjacent": 52, "one_step": 24, "connected": 17, "unlimited": 5, "none": 2}
-STARTS = {"place": 60, "setup": 35, "claim": 5}
+# Shares of the games. Those with few turns, such as duels and missions, need more of them.
+PLAYERS = {2: 42, 3: 8, 4: 36, 5: 7, 6: 22, 7: 1, 8: 1}
+PRESETS = {"classic": 61, "online": 9, "risiko": 1, "capitals": 10, "missions": 19}
+HOUSE_RULES = 0.35  # the share of games that change their preset
+CARDS = {"progressive": 130, "fixed": 22, (5,): 14, "none": 2, (4, 6, 8, 10): 2, (10,): 2, (3,): 1}
+FORTIFY = {"adjacent": 30, "one_step": 40, "connected": 22, "unlimited": 6, "none": 2}
+ROUND_LIMITS = {8: 2, 20: 4, 40: 54, 70: 40}
+DRAWN_MAPS, VAST_MAPS = 0.18, 0.02  # the second is a share of the first
+STARTS = {"place": 76, "setup": 20, "claim": 4}
 OPPONENTS = dict.fromkeys(TRAINING, 1) | {"planner": 4, "hoarder": 2}  # the two best killers
 SIMPLE_BOTS = ("random", "threshold:0.5", "threshold:0.65", "threshold:0.8")
 
@@ -35,10 +38,10 @@ def pick(chance: random.Random, weights: Mapping[T, int]) -> T:
     return chance.choices(list(weights), list(weights.values()))[0]
 
 
-def draw_start(chance: random.Random, round_limit: int) -> Position:
+def draw_start(chance: random.Random) -> Position:
     players, preset = pick(chance, PLAYERS), pick(chance, PRESETS)
-    rules: dict[str, Any] = {"preset": preset, "round_limit": round_limit}
-    if preset != "risiko":
+    rules: dict[str, Any] = {"preset": preset, "round_limit": pick(chance, ROUND_LIMITS)}
+    if preset != "risiko" and chance.random() < HOUSE_RULES:
         rules |= {
             "cards": pick(chance, CARDS),
             "fortify": pick(chance, FORTIFY),
@@ -47,7 +50,7 @@ def draw_start(chance: random.Random, round_limit: int) -> Position:
             "defense_dice": pick(chance, {2: 30, 3: 1}),
             "capital_defense_dice": chance.choice((2, 3)),
         }
-    if preset == "classic" and chance.random() < 0.08:
+    if preset == "classic" and chance.random() < 0.04:
         rules["goal"] = {"share": chance.choice((24 / 42, 24 / 42, 0.65, 0.8))}
     rules |= {
         "setup_batch": chance.choice((0, 2, 4, 4)),
@@ -55,7 +58,7 @@ def draw_start(chance: random.Random, round_limit: int) -> Position:
         "blizzards": chance.choice((1, 2, 3)) if chance.random() < 0.04 else 0,
     }
     game_map = load_map("risiko" if preset == "risiko" else "classic")
-    if chance.random() < 0.25:
+    if chance.random() < DRAWN_MAPS:
         game_map = _training_map(chance.randrange(MAP_SEEDS))
     return Position.new(players, game_map, rules, chance.getrandbits(64), pick(chance, STARTS))
 
@@ -64,7 +67,8 @@ def draw_start(chance: random.Random, round_limit: int) -> Position:
 def _training_map(seed: int) -> Map:
     """Drawn maps differ widely in the size of their continents, and in what those pay."""
     chance = random.Random(seed)
-    size = round(chance.triangular(16, 140, 70))
+    sizes = (140, 255, 160) if seed < VAST_MAPS * MAP_SEEDS else (16, 135, 80)
+    size = round(chance.triangular(*sizes))
     board = random_map(size, seed, max(2, round(size / chance.triangular(4, 20, 7))))
     generosity = 2 ** chance.triangular(-2, 1.2, -0.3)
     continents = tuple(

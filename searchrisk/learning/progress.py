@@ -10,11 +10,12 @@ from msgspec import Meta
 from searchrisk._plumbing.decoding import read_file
 from searchrisk._plumbing.files import write_file
 from searchrisk.errors import InputError
-from searchrisk.evaluation.weights import PLAYER_INPUTS, Label, Weights
-from searchrisk.learning.model import Adam, Model
+from searchrisk.evaluation.weights import FIRST_VERSION, PLAYER_INPUTS, TABLE_INPUTS, Label, Layout, Weights
+from searchrisk.learning.model import Model
+from searchrisk.learning.optimiser import Optimiser
 
 FORMAT = "searchrisk-checkpoint"
-VERSION = 1
+VERSION = 2
 ANY_START = -1  # stands for a checksum of weights that have since gained inputs
 
 
@@ -28,12 +29,17 @@ class Recipe(msgspec.Struct, frozen=True):
     records: str | None
     table: str  # the players, map and rules at which the opponents are met
 
+    @property
+    def adapts(self) -> bool:
+        return bool(self.opponents or self.records)
+
 
 class CurvePoint(msgspec.Struct, frozen=True):
     games: int  # of training so far
     loss: float
     against_untrained: float  # share of duels won against the network before any training
     against_strangers: float  # share of six-player games won against held-out personalities
+    trial_games: int = 0  # behind each share; 0 if that is not known
 
 
 class Progress(msgspec.Struct):
@@ -53,38 +59,47 @@ class _Checkpoint(Label):
     steps: int
     arrays: tuple[bytes, bytes, bytes]  # Adam's weights, momentum and variance
     player_inputs: Annotated[int, Meta(ge=1, le=len(PLAYER_INPUTS))] = 54  # as when it was left out
+    table_inputs: Annotated[int, Meta(ge=1, le=len(TABLE_INPUTS))] = 18
 
 
-def save_checkpoint(path: Path, progress: Progress, optimiser: Adam) -> None:
+def save_checkpoint(path: Path, progress: Progress, optimiser: Optimiser) -> None:
     values, momentum, variance = (each.astype("<f4").tobytes() for each in _arrays(optimiser))
     checkpoint = _Checkpoint(
-        FORMAT, VERSION, progress, optimiser.steps, (values, momentum, variance), len(PLAYER_INPUTS)
+        FORMAT, VERSION, progress, optimiser.adam.steps, (values, momentum, variance), len(PLAYER_INPUTS), len(TABLE_INPUTS)
     )
     write_file(path, msgspec.msgpack.encode(checkpoint), overwrite=True)
 
 
-def load_checkpoint(path: Path) -> tuple[Progress, Adam]:
+def load_checkpoint(path: Path) -> tuple[Progress, Optimiser]:
     data = read_file(path)
     try:
-        if msgspec.msgpack.decode(data, type=Label) != Label(FORMAT, VERSION):
-            raise ValueError(f"this release reads version {VERSION} of {FORMAT}")
+        label = msgspec.msgpack.decode(data, type=Label)
+        if label.format != FORMAT or label.version not in range(1, VERSION + 1):
+            raise ValueError(f"this release reads up to version {VERSION} of {FORMAT}")
         checkpoint = msgspec.msgpack.decode(data, type=_Checkpoint)
-        progress, known = checkpoint.progress, checkpoint.player_inputs
+        progress = checkpoint.progress
+        known = Layout(checkpoint.player_inputs, checkpoint.table_inputs, checkpoint.version)
         progress.weights, *progress.past = (
-            Weights.from_bytes(weights.with_newer_inputs(known).to_bytes())
+            Weights.from_bytes(_upgraded(weights, known).to_bytes())
             for weights in (progress.weights, *progress.past)
         )
-        if known < len(PLAYER_INPUTS) and progress.recipe.start is not None:
+        if known != Layout() and progress.recipe.start is not None:
             progress.recipe = msgspec.structs.replace(progress.recipe, start=ANY_START)
-        optimiser = Adam(Model.from_weights(progress.weights))
+        optimiser = Optimiser(Model.from_weights(progress.weights))
         for array, stored in zip(_arrays(optimiser), checkpoint.arrays, strict=True):
-            grown = Weights(progress.weights.widths, stored).with_newer_inputs(known)
+            grown = Weights(progress.weights.widths, stored).upgraded(known)
             array[:] = np.frombuffer(grown.values, "<f4")
     except (msgspec.DecodeError, ValueError, RecursionError) as error:
         raise InputError(f"{path} is not a usable checkpoint: {error}") from None
-    optimiser.steps = checkpoint.steps
+    optimiser.adam.steps = checkpoint.steps
     return progress, optimiser
 
 
-def _arrays(optimiser: Adam) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    return optimiser.model.values, optimiser.momentum, optimiser.variance
+def _upgraded(weights: Weights, layout: Layout) -> Weights:
+    if layout.contexts == 1:
+        weights = msgspec.structs.replace(weights, **FIRST_VERSION)
+    return weights.upgraded(layout)
+
+
+def _arrays(optimiser: Optimiser) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    return optimiser.model.values, optimiser.adam.momentum, optimiser.adam.variance

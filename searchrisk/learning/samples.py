@@ -10,10 +10,6 @@ from searchrisk.evaluation.weights import PLAYER_INPUTS, TABLE_INPUTS
 
 Floats = NDArray[np.float32]
 
-IS_ENGINE = PLAYER_INPUTS.index("is_engine")
-HAS_ENGINE = TABLE_INPUTS.index("has_engine")
-IMPARTIAL_SHARE = 0.3
-
 
 class Samples(NamedTuple):
     """Positions with any numbers of players: a position has `counts[i]` consecutive rows."""
@@ -21,17 +17,17 @@ class Samples(NamedTuple):
     counts: NDArray[np.intp]
     tables: Floats
     rows: Floats
-    targets: Floats  # per row; two columns (knowing the engine's seat, impartial) until drawn
+    targets: Floats  # per row
 
     @classmethod
-    def join(cls, lessons: Iterable[tuple[bytearray, ...]]) -> "Samples":
+    def join(cls, games: Iterable[tuple[bytearray, ...]]) -> "Samples":
         """From what the core's draw_samples returns."""
-        counts, tables, rows, targets = (b"".join(part) for part in zip(*lessons, strict=True))
+        counts, tables, rows, targets = (b"".join(part) for part in zip(*games, strict=True))
         return cls(
             np.frombuffer(counts, np.uint8).astype(np.intp),
             np.frombuffer(tables, np.float32).reshape(-1, len(TABLE_INPUTS)),
             np.frombuffer(rows, np.float32).reshape(-1, len(PLAYER_INPUTS)),
-            np.frombuffer(targets, np.float32).reshape(-1, 2),
+            np.frombuffer(targets, np.float32),
         )
 
 
@@ -78,7 +74,7 @@ class _Ring:
     def __init__(self, size: int, players: int) -> None:
         self.tables = np.empty((size, len(TABLE_INPUTS)), np.float32)
         self.rows = np.empty((size, players, len(PLAYER_INPUTS)), np.float32)
-        self.targets = np.empty((size, players, 2), np.float32)
+        self.targets = np.empty((size, players), np.float32)
         self.stamps: list[tuple[int, int]] = []  # when each lot came, and its size
         self.end = 0
         self.held = 0
@@ -96,9 +92,4 @@ class _Ring:
 
     def draw(self, count: int, rng: np.random.Generator) -> Batch:
         places = (self.end - 1 - rng.integers(self.held, size=count)) % len(self.tables)
-        tables, rows, targets = self.tables[places], self.rows[places], self.targets[places]
-        impartial = rng.binomial(count, IMPARTIAL_SHARE)
-        tables[:impartial, HAS_ENGINE] = 0
-        rows[:impartial, :, IS_ENGINE] = 0
-        targets[:impartial, :, 0] = targets[:impartial, :, 1]
-        return Batch(tables, rows, targets[:, :, 0])
+        return Batch(self.tables[places], self.rows[places], self.targets[places])

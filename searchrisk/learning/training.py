@@ -17,7 +17,7 @@ import numpy as np
 from msgspec import Meta
 from threadpoolctl import threadpool_limits
 
-from searchrisk._core.eval.network import BLOCK, WIDEST
+from searchrisk._core.eval.layers import BLOCK, WIDEST
 from searchrisk._plumbing.decoding import convert
 from searchrisk._plumbing.files import refuse_existing, write_file
 from searchrisk._plumbing.workers import Workers
@@ -25,7 +25,8 @@ from searchrisk.bots import make_bot
 from searchrisk.errors import InputError
 from searchrisk.evaluation import SHIPPED_WEIGHTS, Weights
 from searchrisk.learning.games import GameBatch
-from searchrisk.learning.model import USUAL_WIDTHS, Adam, Model
+from searchrisk.learning.model import USUAL_WIDTHS, Model
+from searchrisk.learning.optimiser import Optimiser
 from searchrisk.learning.progress import (
     ANY_START,
     CurvePoint,
@@ -35,7 +36,8 @@ from searchrisk.learning.progress import (
     save_checkpoint,
 )
 from searchrisk.learning.samples import Samples, Window
-from searchrisk.learning.trials import Trial, choose_network
+from searchrisk.learning.trials import GAMES_A_BATCH as GAMES_A_TRIAL_BATCH
+from searchrisk.learning.trials import Trial
 from searchrisk.maps import MapSpec
 from searchrisk.positions import Position
 from searchrisk.records import Record, load_records
@@ -46,12 +48,12 @@ WEIGHTS_FILE, CHECKPOINT_FILE, CURVE_FILE = "network.weights", "checkpoint", "cu
 
 USUAL_MINUTES = 10
 USUAL_NODES = 250
-GAMES_A_BATCH = 48
+GAMES_A_BATCH = 32
 RECORDS_A_BATCH = 16  # beside as many league games, which keep the network from forgetting
-WINDOW = 400_000  # samples
-SAMPLES_A_STEP = 512
-USES_A_SAMPLE = 5
-FIRST_RATE, FIRST_RATE_FROM_WEIGHTS, LAST_RATE = 1.5e-3, 5e-4, 3e-5
+WINDOW = 600_000  # samples
+SAMPLES_A_STEP = 1024
+USES_A_SAMPLE = 10
+FIRST_RATE, FIRST_RATE_FROM_WEIGHTS, LAST_RATE = 1.5e-3, 1e-3, 3e-5
 CURVE_POINTS = 8
 PAST_RIVALS = 3
 SECONDS_BETWEEN_CHECKPOINTS = 5
@@ -73,7 +75,8 @@ def train(
     rules: RulesSpec | None = None,
     seed: int = 0,
     nodes: int = USUAL_NODES,
-    widths: tuple[int, int] = USUAL_WIDTHS,
+    widths: tuple[int, int] | None = None,
+    self_play: bool = False,
     workers: int | None = None,
     scheduler: str | None = None,
     progress: Callable[[Progress], object] | None = None,
@@ -87,11 +90,16 @@ def train(
     for name in opponents:
         make_bot(name, Limits(nodes=nodes)).close()
     like = None
-    if (players, map, rules) != (None, None, None):
-        if not opponents:
-            raise InputError("`players`, `map` and `rules` say where opponents are met; name one")
+    if convert(self_play, bool, "self_play") and (opponents or games_from):
+        raise InputError("`self_play` meets no opponents, and learns from no records")
+    if self_play or (players, map, rules) != (None, None, None):
+        if not (opponents or self_play):
+            raise InputError(
+                "`players`, `map` and `rules` say where opponents are met; "
+                "name one, or ask for `self_play`"
+            )
         like = Position.new(players, map, rules or "classic", seed=0)
-    if weights is None and (opponents or games_from):
+    if weights is None and (opponents or games_from or self_play):
         weights = SHIPPED_WEIGHTS  # adapting starts from what is already known
     start = None if weights is None else Weights.load(weights)
     recipe = Recipe(
@@ -103,7 +111,7 @@ def train(
         "" if like is None else f"{like.game.key} {like.rules.to_json()}",
     )
     records = [] if games_from is None else list(load_records(games_from))
-    widths = convert(widths, tuple[Width, Width], "widths")
+    widths = convert(widths, tuple[Width, Width] | None, "widths")
     # The matrices are small, so more threads would only take time from the workers.
     with _sole_use(Path(folder)), threadpool_limits(1), Workers(workers, scheduler) as pool:
         run = _Run(Path(folder), recipe, start, widths)
@@ -119,6 +127,16 @@ def _sole_use(folder: Path) -> AbstractContextManager[object]:
         raise InputError(f"{folder} is in use by another training run") from None
 
 
+def _first_model(start: Weights | None, widths: tuple[int, int] | None, seed: int) -> Model:
+    rng = np.random.default_rng(seed)
+    if start is None:
+        return Model.untrained(widths or USUAL_WIDTHS, rng)
+    widths = widths or start.widths
+    if any(new < old for new, old in zip(widths, start.widths, strict=True)):
+        raise InputError(f"widths: the first weights have {start.widths}, and can only be widened")
+    return Model.from_weights(start).widened(widths, rng)
+
+
 class _Budget(msgspec.Struct, frozen=True):
     games: Annotated[int, Meta(ge=1, le=10**12)] | None
     minutes: Annotated[float, Meta(gt=0, le=10**7)] | None
@@ -131,26 +149,28 @@ class _Budget(msgspec.Struct, frozen=True):
 
 class _Run:
     def __init__(
-        self, folder: Path, recipe: Recipe, start: Weights | None, widths: tuple[int, int]
+        self, folder: Path, recipe: Recipe, start: Weights | None, widths: tuple[int, int] | None
     ) -> None:
         self.folder = folder
-        self.untrained = Model.untrained(widths, np.random.default_rng(recipe.seed)).to_weights()
         self.first_rate = FIRST_RATE if start is None else FIRST_RATE_FROM_WEIGHTS
         if (folder / CHECKPOINT_FILE).exists():
             self.progress, self.optimiser = load_checkpoint(folder / CHECKPOINT_FILE)
-            self._check_same_run(recipe)
+            self._check_same_run(recipe, widths)
         else:
             for name in (WEIGHTS_FILE, CURVE_FILE):
                 refuse_existing(folder / name)
-            self.progress = Progress(recipe, start or self.untrained)
-            self.optimiser = Adam(Model.from_weights(self.progress.weights))
+            self.optimiser = Optimiser(_first_model(start, widths, recipe.seed))
+            self.progress = Progress(recipe, self.optimiser.mean.to_weights(recipe.adapts))
+        self.untrained = _first_model(None, self.progress.weights.widths, recipe.seed).to_weights()
         self.progress.interrupted = False
         self.window = Window(WINDOW)
         self.rng = np.random.default_rng([recipe.seed, self.progress.games])
 
-    def _check_same_run(self, recipe: Recipe) -> None:
+    def _check_same_run(self, recipe: Recipe, widths: tuple[int, int] | None) -> None:
         stored = msgspec.structs.asdict(self.progress.recipe)
-        for field, value in msgspec.structs.asdict(recipe).items():
+        stored["widths"] = self.progress.weights.widths
+        asked = msgspec.structs.asdict(recipe) | {"widths": widths or stored["widths"]}
+        for field, value in asked.items():
             if value != stored[field] and stored[field] != ANY_START:
                 raise InputError(
                     f"{self.folder} holds a run with another `{field}`; "
@@ -169,6 +189,7 @@ class _Run:
         began, saved = time.monotonic() - progress.seconds, time.monotonic()
         progress.done = budget.share_used(progress)
         if progress.done == 1:
+            self._save_results()  # the last attempt may have got only as far as the checkpoint
             return progress
         try:
             batches = self._batches(budget, like, records)
@@ -186,9 +207,6 @@ class _Run:
                     self._save()
                     saved = time.monotonic()
                 report(progress)
-            if progress.games >= 10_000:  # in a shorter run the last network is the best by far
-                nodes = progress.recipe.nodes
-                progress.weights = choose_network(progress.past[-3:], nodes, 600, pool)
         except KeyboardInterrupt:
             progress.interrupted = True
         self._save()
@@ -214,6 +232,7 @@ class _Run:
                 recipe.opponents,
                 like,
                 replayed,
+                self_play=bool(like) and not recipe.opponents,
             )
             first += played + len(replayed)
 
@@ -223,12 +242,12 @@ class _Run:
         self.window.add(samples)
         for _ in range(math.ceil(len(samples.counts) * USES_A_SAMPLE / SAMPLES_A_STEP)):
             loss = self.optimiser.step(self.window.draw(SAMPLES_A_STEP, self.rng), rate)
-            progress.loss += (loss - progress.loss) / min(self.optimiser.steps, 500)
-        progress.weights = self.optimiser.mean.to_weights()
+            progress.loss += (loss - progress.loss) / min(self.optimiser.adam.steps, 500)
+        progress.weights = self.optimiser.mean.to_weights(progress.recipe.adapts)
 
     def _measure(self, pool: Workers) -> None:
         progress = self.progress
-        games = min(max(progress.games // 100, 12), 240)
+        games = GAMES_A_TRIAL_BATCH * min(max(progress.games // 1200, 1), 20)
         weights, nodes = progress.weights, progress.recipe.nodes
         progress.past = [*progress.past[-PAST_RIVALS:], weights]
         progress.curve.append(
@@ -237,12 +256,16 @@ class _Run:
                 progress.loss,
                 Trial(weights, nodes, self.untrained).win_rate(games, pool),
                 Trial(weights, nodes).win_rate(games, pool),
+                games,
             )
         )
 
     def _save(self) -> None:
         """The checkpoint goes first: it marks the other two files as this run's own."""
         save_checkpoint(self.folder / CHECKPOINT_FILE, self.progress, self.optimiser)
+        self._save_results()
+
+    def _save_results(self) -> None:
         self.progress.weights.save(self.folder / WEIGHTS_FILE, overwrite=True)
         rows = [CurvePoint.__struct_fields__, *map(msgspec.structs.astuple, self.progress.curve)]
         text = "".join(",".join(map(str, row)) + "\n" for row in rows)

@@ -1,6 +1,5 @@
 """Measures a network during training, in games that it does not learn from."""
 
-import math
 from dataclasses import dataclass
 
 from searchrisk._core.players.engine import Engine
@@ -24,8 +23,8 @@ class Trial:
     rival: Weights | None = None
 
     def win_rate(self, games: int, pool: Workers) -> float:
-        batches = range(math.ceil(games / GAMES_A_BATCH))
-        return sum(pool.map(self.count_wins, batches)) / (len(batches) * GAMES_A_BATCH)
+        """`games` is a multiple of GAMES_A_BATCH."""
+        return sum(pool.map(self.count_wins, range(games // GAMES_A_BATCH))) / games
 
     def count_wins(self, batch: int) -> int:
         """Every network meets the same deals and dice."""
@@ -46,11 +45,3 @@ class Trial:
 
     def _engine(self, weights: Weights) -> Bot:
         return CoreBot(Engine().configure(weights.network(), nodes=self.nodes, keeps_plans=True))
-
-
-def choose_network(candidates: list[Weights], nodes: int, games: int, pool: Workers) -> Weights:
-    """The last one, unless another is better by two standard errors."""
-    rates = [Trial(weights, nodes).win_rate(games, pool) for weights in candidates]
-    best = max(rates)
-    clearly_better = best - rates[-1] > 2 * math.sqrt(0.5 / games)
-    return candidates[rates.index(best) if clearly_better else -1]

@@ -6,19 +6,26 @@ cdef extern from * nogil:
     #define EACH_OF_QUAD(x) ((quad){x(0), x(1), x(2), x(3)})
     #define QUAD_MAX(i) a[i] > b[i] ? a[i] : b[i]
     #define QUAD_MIN(i) a[i] < b[i] ? a[i] : b[i]
-    #define QUAD_BELOW(i) a[i] < b[i] ? a[i] : 0
     static inline quad quad_max(quad a, quad b) { return EACH_OF_QUAD(QUAD_MAX); }
     static inline quad quad_min(quad a, quad b) { return EACH_OF_QUAD(QUAD_MIN); }
-    static inline quad quad_below(quad a, quad b) { return EACH_OF_QUAD(QUAD_BELOW); }
+    static inline int any_above(quad a, quad b) {
+        typedef long long pair __attribute__((vector_size(16)));
+        pair above = (pair)(a > b);
+        return (above[0] | above[1]) != 0;
+    }
     static inline quad four_of(float a) { return (quad){a, a, a, a}; }
     """
     ctypedef float Quad "quad"
     Quad quad_max(Quad a, Quad b) noexcept
     Quad quad_min(Quad a, Quad b) noexcept
-    Quad quad_below(Quad a, Quad b) noexcept  # a where it is less than b, else 0
+    bint any_above(Quad a, Quad b) noexcept
     Quad four_of(float a) noexcept
 
 
 cdef union Lanes:  # a number for each seat, so that all players are worked on at once
     float of[8]
     Quad halves[2]
+
+
+cdef inline Quad quad_clip(Quad a, float least, float most) noexcept nogil:
+    return quad_min(quad_max(a, four_of(least)), four_of(most))

@@ -48,6 +48,7 @@ cdef class Evaluator:
                 + 0.5 * row[<int>feature.FINISH_CHANCE]
                 + 3.5 * row[<int>feature.FINISHES_NOW]
                 + 0.4 * row[<int>feature.CAPITAL_SAFETY]
+                + 1.5 * row[<int>feature.LATE_LEAD]
             )
 
     cdef void chances_from(
@@ -71,8 +72,9 @@ cdef class Evaluator:
     cdef void win_chances(
         self, Observer* observer, State* state, int engine, double* chances
     ) noexcept nogil:
-        """Fills in a chance for each seat. An unfinished game goes to the leader."""
+        """Fills in a chance for each seat. `engine` is the seat that searches, or NOBODY."""
         cdef Features features
+        engine = engine if self.favours_engine else NOBODY
         if state.turn.phase == OVER:
             memset(chances, 0, MAX_PLAYERS * sizeof(double))
             chances[leader(state)] = 1

@@ -1,14 +1,9 @@
 from searchrisk._core.eval.evaluator cimport Evaluator
-
-
-cdef struct Layer:
-    const float* weights  # [inputs][outputs]
-    int inputs
-    int outputs
+from searchrisk._core.eval.layers cimport Layer
 
 
 cdef class Network(Evaluator):
-    cdef bytearray values
+    cdef bytes values
     cdef Layer table_layer, player_layer, context_layer, hidden_layer
     cdef const float* first_bias
     cdef const float* second_bias

@@ -1,7 +1,7 @@
 from libc.stdint cimport int64_t
 
 from searchrisk._core.eval.evaluator cimport Evaluator
-from searchrisk._core.eval.features.observer cimport Observer
+from searchrisk._core.eval.features.measures cimport Observer
 from searchrisk._core.game.goals cimport is_duel, is_playing
 from searchrisk._core.game.state cimport SETTING_UP, State
 

@@ -182,7 +182,7 @@ cdef class Engine(Policy):
         cdef int index
         self.request.only_move, self.request.extra_count = True, 0
         if self.follow_plan(state, &move):
-            return with_retreat(state, move)
+            return move
         if not self.begin(state):
             return Policy.choose(self, state, rng)
         if self.keeps_plans and state.turn.phase != PLACING:
@@ -203,7 +203,9 @@ cdef class Engine(Policy):
                 best = blurred
                 chosen = candidate
         self.tree.plan, self.tree.plan_step = chosen.plan, 1
-        return chosen.move if self.exact else with_retreat(state, chosen.move)
+        if self.exact or self.keeps_plans:
+            return chosen.move
+        return with_retreat(state, chosen.move)
 
     def analyse(self, Game game not None, extra_moves=()):
         """Returns (chances by seat, plan, alternatives, depth, nodes).

@@ -33,8 +33,7 @@ cdef struct SearchParams:
     int bucket_cost  # the same, for a bucket within its side
     double negligible  # at the least depth, a side of a battle this unlikely is left out
 
-    double early_progress  # the share of a value that is for holding more
-    double late_progress  # what is added to that by the round limit
+    double progress  # the share of a value that is for holding more
     double patient_rounds  # after these, destroying the others' armies gains in worth
     double impatience_a_round
 

@@ -25,8 +25,7 @@ PARAMS = {
     "side_cost": (9, 0, 100),
     "bucket_cost": (4, 0, 100),
     "negligible": (0.006, 0, 0.25),
-    "early_progress": (0.005, 0, 0.5),
-    "late_progress": (0.3, 0, 0.5),
+    "progress": (0.005, 0, 0.5),
     "patient_rounds": (90.0, 0, 1000000),
     "impatience_a_round": (0.06, 0, 12),
 }

@@ -1,7 +1,7 @@
 from libc.stdint cimport int64_t, uint64_t
 
 from searchrisk._core.eval.evaluator cimport Evaluator
-from searchrisk._core.eval.features.observer cimport Observer
+from searchrisk._core.eval.features.measures cimport Observer
 from searchrisk._core.game.rules cimport TRADE, Move
 from searchrisk._core.game.state cimport State
 from searchrisk._core.routes.plans cimport Plan

@@ -63,12 +63,10 @@ cdef class TurnSearch(Tree):
 
     cdef double judge(self) noexcept nogil:
         cdef double[<int>MAX_PLAYERS] chances
-        # In a reply, each player counts on outplaying the others. Minimax needs one judge for all.
-        cdef int seat = self.engine_seat if self.state.board.players == 2 else self.hero
         if is_half_placed_duel(self.state):
-            chances_after_setup(self.evaluator, &self.observer, self.state, seat, chances)
+            chances_after_setup(self.evaluator, &self.observer, self.state, self.hero, chances)
         else:
-            self.evaluator.win_chances(&self.observer, self.state, seat, chances)
+            self.evaluator.win_chances(&self.observer, self.state, self.hero, chances)
         return utility_of(&self.utility, self.state, self.hero, chances[self.hero])
 
     cdef int find_outcomes(self, Move move, int depth) noexcept nogil:

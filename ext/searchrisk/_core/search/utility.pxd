@@ -28,11 +28,8 @@ cdef inline double rival_armies(const State* state, int player) noexcept nogil:
 cdef inline void set_utility(
     Utility* utility, const SearchParams* params, const State* root
 ) noexcept nogil:
-    cdef double lateness = <double>root.turn.round / root.board.rules.round_limit
     cdef int seat
-    utility.progress_weight = (
-        params.early_progress + params.late_progress * min(lateness * lateness, 1)
-    )
+    utility.progress_weight = params.progress
     utility.impatience = min(
         (root.turn.round - params.patient_rounds) * params.impatience_a_round, 12
     )

@@ -5,7 +5,8 @@ from libc.string cimport memcmp, memset
 
 from searchrisk._core.base.rng cimport Rng, random_below
 from searchrisk._core.eval.features.inputs cimport PLAYER_FEATURES, Features
-from searchrisk._core.eval.features.observer cimport Observer, observe, start_observer
+from searchrisk._core.eval.features.measures cimport Observer
+from searchrisk._core.eval.features.observer cimport observe, start_observer
 from searchrisk._core.game.board cimport (
     MAX_ARMIES,
     MAX_PLAYERS,

@@ -1,154 +1,195 @@
-"""Turns a played game into training samples: features, and TD(lambda) targets."""
+"""Turns a played game into training samples: features, and TD(lambda) targets without the luck."""
 
+cimport cython
 from libc.math cimport pow
-from libc.stdlib cimport free, malloc
+from libc.stdlib cimport free, realloc
+from libc.string cimport memcpy, memset
 
 from searchrisk._core.base.rng cimport Rng, random_fraction
 from searchrisk._core.eval.evaluator cimport Evaluator
-from searchrisk._core.eval.features.inputs cimport (
-    HAS_ENGINE,
-    IS_ENGINE,
-    PLAYER_FEATURES,
-    TABLE_FEATURES,
-    Features,
-)
-from searchrisk._core.eval.features.observer cimport Observer, observe, start_observer
-from searchrisk._core.game.board cimport MAX_PLAYERS, NOBODY
+from searchrisk._core.eval.features.inputs cimport PLAYER_FEATURES, TABLE_FEATURES, Features
+from searchrisk._core.eval.features.observer cimport observe
+from searchrisk._core.eval.luck cimport LuckMeter
+from searchrisk._core.game.board cimport MAX_CARDS, MAX_PLAYERS, NOBODY
 from searchrisk._core.game.cards cimport hide_secrets
 from searchrisk._core.game.game cimport Game, snapshot
-from searchrisk._core.game.rules cimport Luck, Move, Undo, do_move
-from searchrisk._core.game.state cimport OVER, PLACING, State, copy_state
+from searchrisk._core.game.rules cimport ATTACK, Luck, Move
+from searchrisk._core.game.state cimport (
+    ATTACKING,
+    OVER,
+    PLACING,
+    UNKNOWN,
+    Card,
+    Mission,
+    State,
+    Turn,
+)
 
 from searchrisk._core.game.board import within
 
-cdef enum:
-    KNOWING = 0  # which seat is the engine's, as in play
-    IMPARTIAL = 1  # as in reported chances
-
-# The search compares positions in which the engine has just moved, so those are kept more often.
-cdef double OWN_TURN_WEIGHT = 3
+# Whose eyes a turn's start is seen with. The search judges it as the player who has just moved, an
+# answer as the one who is to move, and the targets and rollouts with every secret showing.
+cdef double LAST_MOVERS_VIEW = 0.6, MOVERS_VIEW = 0.15
+cdef double DRAFT_SHARE = 0.4  # of a draft's many like steps, those that are kept
+cdef double MID_TURN_SHARE = 0.05  # of the positions before a battle, from which luck is measured
 
 
 cdef struct Moment:
     Features features
-    double chances[2][<int>MAX_PLAYERS]  # by view and seat: first the estimate, then the target
-    double weight
+    bint is_kept
+    bint starts_turn
+    double chances[<int>MAX_PLAYERS]  # by seat: first the estimate, then the target
+    double luck[<int>MAX_PLAYERS]  # since the moment before
 
 
-cdef void describe(
-    Moment* moment, Evaluator evaluator, Observer* observer, State* seen, int engine
-) noexcept:
-    cdef Features* features = &moment.features
-    cdef Features impartial
-    cdef int row
-    hide_secrets(seen, engine)
-    start_observer(observer, seen)
-    observe(observer, seen, engine, features)
-    evaluator.chances_from(features, 1, moment.chances[KNOWING])
-    impartial = features[0]
-    impartial.table[<int>HAS_ENGINE] = 0
-    for row in range(features.count):
-        impartial.players[row][<int>IS_ENGINE] = 0
-    evaluator.chances_from(&impartial, 1, moment.chances[IMPARTIAL])
-    moment.weight = OWN_TURN_WEIGHT if features.seats[features.count - 1] == engine else 1
-    if seen.territory_count[engine] == 0 or seen.turn.phase < PLACING:
-        moment.weight /= 3
+@cython.final
+cdef class Replay:
+    cdef Game game
+    cdef LuckMeter meter
+    cdef Rng rng
+    cdef Moment* moments
+    cdef int count, capacity
 
+    def __dealloc__(self):
+        free(self.moments)
 
-cdef void find_targets(
-    Moment* moments, int count, const State* end, int engine, double decay
-) noexcept:
-    """A target is a mix of later estimates and the result; their weight decays round by round."""
-    cdef double[<int>MAX_PLAYERS] target
-    cdef double estimate, keep, total
-    cdef int view, index, seat
-    for view in range(2):
-        for seat in range(<int>MAX_PLAYERS):
-            target[seat] = moments[count - 1].chances[view][seat]
-            if end.turn.winner != NOBODY:
-                target[seat] = seat == end.turn.winner
-            elif end.turn.phase == OVER and view == KNOWING and seat == engine:
-                target[seat] *= 1e-3  # to the engine, a game that never ends is a loss
-        for index in range(count - 1, -1, -1):
-            keep = pow(decay, 1.0 / moments[index].features.count)
-            total = 0
-            for seat in range(<int>MAX_PLAYERS):
-                total += target[seat]
-            for seat in range(<int>MAX_PLAYERS):
-                estimate = moments[index].chances[view][seat]
-                moments[index].chances[view][seat] = target[seat] / total
-                target[seat] = keep * target[seat] / total + (1 - keep) * estimate
+    cdef Moment* add_moment(self, bint starts_turn) except NULL:
+        cdef void* larger
+        if self.count == self.capacity:
+            larger = realloc(self.moments, (2 * self.capacity + 64) * sizeof(Moment))
+            if larger == NULL:
+                raise MemoryError
+            self.moments, self.capacity = <Moment*>larger, 2 * self.capacity + 64
+        cdef Moment* moment = &self.moments[self.count]
+        self.count += 1
+        moment.starts_turn = moment.is_kept = starts_turn
+        memcpy(moment.luck, self.meter.luck, sizeof(moment.luck))
+        memset(self.meter.luck, 0, sizeof(moment.luck))
+        return moment
 
+    cdef int note_turn(self, int last_mover, unsigned long long last_hand) except -1:
+        """`last_hand` is that player's, before the card that their turn earned."""
+        cdef State* state = self.game.state
+        cdef Moment* moment = self.add_moment(True)
+        cdef Turn turn = state.turn
+        cdef Card[<int>MAX_CARDS] cards = state.cards
+        cdef Mission[<int>MAX_PLAYERS] missions = state.missions
+        cdef double view = random_fraction(&self.rng)
+        cdef int slot
+        self.meter.chances(moment.chances)
+        moment.is_kept = turn.phase >= PLACING or random_fraction(&self.rng) < DRAFT_SHARE
+        if view < LAST_MOVERS_VIEW:
+            hide_secrets(state, last_mover)
+            for slot in range(<int>MAX_CARDS):
+                if (turn.hands[last_mover] & ~last_hand) >> slot & 1:
+                    state.cards[slot].kind = UNKNOWN
+        elif view < LAST_MOVERS_VIEW + MOVERS_VIEW:
+            hide_secrets(state, turn.mover)
+        observe(&self.meter.observer, state, self.meter.engine, &moment.features)
+        state.turn, state.cards, state.missions = turn, cards, missions
+        return 0
 
-cdef tuple pick_samples(const Moment* moments, int count, int most, Rng* rng):
-    cdef const Features* features
-    cdef double total = 0
-    cdef float[2] targets
-    cdef int index, row, view
-    counts, tables, rows, row_targets = bytearray(), bytearray(), bytearray(), bytearray()
-    for index in range(count):
-        total += moments[index].weight
-    for index in range(count):
-        features = &moments[index].features
-        if random_fraction(rng) * total >= most * moments[index].weight:
-            continue
-        counts.append(features.count)
-        tables += (<const char*>features.table)[:TABLE_FEATURES * sizeof(float)]
-        rows += (<const char*>features.players)[:features.count * PLAYER_FEATURES * sizeof(float)]
-        for row in range(features.count):
-            for view in range(2):
-                targets[view] = moments[index].chances[view][features.seats[row]]
-            row_targets += (<const char*>targets)[:sizeof(targets)]
-    return counts, tables, rows, row_targets
+    cdef int note_battle(self) except -1:
+        cdef State* state = self.game.state
+        cdef Moment* moment = self.add_moment(False)
+        moment.is_kept, state.turn.phase = True, PLACING
+        observe(&self.meter.observer, state, self.meter.engine, &moment.features)
+        state.turn.phase = ATTACKING
+        return 0
 
-
-def draw_samples(
-    Game start not None, list log, int engine, Evaluator evaluator not None, double decay,
-    int most, Rng seed,
-):
-    """About `most` of the game's turn starts, as the seat `engine` saw them.
-
-    `log` is as Playout.log gives it; a Game in it is the same position with cards turned up.
-    Returns four buffers: per sample its number of players (uint8) and its table features, and per
-    player a row of features and the two targets (float32).
-    """
-    cdef Game game = snapshot(start.packed, start.state)
-    cdef Game seen = snapshot(start.packed, start.state)
-    cdef State* state = game.state
-    cdef Observer* observer = <Observer*>malloc(sizeof(Observer))
-    cdef Moment* moments = <Moment*>malloc((len(log) + 1) * sizeof(Moment))
-    cdef int count = 0, mover = -1, serial = -1
-    cdef bint drafting = False
-    cdef Move move
-    cdef Luck luck
-    cdef Undo undo
-    try:
-        within("seat", engine, 0, state.board.players - 1)
-        if observer == NULL or moments == NULL:
-            raise MemoryError
+    cdef int play(self, list log) except -1:
+        cdef State* state = self.game.state
+        cdef int mover = state.turn.mover, serial = -1
+        cdef unsigned long long hand = state.turn.hands[mover]
+        cdef bint drafting = False
+        cdef Move move
+        cdef Luck luck
         for entry in log:
             if isinstance(entry, Game):
-                if (<Game>entry).packed is not start.packed:
+                if (<Game>entry).packed is not self.game.packed:
                     raise ValueError("the log holds a position of another game")
-                copy_state(state, (<Game>entry).state)
+                state.turn, state.cards = (<Game>entry).state.turn, (<Game>entry).state.cards
                 continue
             played, (stack, defenders, card) = entry
-            move = game.legal(played)
+            move = self.game.legal(played)
             if (
                 state.turn.mover != mover
                 or state.turn.serial != serial
                 or (state.turn.phase < PLACING) != drafting
             ):
+                self.note_turn(mover, hand)
                 mover, serial = state.turn.mover, state.turn.serial
                 drafting = state.turn.phase < PLACING
-                copy_state(seen.state, state)
-                describe(&moments[count], evaluator, observer, seen.state, engine)
-                count += 1
-            luck = game.possible_luck(move, stack, defenders, card)
-            do_move(state, move, &luck, &undo)
-        if count:
-            find_targets(moments, count, state, engine, decay)
-        return pick_samples(moments, count, most, &seed)
-    finally:
-        free(observer)
-        free(moments)
+            if move.kind == ATTACK and state.turn.phase == ATTACKING:
+                if random_fraction(&self.rng) < MID_TURN_SHARE:
+                    self.note_battle()
+            hand, luck = state.turn.hands[mover], self.game.possible_luck(
+                move, stack, defenders, card
+            )
+            self.meter.play(move, &luck)
+        return 0
+
+    cdef int find_targets(self, double decay, double luck_taken) except -1:
+        """A target mixes later estimates and the result; their weight decays round by round."""
+        cdef double[<int>MAX_PLAYERS] target
+        cdef double keep, estimate
+        cdef Moment* moment
+        cdef int index, seat
+        if self.game.state.turn.phase == OVER:
+            self.meter.chances(target)
+        else:
+            self.meter.chances_in_turn(target)
+        for seat in range(<int>MAX_PLAYERS):
+            target[seat] -= luck_taken * self.meter.luck[seat]
+        for index in range(self.count - 1, -1, -1):
+            moment = &self.moments[index]
+            keep = pow(decay, 1.0 / moment.features.count) if moment.starts_turn else 1
+            for seat in range(<int>MAX_PLAYERS):
+                estimate = moment.chances[seat] if moment.starts_turn else 0
+                moment.chances[seat] = target[seat]
+                target[seat] = (
+                    keep * target[seat] + (1 - keep) * estimate - luck_taken * moment.luck[seat]
+                )
+        return 0
+
+    cdef tuple samples(self, int most):
+        cdef const Features* features
+        cdef float target
+        cdef int index, row
+        counts, tables, rows, targets = bytearray(), bytearray(), bytearray(), bytearray()
+        for index in range(self.count):
+            features = &self.moments[index].features
+            if not self.moments[index].is_kept or random_fraction(&self.rng) * self.count >= most:
+                continue
+            counts.append(features.count)
+            tables += (<const char*>features.table)[:TABLE_FEATURES * sizeof(float)]
+            rows += (<const char*>features.players)[
+                :features.count * PLAYER_FEATURES * sizeof(float)
+            ]
+            for row in range(features.count):
+                target = self.moments[index].chances[features.seats[row]]
+                targets += (<const char*>&target)[:sizeof(float)]
+        return counts, tables, rows, targets
+
+
+def draw_samples(
+    Game start not None, list log, engine, Evaluator evaluator not None, double decay, int most,
+    Rng seed, double luck_taken=1,
+):
+    """At most about `most` of the game's turn starts, and a few positions within its turns.
+
+    `engine` is the seat of the one engine among other players, or None in a game of equals.
+    `log` is as Playout.log gives it; a Game in it is the same position with cards turned up.
+    Returns four buffers: per sample its number of players (uint8) and its table features, and per
+    player a row of features and the target (float32).
+    """
+    cdef Replay replay = Replay()
+    replay.game, replay.rng = snapshot(start.packed, start.state), seed
+    replay.meter = LuckMeter(evaluator)
+    replay.meter.follow(
+        replay.game.state,
+        NOBODY if engine is None else within("seat", engine, 0, start.state.board.players - 1),
+    )
+    replay.play(log)
+    replay.find_targets(decay, luck_taken)
+    return replay.samples(most)

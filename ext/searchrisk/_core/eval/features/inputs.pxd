@@ -65,7 +65,7 @@ cpdef enum PlayerFeature:
     MUST_TRADE
     DUE_SET  # the worth of the set that it will be forced to trade, less for each turn until then
     MAIN_STACK
-    ROAMING  # how much of that stack would be left, on average, at a hostile territory
+    ROAMING  # what is left, on average, of its best stack for each hostile territory
     KILL_PRICE  # the new armies that the best placed rival needs to kill it
     MEAN_KILL_PRICE
     TOUGHNESS  # the same, if the rivals' main stacks were busy
@@ -84,6 +84,26 @@ cpdef enum PlayerFeature:
     HUNTS_PLAYER  # these three are the kind of its mission, if that can be seen
     SEEKS_CONTINENTS
     SEEKS_LAND
+    SECOND_STACK
+    MOVES_LAST
+    TWO_CARDS  # or more
+    THREE_CARDS
+    FOUR_CARDS
+    LAND_LEAD  # in territories, against whoever else has most
+    LATE_LEAD  # the same, as the round limit nears
+    CHEAPEST_CONQUEST
+    LAND_IN_REACH  # the others' territories that it could take next turn, each on its own
+    ARMIES_IN_REACH  # and the armies on them
+    LAND_IN_DANGER  # its own that the best placed rival could take
+    ARMIES_IN_DANGER
+    ARMIES_IN_DANGER_NEXT  # from the next to move
+    BONUS_IN_MARCH  # of continents not held, times the chance of taking them from afar
+    BEST_BONUS_IN_MARCH
+    CAPITAL_DANGER  # the best chance that a rival has of taking it
+    CAPITALS_HELD
+    HIDDEN_FINISH  # if its mission is unknown, the mean chance of completing one next turn
+    HUNTED  # how near to killing it a rival is whose known mission that is
+    LOG_TERRITORIES
     PLAYER_FEATURES
 
 
@@ -106,6 +126,11 @@ cpdef enum TableFeature:
     MAP_SIZE
     DRAFTING
     HAS_ENGINE
+    LATENESS  # 1 in the last round, and 0 long before
+    STRONG_CAPITALS
+    THREE_PLAYERS
+    LOG_SET_WORTH
+    MID_TURN  # the next to move has placed, and may go on attacking
     TABLE_FEATURES
 
 

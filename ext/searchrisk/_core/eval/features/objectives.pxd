@@ -1,7 +1,7 @@
-# What each player stands to gain and lose: continents, kills and the goal.
+# Each player's claim on each continent.
 
+from searchrisk._core.base.vectors cimport Lanes
 from searchrisk._core.eval.features.borders cimport Borders
-from searchrisk._core.eval.features.marches cimport Marches
 from searchrisk._core.game.board cimport MAX_CONTINENTS, MAX_PLAYERS
 from searchrisk._core.game.state cimport State
 
@@ -10,7 +10,8 @@ cdef struct Claims:  # on one continent, by player
     float by_land[MAX_PLAYERS]  # its bonus, discounted for the territories still to take
     float by_force[MAX_PLAYERS]  # its bonus, discounted for the armies still to beat
     float shortfall[MAX_PLAYERS]  # armies lacking to take all of it
-    float per_spread[MAX_PLAYERS]  # how fast the chance of that grows with each army; 0 if held
+    Lanes cost  # of all that is not its own
+    Lanes per_spread  # how fast the chance of that grows with each army; 0 if held
     float quality  # its bonus for each gate to guard
     int holder  # or NOBODY
     float hold_chance  # against the usual push on every gate
@@ -22,14 +23,4 @@ cdef struct Objectives:
     Claims claims[MAX_CONTINENTS]
 
 
-cdef struct GoalDistance:
-    float progress  # from 0 to 1
-    float cost  # armies that reaching the goal would use up
-    float shortfall  # how many of them are not there yet; negative with some to spare
-
-
 cdef void update_claims(Objectives* objectives, Borders* borders, const State* state) noexcept nogil
-cdef GoalDistance goal_distance(
-    const Objectives* objectives, const Borders* borders, const Marches* marches, const State* state,
-    int player,
-) noexcept nogil

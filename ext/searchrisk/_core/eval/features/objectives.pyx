@@ -1,12 +1,11 @@
 # distutils: extra_compile_args = -ffinite-math-only -fno-signed-zeros -fsingle-precision-constant
-"""Estimates of what continents and the goal would cost, from a survey."""
+"""Estimates of what each continent would cost to take, and how well it is held."""
 
-from libc.stdint cimport int16_t
+from libc.stdint cimport int16_t, int64_t
 from libc.string cimport memcpy
 
 from searchrisk._core.eval.features.borders cimport (
     CERTAIN,
-    FRONT_ARMIES,
     LOSS_CHANCE,
     REGION_WORDS,
     USUAL_PUSH,
@@ -14,32 +13,17 @@ from searchrisk._core.eval.features.borders cimport (
     Site,
 )
 from searchrisk._core.game.board cimport (
-    CAPITALS,
     MAX_ARMIES,
     NOBODY,
     OWNERS,
-    TERRITORY_COUNT,
-    WORLD,
     Board,
     continent_size,
     flip_bit,
-    is_contender,
     lowest_bit,
 )
-from searchrisk._core.game.goals cimport count_garrisons, mission_in_force
-from searchrisk._core.game.sides cimport are_foes, is_hostile
-from searchrisk._core.game.state cimport (
-    DESTROY,
-    HOLD_CONTINENTS,
-    HOLD_TERRITORIES,
-    Mission,
-    Territory,
-    held_in,
-)
-from searchrisk._core.routes.costs cimport conquest_cost, cost_to_take, kill_cost
+from searchrisk._core.routes.costs cimport conquest_cost
 
 cdef float DETOUR = 4  # armies spent on the way to a place that one does not border
-cdef float DISTANT_HELP = 0.4  # how much armies on other fronts count towards an objective
 
 
 cdef inline int weakest_outpost(const Borders* borders, const Board* board, int gate) noexcept nogil:
@@ -55,7 +39,7 @@ cdef inline int weakest_outpost(const Borders* borders, const Board* board, int 
 cdef inline void judge_gates(
     Claims* claims, const Borders* borders, const Board* board, int continent
 ) noexcept nogil:
-    cdef int worst = -1
+    cdef int64_t worst = -1, weakness
     cdef int member, loss, index, outpost
     cdef const Site* site
     claims.hold_chance, claims.weakest_gate, claims.thinnest_wall = 1, -1, MAX_ARMIES
@@ -70,8 +54,11 @@ cdef inline void judge_gates(
         claims.thinnest_wall = min(claims.thinnest_wall, site.armies + outpost)
         loss = site.tally[<int>LOSS_CHANCE]
         claims.hold_chance *= 1 - loss * <float>(1.0 / CERTAIN)
-        if site.threat >= 0 and loss > worst:
-            worst, claims.weakest_gate = loss, index
+        # Ties go by all that is read from the gate, and never by the order of the territories.
+        weakness = ((<int64_t>loss << 22) + MAX_ARMIES + site.threat - site.armies) << 21
+        weakness = (weakness + site.armies) << 6 | site.menace << 3 | site.battle
+        if site.threat >= 0 and weakness > worst:
+            worst, claims.weakest_gate = weakness, index
 
 
 cdef inline void judge_claims(
@@ -86,7 +73,7 @@ cdef inline void judge_claims(
     cdef float per_army = conquest_cost(state, 1, 0), per_conquest = conquest_cost(state, 0, 1)
     cdef float all_armies = 0
     cdef float held, land, force, cost, lead
-    cdef float[<int>MAX_PLAYERS] by_land, by_force, shortfall, per_spread
+    cdef float[<int>MAX_PLAYERS] by_land, by_force, shortfall, costs, per_spread
     cdef int player
     claims.holder = NOBODY
     for player in range(board.players):
@@ -100,6 +87,7 @@ cdef inline void judge_claims(
         force = region.armies[player] - held + <float>0.7 * region.outside[player]
         cost = per_army * (all_armies - region.armies[player]) + per_conquest * (size - held)
         shortfall[player] = cost - force + DETOUR * (held + region.outside[player] == 0)
+        costs[player] = cost
         per_spread[player] = (held < size) / (6 + <float>0.8 * cost)
         force += USUAL_PUSH * min(held, <float>1)
         lead = force / (force + cost + <float>1e-3)
@@ -108,7 +96,8 @@ cdef inline void judge_claims(
     memcpy(claims.by_land, by_land, sizeof(by_land))
     memcpy(claims.by_force, by_force, sizeof(by_force))
     memcpy(claims.shortfall, shortfall, sizeof(shortfall))
-    memcpy(claims.per_spread, per_spread, sizeof(per_spread))
+    memcpy(claims.cost.of, costs, sizeof(costs))
+    memcpy(claims.per_spread.of, per_spread, sizeof(per_spread))
     claims.quality = <float>4 / ((1 + board.gates[continent]) * (2 + <float>0.25 * size))
     if claims.holder != NOBODY:
         judge_gates(claims, borders, board, continent)
@@ -121,116 +110,3 @@ cdef void update_claims(Objectives* objectives, Borders* borders, const State* s
             continent = word << 6 | lowest_bit(borders.stale_regions[word])
             flip_bit(borders.stale_regions, continent)
             judge_claims(&objectives.claims[continent], borders, state, continent)
-
-
-cdef inline float with_distant_help(
-    const Borders* borders, int player, float cost, float shortfall
-) noexcept nogil:
-    cdef float front = borders.tally[player][<int>FRONT_ARMIES]
-    return max(cost - front, shortfall - DISTANT_HELP * max(front - cost + shortfall, <float>0))
-
-
-cdef inline GoalDistance conquest_distance(
-    const Borders* borders, const State* state, int player, int held, int wanted, bint everyone
-) noexcept nogil:
-    """For holding `wanted` territories, or else for beating every opponent."""
-    cdef float armies = 0, territories = 0, missing, usual, cost
-    cdef int other
-    for other in range(state.board.players):
-        if are_foes(state.board, player, other) and (is_contender(state.board, other) or not everyone):
-            armies += state.army_count[other]
-            territories += state.territory_count[other]
-    missing = territories if everyone else max(wanted - held, 1)
-    if not everyone:
-        # An attacker who needs only some territories passes the large stacks by.
-        usual = armies / max(territories, <float>1)
-        usual -= max(usual - <float>1.5, <float>0) * max(1 - missing / max(territories, 1), 0)
-        armies = missing * usual
-    cost = conquest_cost(state, armies, missing)
-    return GoalDistance(
-        held / max(held + missing, <float>1),
-        cost,
-        cost - <float>0.75 * borders.tally[player][<int>FRONT_ARMIES],
-    )
-
-
-cdef inline GoalDistance capitals_distance(
-    const Borders* borders, const State* state, int player
-) noexcept nogil:
-    cdef const Board* board = state.board
-    cdef float cost = 0, shortfall = 0, price
-    cdef int capitals = 0, held = 0
-    cdef int other, capital, edge, stack
-    cdef const Territory* territory
-    for other in range(board.players):
-        capital = state.turn.capitals[other]
-        if capital < 0:
-            continue
-        capitals += 1
-        territory = &state.territories[capital]
-        if not is_hostile(state, player, capital):
-            held += 1
-            continue
-        price = cost_to_take(state, capital)
-        stack = 0
-        for edge in range(board.entries.start[capital], board.entries.start[capital + 1]):
-            territory = &state.territories[board.entries.items[edge]]
-            stack = max(stack, territory.armies if territory.owner == player else 0)
-        if stack == 0:
-            price += DETOUR
-        cost += price
-        shortfall += max(price + 1 - stack, <float>0)
-    if capitals < 2:
-        return conquest_distance(borders, state, player, state.territory_count[player], 0, True)
-    return GoalDistance(
-        <float>held / capitals, cost, with_distant_help(borders, player, cost, shortfall)
-    )
-
-
-cdef inline GoalDistance continents_distance(
-    const Objectives* objectives, const Borders* borders, const State* state, int player, Mission task
-) noexcept nogil:
-    cdef int[2] continents = [task.first, task.second]
-    cdef float cost = 0, shortfall = 0, hostile
-    cdef int held = 0, size = 0
-    cdef int continent, other, missing
-    for continent in continents:
-        held += held_in(state, continent, player)
-        size += continent_size(state.board, continent)
-        missing = continent_size(state.board, continent) - held_in(state, continent, player)
-        hostile = -borders.regions[continent].armies[player]
-        for other in range(state.board.players):
-            hostile += borders.regions[continent].armies[other]
-        cost += conquest_cost(state, hostile, missing)
-        shortfall += max(objectives.claims[continent].shortfall[player], <float>0)
-    return GoalDistance(
-        <float>held / max(size, 1), cost, with_distant_help(borders, player, cost, shortfall)
-    )
-
-
-cdef GoalDistance goal_distance(
-    const Objectives* objectives, const Borders* borders, const Marches* marches, const State* state,
-    int player,
-) noexcept nogil:
-    """A mission that cannot be seen is taken to be the one for territories."""
-    cdef int goal = state.board.rules.goal
-    cdef int held = state.territory_count[player]
-    cdef int wanted = state.board.rules.goal_territories
-    cdef Mission mission
-    if goal == WORLD or goal == TERRITORY_COUNT:
-        return conquest_distance(borders, state, player, held, wanted, goal == WORLD)
-    if goal == CAPITALS:
-        return capitals_distance(borders, state, player)
-    mission = mission_in_force(state, player)
-    if mission.kind == HOLD_CONTINENTS:
-        return continents_distance(objectives, borders, state, player, mission)
-    if mission.kind == DESTROY:
-        return GoalDistance(
-            held / <float>(held + 2 * state.territory_count[mission.first]),
-            kill_cost(state, mission.first),
-            marches.kill_price[mission.first].of[player],
-        )
-    if mission.kind == HOLD_TERRITORIES:
-        wanted = mission.first
-        held = (min(held, wanted) + count_garrisons(state, player, mission.second) + 1) // 2
-    return conquest_distance(borders, state, player, held, wanted, False)

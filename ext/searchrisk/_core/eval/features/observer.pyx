@@ -19,23 +19,20 @@ from searchrisk._core.eval.features.borders cimport (
     LOSS_CHANCE,
     SOFT_TARGETS,
     TIED_ARMIES,
+    Borders,
     Site,
     start_borders,
     update_borders,
 )
+from searchrisk._core.eval.features.finishes cimport describe_goals
+from searchrisk._core.eval.features.kill_prices cimport start_kill_prices, update_kill_prices
 from searchrisk._core.eval.features.marches cimport start_marches, update_marches
-from searchrisk._core.eval.features.objectives cimport (
-    Claims,
-    GoalDistance,
-    goal_distance,
-    update_claims,
-)
-from searchrisk._core.eval.features.threats cimport describe_kills, describe_raids
+from searchrisk._core.eval.features.objectives cimport Claims, update_claims
+from searchrisk._core.eval.features.raids cimport describe_raids
+from searchrisk._core.eval.features.threats cimport describe_kills
 from searchrisk._core.eval.features.turn_order cimport (
     Player,
     TurnOrder,
-    campaign_chance,
-    per_spread,
     reinforcement,
     seat_players,
 )
@@ -53,8 +50,7 @@ from searchrisk._core.game.board cimport (
     Rules,
 )
 from searchrisk._core.game.cards cimport FULL_HAND, usual_set_worth
-from searchrisk._core.game.goals cimport is_duel, mission_in_force
-from searchrisk._core.game.state cimport DESTROY, HOLD_CONTINENTS, HOLD_TERRITORIES, holds
+from searchrisk._core.game.goals cimport is_duel
 
 
 cdef inline void describe_table(
@@ -82,6 +78,13 @@ cdef inline void describe_table(
     out[<int>feature.MAP_SIZE] = min(quick_log(state.board.playable * <float>(1.0 / 42)), <float>1.5)
     out[<int>feature.DRAFTING] = order.drafting
     out[<int>feature.HAS_ENGINE] = engine != NOBODY
+    out[<int>feature.LATENESS] = order.lateness
+    out[<int>feature.STRONG_CAPITALS] = (
+        rules.goal == CAPITALS and rules.capital_battle != rules.battle
+    )
+    out[<int>feature.THREE_PLAYERS] = order.count == 3
+    out[<int>feature.LOG_SET_WORTH] = min(quick_log(1 + order.set_worth / 8), <float>3)
+    out[<int>feature.MID_TURN] = order.mid_turn
 
 
 cdef inline void describe_means(
@@ -90,10 +93,11 @@ cdef inline void describe_means(
     cdef const Player* player = &order.players[row]
     cdef float territories = state.territory_count[player.seat]
     cdef float per_player = <float>1 / order.count
-    cdef float rival_power = 0, rival_income = 0
-    cdef int other
+    cdef float rival_power = 0, rival_income = 0, lead
+    cdef int other, rival_land = 0
     for other in range(order.count):
         if other != row:
+            rival_land = max(rival_land, state.territory_count[order.players[other].seat])
             rival_power = max(rival_power, order.players[other].power)
             rival_income = max(rival_income, order.players[other].income)
     out[<int>feature.LOG_POWER] = quick_log(player.power * order.per_power)
@@ -115,6 +119,14 @@ cdef inline void describe_means(
     out[<int>feature.DUE_SET] = player.due_set * order.per_power * (1 - <float>0.15 * player.turns_to_due)
     out[<int>feature.WAIT] = <float>row / max(order.count - 1, 1)
     out[<int>feature.MOVES_NEXT] = row == 0
+    out[<int>feature.MOVES_LAST] = row == order.count - 1
+    out[<int>feature.TWO_CARDS] = player.cards >= 2
+    out[<int>feature.THREE_CARDS] = player.cards >= 3
+    out[<int>feature.FOUR_CARDS] = player.cards >= 4
+    lead = (territories - rival_land) * order.per_territory
+    out[<int>feature.LAND_LEAD] = lead
+    out[<int>feature.LATE_LEAD] = 3 * lead * order.lateness
+    out[<int>feature.LOG_TERRITORIES] = quick_log((territories + 1) * order.per_territory)
 
 
 cdef inline void describe_borders(
@@ -204,7 +216,7 @@ cdef inline void describe_continents(
         claims = &observer.objectives.claims[continent]
         bonus = max(state.board.bonus[continent], 0) * order.per_income
         for seat in range(<int>MAX_PLAYERS):
-            margin = (fresh[seat] - claims.shortfall[seat] + 2) * claims.per_spread[seat]
+            margin = (fresh[seat] - claims.shortfall[seat] + 2) * claims.per_spread.of[seat]
             in_reach[seat] += bonus * min(max(margin, <float>0), <float>1)
             by_land[seat] += claims.by_land[seat]
             by_force[seat] += claims.by_force[seat]
@@ -221,39 +233,10 @@ cdef inline void describe_continents(
         out[<int>feature.SECURE_BONUS_IN_ARMIES] = out[<int>feature.SECURE_BONUS] * growth
 
 
-cdef inline void describe_goal(
-    float* out, const TurnOrder* order, Observer* observer, const State* state, int row
-) noexcept nogil:
-    cdef const Player* player = &order.players[row]
-    cdef GoalDistance goal = goal_distance(
-        &observer.objectives, &observer.borders, &observer.marches, state, player.seat
-    )
-    cdef float force = max(goal.cost - goal.shortfall + reinforcement(order, player), <float>0)
-    cdef float finish = 0
-    cdef int mission = mission_in_force(state, player.seat).kind
-    cdef int capital = state.turn.capitals[player.seat]
-    cdef const Site* site
-    if not order.drafting and force + order.set_worth > <float>0.4 * goal.cost:
-        finish = campaign_chance(
-            player, player.fresh - goal.shortfall, order.set_worth, per_spread(goal.cost)
-        )
-    out[<int>feature.GOAL_PROGRESS] = goal.progress
-    out[<int>feature.GOAL_REACH] = 2 * force / (force + goal.cost + 1)
-    out[<int>feature.FINISH_CHANCE] = finish
-    out[<int>feature.FINISHES_NOW] = finish * finish * out[<int>feature.GOAL_REACH] if row == 0 else 0
-    out[<int>feature.HUNTS_PLAYER] = mission == DESTROY
-    out[<int>feature.SEEKS_CONTINENTS] = mission == HOLD_CONTINENTS
-    out[<int>feature.SEEKS_LAND] = mission == HOLD_TERRITORIES
-    out[<int>feature.CAPITAL_SAFETY] = out[<int>feature.CAPITAL_GARRISON] = 0
-    if capital >= 0 and holds(state, player.seat, capital):
-        site = &observer.borders.sites[capital]
-        out[<int>feature.CAPITAL_SAFETY] = 1 - site.tally[<int>LOSS_CHANCE] * <float>(0.7 / CERTAIN)
-        out[<int>feature.CAPITAL_GARRISON] = 2 * site.armies * order.per_power
-
-
 cdef void start_observer(Observer* observer, State* state) noexcept nogil:
     start_borders(&observer.borders, state)
     start_marches(&observer.marches, state.board)
+    start_kill_prices(&observer.prices)
 
 
 cdef void observe(Observer* observer, State* state, int engine, Features* features) noexcept nogil:
@@ -264,6 +247,7 @@ cdef void observe(Observer* observer, State* state, int engine, Features* featur
     update_borders(&observer.borders, state)
     update_claims(&observer.objectives, &observer.borders, state)
     update_marches(&observer.marches, &observer.borders, state)
+    update_kill_prices(&observer.prices, &observer.marches, &observer.borders, state)
     seat_players(&order, state)
     features.count = order.count
     describe_table(features.table, &order, state, engine)
@@ -272,10 +256,8 @@ cdef void observe(Observer* observer, State* state, int engine, Features* featur
         features.seats[row] = order.players[row].seat
         describe_means(out, &order, state, row)
         describe_borders(out, &order, &observer.borders, state, row)
-        describe_goal(out, &order, observer, state, row)
         out[<int>feature.IS_ENGINE] = order.players[row].seat == engine
     describe_continents(features, &order, observer, state)
-    describe_kills(features, &order, &observer.marches, state)
-    describe_raids(
-        features, &order, &observer.borders, &observer.marches, &observer.objectives, state
-    )
+    describe_kills(features, &order, observer, state)
+    describe_goals(features, &order, observer, state)
+    describe_raids(features, &order, observer, state)

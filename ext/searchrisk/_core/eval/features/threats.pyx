@@ -1,9 +1,8 @@
 # distutils: extra_compile_args = -ffinite-math-only -fno-signed-zeros -fsingle-precision-constant
-"""The features that foresee the coming round: who can kill whom, and whose continents can fall."""
+"""The features that foresee the coming round: who can kill whom."""
 
-from searchrisk._core.base.vectors cimport Lanes, Quad, four_of, quad_max, quad_min
 from searchrisk._core.eval.features cimport inputs as feature
-from searchrisk._core.eval.features.borders cimport Site
+from searchrisk._core.eval.features.kill_prices cimport KillPrices
 from searchrisk._core.eval.features.turn_order cimport (
     Player,
     beats,
@@ -11,7 +10,7 @@ from searchrisk._core.eval.features.turn_order cimport (
     per_spread,
     worth_after,
 )
-from searchrisk._core.game.board cimport MAX_PLAYERS, NOBODY, Board
+from searchrisk._core.game.board cimport MAX_PLAYERS
 from searchrisk._core.game.cards cimport FULL_HAND
 
 cdef float FAR = 1e12
@@ -21,7 +20,7 @@ cdef float UNLIKELY = 0.02  # a chain of kills is followed while its chance is h
 
 cdef struct Round:  # by row
     const TurnOrder* order
-    const Marches* marches
+    const KillPrices* prices
     float alive[<int>MAX_PLAYERS]  # the chance of that, after the turns looked at so far
     float scale[<int>MAX_PLAYERS]  # how fast the chance of killing it grows with each army
 
@@ -36,12 +35,12 @@ cdef inline void raise_to(float* row, int index, float value) noexcept nogil:
 
 cdef inline float price_now(const Round* round, int killer, int victim) noexcept nogil:
     cdef const TurnOrder* order = round.order
-    return round.marches.kill_price[order.players[victim].seat].of[order.players[killer].seat]
+    return round.prices.now[order.players[victim].seat].of[order.players[killer].seat]
 
 
 cdef inline float price_without_stack(const Round* round, int killer, int victim) noexcept nogil:
     cdef const TurnOrder* order = round.order
-    return round.marches.later_kill_price[order.players[victim].seat].of[order.players[killer].seat]
+    return round.prices.later[order.players[victim].seat].of[order.players[killer].seat]
 
 
 cdef inline float growth_before(const Round* round, int killer, int victim) noexcept nogil:
@@ -53,18 +52,15 @@ cdef inline int cards_at_stake(const Round* round, int killer, int victim) noexc
     return cards if victim > killer else cards + 1 - 3 * (cards >= FULL_HAND)
 
 
-cdef inline void begin_row(float* out, Round* round, const State* state, int row) noexcept nogil:
+cdef inline void begin_row(float* out, Round* round, int row) noexcept nogil:
     cdef const TurnOrder* order = round.order
     cdef const Player* player = &order.players[row]
-    cdef float hostile = state.board.playable + 1 - state.territory_count[player.seat]
     cdef int index
     for index in range(<int>feature.DEATH_RISK, <int>feature.KILL_CASH + 1):
         out[index] = 0
     for index in range(<int>feature.KILL_PRICE, <int>feature.FIRST_CHAIN + 1):
         out[index] = 0
     out[<int>feature.KILL_PRICE] = out[<int>feature.PREY_PRICE] = DEAREST
-    out[<int>feature.MAIN_STACK] = 2 * round.marches.main_stack.of[player.seat] * order.per_power
-    out[<int>feature.ROAMING] = 4 * round.marches.roaming.of[player.seat] * order.per_power / hostile
     round.alive[row], round.scale[row] = not order.drafting, per_spread(player.defense)
 
 
@@ -169,7 +165,7 @@ cdef void describe_chain(
 
 
 cdef void describe_kills(
-    Features* features, const TurnOrder* order, const Marches* marches, const State* state
+    Features* features, const TurnOrder* order, const Observer* observer, const State* state
 ) noexcept nogil:
     """Players take their chance of each kill in turn order, so the first one has the best."""
     cdef Round round
@@ -177,9 +173,9 @@ cdef void describe_kills(
     cdef float per_rival = <float>1 / max(order.count - 1, 1), no_kill = 1, no_chain = 1
     cdef float chance, appeal, best_appeal, best_chance
     cdef int killer, victim, best
-    round.order, round.marches = order, marches
+    round.order, round.prices = order, &observer.prices
     for killer in range(order.count):
-        begin_row(features.players[killer], &round, state, killer)
+        begin_row(features.players[killer], &round, killer)
     for killer in range(order.count):
         out = features.players[killer]
         out[<int>feature.BOUNTY_RISK] = (
@@ -199,52 +195,3 @@ cdef void describe_kills(
         out[<int>feature.FIRST_CHAIN] = no_chain * min(out[<int>feature.CHAIN_KILLS], <float>1)
         no_kill -= out[<int>feature.FIRST_KILL]
         no_chain -= out[<int>feature.FIRST_CHAIN]
-
-
-cdef inline Quad strikes_at(
-    const Borders* borders, const Marches* marches, const Board* board, int continent, int half
-) noexcept nogil:
-    """For four seats, the most armies left after breaking in, before any reinforcement."""
-    cdef const Site* site
-    cdef Quad strikes = four_of(-FAR), force
-    cdef int member, index
-    for member in range(board.members.start[continent], board.members.start[continent + 1]):
-        index = board.members.items[member]
-        site = &borders.sites[index]
-        force = quad_max(marches.arrival[index].halves[half] + 1, site.beside.halves[half])
-        force += FAR * quad_min(
-            site.beside.halves[half] + marches.arrival[index].halves[half] - 1, four_of(0)
-        )
-        strikes = quad_max(strikes, force - <float>(site.cost + 1))
-    return strikes
-
-
-cdef void describe_raids(
-    Features* features, const TurnOrder* order, const Borders* borders, const Marches* marches,
-    const Objectives* objectives, const State* state,
-) noexcept nogil:
-    cdef float[<int>MAX_PLAYERS] fresh, scale
-    cdef Lanes strikes
-    cdef const Player* player
-    cdef float bonus, chance, holds
-    cdef int continent, holder, row, half
-    for row in range(order.count):
-        player = &order.players[row]
-        features.players[row][<int>feature.BONUS_AT_RISK] = 0
-        features.players[row][<int>feature.RAID_REACH] = 0
-        fresh[row] = player.fresh + player.set_chance * player.next_set
-        scale[row] = per_spread(fresh[row] + marches.main_stack.of[player.seat] / 2)
-    for continent in range(state.board.continents):
-        holder = objectives.claims[continent].holder
-        if holder == NOBODY or order.rows[holder] < 0:
-            continue
-        holder, holds = order.rows[holder], 1
-        bonus = max(state.board.bonus[continent], 0) * order.per_income
-        for half in range((state.board.players + 3) >> 2):
-            strikes.halves[half] = strikes_at(borders, marches, state.board, continent, half)
-        for row in range(order.count):
-            if row != holder:
-                chance = beats(strikes.of[order.players[row].seat] + fresh[row] - 1, scale[row])
-                features.players[row][<int>feature.RAID_REACH] += bonus * chance
-                holds *= 1 - chance * (1 if row < holder else <float>0.3)
-        features.players[holder][<int>feature.BONUS_AT_RISK] += bonus * (1 - holds)

@@ -30,6 +30,8 @@ cdef struct TurnOrder:
     int rows[<int>MAX_PLAYERS]  # by seat; -1 for a player who is out or neutral
     int count
     bint drafting
+    bint mid_turn
+    float lateness
     float set_worth
     float per_power  # one over the mean
     float per_income

@@ -8,6 +8,7 @@ from searchrisk._core.game.state cimport PLACING
 from searchrisk._core.routes.costs cimport kill_cost
 
 cdef float EARLY_TRADE = 0.3  # the chance that a set is traded before it must be
+cdef float LATE_ROUNDS = 15  # the round limit is felt from so far off
 
 
 cdef inline void seat_player(
@@ -24,6 +25,8 @@ cdef inline void seat_player(
     elif is_mover and state.turn.phase == PLACING:
         player.fresh = state.turn.to_place
     player.set_chance = set_chance(state, seat, earned) if player.cards >= 3 else 0
+    if is_mover and order.mid_turn:
+        player.set_chance = 0
     player.hand_worth = player.cards * order.set_worth * <float>(1.0 / 3)
     player.defense = kill_cost(state, seat) + 1
     player.power = state.army_count[seat] + player.fresh + player.hand_worth
@@ -53,6 +56,12 @@ cdef void seat_players(TurnOrder* order, const State* state) noexcept nogil:
     cdef float power = 0, incomes = 0, armies = 0
     cdef Player* player
     order.drafting = state.turn.phase < PLACING
+    order.mid_turn = (
+        state.turn.phase == PLACING and state.turn.to_place == 0
+        and hand_size(state, seat) < FULL_HAND
+    )
+    cdef float left = max(state.board.rules.round_limit - state.turn.round, 0)
+    order.lateness = 2 * max(1 - left / LATE_ROUNDS, <float>0) / (2 + left)
     if order.drafting:
         seat = 0
     elif state.turn.phase != PLACING:

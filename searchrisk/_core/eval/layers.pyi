@@ -1,0 +1,2 @@
+BLOCK: int
+WIDEST: int

@@ -11,6 +11,7 @@ import click
 
 import searchrisk as sr
 from searchrisk.records import Record
+from searchrisk.reviews.results import FAULTS
 from searchrisk.search import Limits
 
 PASS = {"type": "end_attack"}
@@ -84,13 +85,33 @@ def check_blunders(bot: sr.Bot, opponent: sr.Bot, seeds: range) -> Iterator[str]
     yield f"  and its own player's faults in {first_of_own}"
 
 
+def check_agreement(bots: Sequence[sr.Bot], seeds: range) -> Iterator[str]:
+    """Of the turns in which either review finds a blunder, the lesser of their worst losses."""
+    lesser = []
+    for seed in seeds:
+        record, _ = play(bots, seed)
+        usual = sr.review(record)
+        losses = [worst_losses(each) for each in (usual, sr.review(record, nodes=2 * usual.nodes))]
+        for turn in set().union(*losses):
+            pair = [each.get(turn, 0) for each in losses]
+            lesser += [min(pair)] * (max(pair) >= FAULTS["blunder"])
+    both, mistakes = (sum(loss >= FAULTS[grade] for loss in lesser) for grade in list(FAULTS)[:2])
+    yield f"of {len(lesser)} blunders at either budget, both find {both}"
+    yield f"  and {mistakes} are at least a mistake in both"
+
+
+def worst_losses(review: sr.Review) -> dict[int, float]:
+    faults = sorted(review.decisions, key=lambda each: each.loss)
+    return {each.turn: each.loss for each in faults if each.grade in FAULTS}
+
+
 def check_time(bots: Sequence[sr.Bot], seeds: range) -> Iterator[str]:
     timings = []
     for seed in seeds:
         record, _ = play(bots, seed)
-        began = time.process_time()
+        began = time.perf_counter()
         sr.review(record).to_html()
-        timings.append((time.process_time() - began, len(record.steps)))
+        timings.append((time.perf_counter() - began, len(record.steps)))
     seconds, moves = max(timings)
     yield f"{len(bots)} players: the slowest of {len(seeds)} took {seconds:.1f} s ({moves:,} moves)"
 
@@ -99,7 +120,9 @@ def check_time(bots: Sequence[sr.Bot], seeds: range) -> Iterator[str]:
 @click.option("--games", default=100, type=click.IntRange(2), show_default=True)
 @click.option("--nodes", default=4000, show_default=True, help="The bots' limit a decision.")
 @click.option("--seed", default=0, show_default=True)
-@click.option("--only", type=click.Choice(["ranking", "four", "blunders", "time"]), multiple=True)
+@click.option(
+    "--only", type=click.Choice(["ranking", "four", "blunders", "agreement", "time"]), multiple=True
+)
 def main(games: int, nodes: int, seed: int, only: tuple[str, ...]) -> None:
     def bots(*names: str) -> list[sr.Bot]:
         return [sr.make_bot(name, Limits(nodes=nodes)) for name in names]
@@ -110,6 +133,7 @@ def main(games: int, nodes: int, seed: int, only: tuple[str, ...]) -> None:
         "ranking": check_ranking(bots("easy", "expert"), seeds),
         "four": check_ranking(bots("easy", *["expert"] * 3), seeds[: max(games // 4, 2)]),
         "blunders": check_blunders(*bots("expert", "expert"), seeds[: max(games // 4, 2)]),
+        "agreement": check_agreement(bots(*six), seeds[: max(games // 20, 1)]),
         "time": check_time(bots(*six), seeds[: max(games // 20, 1)]),
     }
     for name in only or checks:

@@ -12,6 +12,7 @@ import click
 
 import searchrisk as sr
 from searchrisk._core.players.engine import Engine
+from searchrisk._core.players.playout import Playout, Seats
 from searchrisk.benchmark import game_positions, measure, read_positions
 from searchrisk.evaluation import load_evaluator
 from searchrisk.maps.synthetic import random_map
@@ -48,34 +49,29 @@ def maps() -> None:
 
 
 def threads() -> None:
-    """Each position is searched to the depth that takes one thread 75,000 nodes."""
-    seconds = {1: 0.0, 2: 0.0}
-    for position in positions("played"):
-        probe = Engine().configure(load_evaluator(), nodes=75_000, replies=False)
-        *_, depth, _ = probe.analyse(position.game)
-        if 1 <= depth <= 12:
-            for count in seconds:
-                engine = Engine().configure(
-                    load_evaluator(), depth=depth, threads=count, replies=False
-                )
-                seconds[count] += min(timed(engine, position) for _ in range(2))
-    click.echo(
-        f"two threads: {seconds[1] / seconds[2]:.2f} times as fast, {seconds[1]:.1f} s for one"
-    )
+    """The usual second's worth of nodes, on each fourth position."""
+    sample = positions("played")[::4]
+    one, two = (measure(sample, Limits(nodes=600_000, threads=count)) for count in (1, 2))
+    click.echo(f"two threads: {two.nodes_per_second / one.nodes_per_second:.2f} times as fast")
 
 
-def timed(engine: Engine, position: sr.Position) -> float:
-    began = time.perf_counter()
-    engine.analyse(position.game)
-    return time.perf_counter() - began
+def self_play() -> None:
+    for nodes in (100, 250):
+        seats = Seats([Engine().configure(load_evaluator(), nodes=nodes, keeps_plans=True)] * 4)
+        began = time.process_time()
+        for seed in range(100):
+            Playout(sr.Position.new(4, seed=seed).game, seats, seed).run()
+        click.echo(
+            f"{nodes} nodes a turn: {100 / (time.process_time() - began):.1f} games a second"
+        )
 
 
 def pruning() -> None:
     def search(race: sr.Position, depth: int, **switches: bool) -> tuple[float, int, int]:
         judge = load_evaluator("handset")
         engine = Engine().configure(judge, depth=depth, nodes=PLAIN_NODES, exact=True, **switches)
-        *_, alternatives, reached, nodes = engine.analyse(race.game)
-        return alternatives[0][1], reached, nodes
+        found = engine.analyse(race.game)
+        return found["alternatives"][0][1], found["depth"], found["nodes"]
 
     totals = dict.fromkeys(("plain", "pruning", "table", "both"), 0)
     for race in positions("races"):
@@ -109,7 +105,7 @@ def punctuality() -> None:
 
 
 FIGURES: dict[str, Callable[[], None]] = {
-    figure.__name__: figure for figure in (speed, maps, threads, pruning, punctuality)
+    figure.__name__: figure for figure in (speed, maps, threads, self_play, pruning, punctuality)
 }
 
 

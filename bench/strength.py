@@ -2,13 +2,12 @@
 
 import itertools
 import random
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 import click
-import numpy as np
 
 import searchrisk as sr
 from searchrisk.arena.statistics import wilson_interval
@@ -74,53 +73,6 @@ class Bench:
     def learning(self) -> None:
         self.match("among five hand-set", [self.engine, *["expert:evaluator=handset"] * 5])
 
-    def search(self) -> None:
-        self.match("ten times the time", [f"expert:time={10 * self.time}", *["expert"] * 5])
-
-    def endings(self) -> None:
-        for cards in CARDS:
-            self.match(f"four experts, {cards}", [self.engine] * 4, rules={"cards": cards})
-
-    def calibration(self) -> None:
-        """Every player's reported chance, at turn starts of league games, against the results."""
-        chances, shares, won, turn = map(np.concatenate, zip(*self._forecasts(), strict=True))
-        for tenth in range(10):
-            within = np.minimum(chances * 10, 9).astype(int) == tenth
-            click.echo(
-                f"{tenth}0-{tenth + 1}0%: predicted {chances[within].mean():.1%}, "
-                f"won {won[within].mean():.1%} of {within.sum()}"
-            )
-
-        def share_loss(power: float) -> float:
-            odds = shares**power
-            return _log_loss(odds / np.bincount(turn, odds)[turn], won)
-
-        fitted = min(map(share_loss, np.arange(0.5, 6, 0.05)))
-        click.echo(f"log loss {_log_loss(chances, won):.3f}; from army share alone {fitted:.3f}")
-
-    def _forecasts(self) -> Iterator[tuple[np.ndarray, ...]]:
-        chance, turns = random.Random(self.seed), itertools.count()
-        bots = [sr.make_bot(f"fuzzy:{name}") for name in PERSONALITIES]
-        engine = sr.make_bot("expert:nodes=300")
-        for _ in range(self.games * 10):
-            players, seed = chance.choice((2, 3, 4, 6)), chance.getrandbits(32)
-            start = sr.Position.new(players, rules={"cards": chance.choice(CARDS)}, seed=seed)
-            table = chance.sample([engine, *chance.sample(bots, players - 1)], players)
-            seated = dict(zip(start.players, table, strict=True))
-            game = sr.play_game(start, seated, seed, keep_steps=True)
-            positions = sr.Record(start, steps=game.steps).positions()
-            starts = [
-                after
-                for before, after in itertools.pairwise(positions)
-                if before.to_move != after.to_move
-            ]
-            for position in chance.sample(starts, min(len(starts), 4) * bool(game.end.winner)):
-                armies = np.bincount(position.game.owners, position.game.armies, players)
-                found = sr.best_move(position, time=self.time).win_probability
-                won = np.array(position.players) == game.end.winner
-                columns = list(found.values()), armies, won, [next(turns)] * players
-                yield tuple(np.array(column)[armies > 0] for column in columns)
-
 
 def _report(label: str, results: list[sr.MatchResult]) -> None:
     wins, games = sum(each.wins[0] for each in results), sum(each.games for each in results)
@@ -129,10 +81,6 @@ def _report(label: str, results: list[sr.MatchResult]) -> None:
         f"{label}: {wins / games:.1%} of {games} games ({low:.1%} to {high:.1%}), "
         f"{sum(each.unfinished for each in results)} unfinished"
     )
-
-
-def _log_loss(chances: np.ndarray, won: np.ndarray) -> float:
-    return float(-np.log(np.maximum(chances[won], 1e-9)).mean())
 
 
 FIGURES: dict[str, Callable[[Bench], None]] = {

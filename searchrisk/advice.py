@@ -35,8 +35,8 @@ def best_move(
 ) -> Analysis:
     """Searches until the first limit is met; with none, for a second.
 
-    `evaluator` is 'handset' or a weights file. The moves in `compare` get a value as carefully
-    searched as the best move's. With `trusted=False`, `bot` may name no file or program.
+    `evaluator` is 'handset' or a weights file. The moves in `compare` are judged as carefully
+    as the best one. With `trusted=False`, `bot` may name no file or program.
     A bot's own chance comes from `seed` and what the mover can see, so the same call repeats.
     """
     seed = whole_number(seed, "seed", -(2**63), 2**64 - 1)
@@ -64,6 +64,6 @@ def _ask_bot(
         move = bot.move(seen)
     move = position.write_move(position.legal_move(move))
     analysis = analyse(position, Limits(depth=1, nodes=200), compare=[to_the_end(move)])
-    analysis.move, analysis.plan = move, [move]
+    analysis.move, analysis.plan, analysis.turns, analysis.threats = move, [move], [], []
     analysis.time = perf_counter() - began
     return analysis

@@ -1,6 +1,9 @@
 """Measures the search's speed, on positions from seeded games or from a file."""
 
+import json
 import os
+import random
+import re
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
@@ -64,3 +67,13 @@ def measure(
     if not results:
         raise InputError("positions: there are none")
     return Speed(len(results), sum(r.nodes for r in results), sum(r.time for r in results))
+
+
+def reordered(position: Position, seed: int) -> Position:
+    """The same position with its territories in another order, which is that of their names."""
+    board, chance = position.map, random.Random(seed)
+    names = [*board.territories, *(continent.name for continent in board.continents)]
+    numbers = dict(zip(names, chance.sample(range(1000, 10_000), len(names)), strict=True))
+    text = json.dumps(position.to_dict() | {"map": board.to_dict()})
+    whole_name = rf'(?<=[":])({"|".join(map(re.escape, names))})(?=")'
+    return Position.from_dict(json.loads(re.sub(whole_name, lambda at: f"T{numbers[at[1]]}", text)))

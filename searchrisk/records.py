@@ -11,6 +11,7 @@ from typing import Any
 
 import msgspec
 
+from searchrisk._core.game.game import Game
 from searchrisk._plumbing.decoding import (
     LARGEST_FILE,
     convert,
@@ -23,7 +24,9 @@ from searchrisk._plumbing.files import write_file
 from searchrisk._plumbing.names import quote
 from searchrisk.errors import InputError
 from searchrisk.positions import Move, Position
-from searchrisk.positions.position import respell, write_luck
+from searchrisk.positions.cards import CoreCard, read_card
+from searchrisk.positions.moves import CoreMove
+from searchrisk.positions.position import read_move, respell, write_luck
 from searchrisk.positions.reading import given_fields
 from searchrisk.rules import FIRST_PRESETS, PRESETS, load_rules
 
@@ -238,3 +241,12 @@ def steps_from_log(start: Position, log: Sequence[tuple[Any, Any]]) -> list[Step
         steps.append(Step(position.write_move(move), **write_luck(position, move, *luck)))
         position = Position(start.lineup, position.game.replay(move, *luck))
     return steps
+
+
+def core_step(
+    position: Position, step: Step
+) -> tuple[Game, CoreMove, tuple[int, int, CoreCard | None]]:
+    """The step as the core replays it, in a game where any cards that it trades are turned up."""
+    position, left = position.showing(step.move), step.result or {"from": 0, "to": 0}
+    card = read_card(position.map, step.card, "card") if step.card else None
+    return position.game, read_move(position, step.move), (left["from"], left["to"], card)

@@ -10,22 +10,22 @@ from typing import Annotated, Any
 import msgspec
 from msgspec import Meta
 
-from searchrisk._core.eval.evaluator import Evaluator
+from searchrisk._core.eval.luck import LuckMeter
 from searchrisk._core.players.engine import Engine
-from searchrisk._core.players.playout import Seats
 from searchrisk._plumbing.decoding import convert
 from searchrisk._plumbing.workers import Workers
 from searchrisk.errors import InputError
 from searchrisk.evaluation import EvaluatorSpec, load_evaluator
 from searchrisk.positions import Move, Position, checked_position, refuse_unknown_set
+from searchrisk.positions.moves import ATTACK
 from searchrisk.positions.position import read_move, with_game
 from searchrisk.rules import PositiveCount
 from searchrisk.search import Limits, analyse
 
 USUAL_GAMES, USUAL_ROUNDS, USUAL_CANDIDATES = 400, 3, 4
 GAMES_A_BATCH = 10
-NODES_A_TURN = 1000
-SHORTLIST = Limits(nodes=200_000)
+NODES_A_TURN = 500
+SHORTLIST_NODES = 800_000  # about what the usual second of advice searches
 
 Games = Annotated[int, Meta(ge=2, le=10**7)]
 
@@ -51,30 +51,41 @@ class _Trials:
     def play(self, games: range) -> list[list[float]]:
         """For each game, each move's result. The moves share the game's cards and dice."""
         judge, engine = load_evaluator(self.evaluator), Engine()
-        return [[self._result(move, game, judge, engine) for move in self.moves] for game in games]
+        meter = LuckMeter(judge)
+        results = []
+        for number in games:
+            row = []
+            for move in self.moves:
+                engine.configure(judge, nodes=NODES_A_TURN, keeps_plans=True)
+                row.append(self._result(move, number, meter, engine))
+            results.append(row)
+        return results
 
-    def _result(self, move: Move, number: int, judge: Evaluator, engine: Engine) -> float:
+    def _result(self, first: Move, number: int, meter: LuckMeter, engine: Engine) -> float:
+        """The mover's chance in the end, less the luck on the way."""
         position, chance = self.position, random.Random(f"{self.seed} {number}")
         mover, last_round = position.game.mover, position.round + self.rounds
-        engine.configure(judge, nodes=NODES_A_TURN, keeps_plans=True)
-        seats = Seats([engine] * len(position.players))
-        secrets, dice = chance.getrandbits(64), chance.getrandbits(64)
-        game = position.game.seen_by(mover).play(read_move(position, move), dice)[0]
-        game = game.with_guessed_secrets(mover, secrets)
-        rest_of_turn = chance.getrandbits(64)
-        if game.mover == mover:
-            game = seats.after_turn(game, rest_of_turn)
-        while with_game(position, game).phase != "over" and (
-            (game.round, game.mover) < (last_round, mover)
-        ):
-            game = seats.after_turn(game, chance.getrandbits(64))
-        return judge.evaluate(game)[mover]
+        game = position.game.with_guessed_secrets(mover, chance.getrandbits(64))
+        move, luck, dice = read_move(position, first), 0.0, chance.getrandbits(63)
+        while True:
+            after, outcome = game.play(move, dice)
+            if move[0] == ATTACK or outcome[2]:
+                luck += meter.luck_of(game, move, *outcome)[mover]
+                dice += 1
+            if after.mover != game.mover:
+                dice = chance.getrandbits(63)
+            game = after
+            is_due = (game.round, game.mover) >= (last_round, mover)
+            if is_due or with_game(position, game).phase == "over":
+                return meter.chances_of(game)[mover] - luck
+            move = engine.move(game, 0)
 
 
 def rollout(
     position: Position,
     moves: Sequence[Mapping[str, Any]] | None = None,
     *,
+    with_advised: bool = False,
     games: int = USUAL_GAMES,
     rounds: int = USUAL_ROUNDS,
     seed: int = 0,
@@ -82,20 +93,21 @@ def rollout(
     workers: int | None = None,
     progress: Callable[[int, int], object] | None = None,
 ) -> list[Rollout]:
-    """The `moves`, or a search's best few, the best first.
+    """The `moves`, or a search's best few, the best first. `with_advised` adds the search's best.
 
     After each, the engine plays every seat for `rounds` rounds, and the evaluator judges the end.
     """
     games = convert(games, Games, "games")
     refuse_unknown_set(checked_position(position))
-    if moves is None:
-        found = analyse(position, SHORTLIST, evaluator=evaluator).alternatives
-        moves = [each["move"] for each in found[:USUAL_CANDIDATES]]
-    if not isinstance(moves, list | tuple) or not moves:
+    if moves is not None and not (isinstance(moves, list | tuple) and moves):
         raise InputError("moves: expected a list of at least one move")
+    tried = [position.write_move(position.legal_move(move)) for move in moves or ()]
+    if moves is None or with_advised:
+        advised = _shortlist(position, evaluator)[: 1 if moves else USUAL_CANDIDATES]
+        tried += [move for move in advised if move not in tried]
     trials = _Trials(
-        checked_position(position),
-        tuple(position.write_move(position.legal_move(move)) for move in moves),
+        position,
+        tuple(tried),
         convert(rounds, PositiveCount, "rounds"),
         convert(seed, int, "seed"),
         evaluator,
@@ -114,6 +126,14 @@ def rollout(
         for move, values in zip(trials.moves, columns, strict=True)
     ]
     return sorted(found_values, key=lambda each: each.cost)
+
+
+def _shortlist(position: Position, evaluator: EvaluatorSpec) -> list[Move]:
+    """The first moves of different turns go before other good moves."""
+    found = analyse(position, Limits(nodes=SHORTLIST_NODES), evaluator=evaluator)
+    moves = [turn["plan"][0] for turn in found.turns]
+    moves += [each["move"] for each in found.alternatives]
+    return [move for index, move in enumerate(moves) if move not in moves[:index]]
 
 
 def _mean(values: Sequence[float]) -> tuple[float, float]:

@@ -24,7 +24,7 @@ def replies(*lines, players=None):
 def test_a_reply_has_the_fields_in_order_and_matches_the_api():
     (reply,) = replies({"id": [1, "a"], "position": POSITION, "nodes": 500})
     fields = ["id", "move", "win_probability", "plan", "alternatives", "depth", "nodes", "time"]
-    assert list(reply) == fields
+    assert list(reply) == [*fields, "margin", "turns", "threats", "cut_short"]
     expected = sr.best_move(sr.Position.from_dict(POSITION), nodes=500).to_dict()
     assert reply | {"time": 0} == {"id": [1, "a"], **expected, "time": 0}
 

@@ -10,7 +10,6 @@ from collections.abc import Iterator
 import numpy as np
 
 from searchrisk._plumbing.adam import Adam
-
 from searchrisk.anfis.examples import Examples, Floats
 from searchrisk.anfis.network import Network, Pass, formula_terms
 

@@ -63,10 +63,6 @@ def engine_bot(level: str, argument: str, limits: Limits) -> Bot:
         # A seat's own limit replaces the shared ones, which could otherwise cut it short.
         settings = {"time": None, "depth": None, "nodes": None} | settings
     limits = dataclasses.replace(limits, **settings)
-    for name, value in params.items():
-        _, least, most = PARAMS[name]
-        if not least <= value <= most:
-            raise InputError(f"{name}: expected {least} to {most}, got {value}")
     return CoreBot(engine_policy(level, limits, evaluator, params))
 
 

@@ -1,6 +1,7 @@
 """searchrisk move"""
 
-from typing import Any
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any
 
 import click
 
@@ -9,9 +10,15 @@ from searchrisk.advice import FULL_STRENGTH, best_move
 from searchrisk.cli import searching
 from searchrisk.cli.output import json_option, make_console, print_json
 from searchrisk.cli.position_file import position_argument
-from searchrisk.positions import Position
+from searchrisk.positions import Move, Position
 from searchrisk.positions.moves import describe_move
 from searchrisk.search import Analysis
+from searchrisk.search.answers import Alternative, Turn
+from searchrisk.search.wording import EXPECTED, rough_percent
+
+if TYPE_CHECKING:
+    from rich.console import Console
+    from rich.table import Table
 
 SHOWN_ALTERNATIVES = 5
 
@@ -24,48 +31,83 @@ SHOWN_ALTERNATIVES = 5
 @searching.threads_option
 @searching.exact_option
 @click.option("--bot", default=FULL_STRENGTH, show_default=True, help="Whose move to give.")
+@searching.move_list_option(
+    "--compare", help="Judge this move too, as in 'attack Peru from Brazil'. May be repeated."
+)
 @searching.evaluator_option
 @json_option
-def command(position: Position, as_json: bool, **options: Any) -> None:
+def command(position: Position, compare: tuple[str, ...], as_json: bool, **options: Any) -> None:
     """Give the best move for the position in FILE, JSON or CSV. With no limit, it takes 1 s."""
-    analysis = best_move(position, **options)
+    compared = searching.read_moves(position, compare)
+    analysis = best_move(position, compare=compared, **options)
     if as_json:
         print_json({"id": None, **analysis.to_dict()})
     else:
-        _show(position, analysis)
+        _show(position, analysis, compared)
 
 
-def _show(position: Position, analysis: Analysis) -> None:
-    from rich.table import Table
-
+def _show(position: Position, analysis: Analysis, compared: list[Move]) -> None:
     console = make_console()
     mover = printable(position.to_move)
     console.print(f"Best move for {mover}: {describe_move(analysis.move)}", style="bold")
-    if len(analysis.plan) > 1:
-        console.print("\nThe plan for this turn, if each battle ends in its likeliest way:")
-        for number, move in enumerate(analysis.plan, 1):
-            console.print(f"{number:>4}. {describe_move(move)}")
+    if analysis.turns:
+        console.print(printable(analysis.turns[0]["summary"]))
+        _show_plan(console, analysis.turns[0])
+    if analysis.threats:
+        console.print("\nBefore the next turn:")
+        for threat in analysis.threats:
+            console.print(f"  {printable(threat['summary'])}")
 
-    chances = Table("Player", box=None)
-    chances.add_column("Chance to win", justify="right")
+    chances = _table("Player")
     for player, chance in analysis.win_probability.items():
         if player not in position.lineup.neutral:
-            chances.add_row(printable(player), f"{chance:.1%}")
+            own = player == position.to_move
+            chances.add_row(printable(player), _figure(chance, analysis.margin if own else 0))
     console.print("", chances)
 
     best = analysis.alternatives[0]["value"]
-    others = [other for other in analysis.alternatives if other["move"] != analysis.move]
-    if others:
-        table = Table("Next best", box=None)
-        table.add_column("Chance to win", justify="right")
-        table.add_column("Cost in points", justify="right")
-        for other in others[:SHOWN_ALTERNATIVES]:
-            value = other["value"]
-            table.add_row(
-                describe_move(other["move"]), f"{value:.1%}", f"{(best - value) * 100:.1f}"
-            )
-        console.print("", table)
+    turns = [(turn["summary"], turn) for turn in analysis.turns[1:]]
+    moves = [each for each in analysis.alternatives if each["move"] != analysis.move]
+    asked = [each for each in analysis.alternatives if each["move"] in compared]
+    _show_choices(console, "Other turns", turns, best)
+    for title, listed in (("Next best", moves[:SHOWN_ALTERNATIVES]), ("Compared", asked)):
+        _show_choices(
+            console, title, [(describe_move(each["move"]), each) for each in listed], best
+        )
     console.print(
-        f"\nDepth {analysis.depth}, {analysis.nodes:,} positions, {analysis.time:.2f} s",
+        f"\nEach ± is a 95% margin. Depth {analysis.depth}, {analysis.nodes:,} positions, "
+        f"{analysis.time:.2f} s" + ", too little to look past the turn" * analysis.cut_short,
         style="dim",
     )
+
+
+def _show_plan(console: "Console", turn: Turn) -> None:
+    if len(turn["plan"]) > 1:
+        console.print("\nThe plan for this turn, if each battle ends in its likeliest way:")
+        for number, (move, chance) in enumerate(zip(turn["plan"], turn["odds"], strict=True), 1):
+            odds = ""
+            if chance is not None:
+                odds = f" ({rough_percent(chance)}{', expected to fail' * (chance < EXPECTED)})"
+            console.print(f"{number:>4}. {describe_move(move)}{odds}")
+
+
+def _show_choices(
+    console: "Console", title: str, choices: Sequence[tuple[str, Turn | Alternative]], best: float
+) -> None:
+    if choices:
+        table = _table(title, "Cost in points")
+        for text, choice in choices:
+            cost = f"{(best - choice['value']) * 100:.1f}"
+            table.add_row(printable(text), _figure(choice["value"], choice["margin"]), cost)
+        console.print("", table)
+
+
+def _table(title: str, *more: str) -> "Table":
+    from rich.table import Column, Table
+
+    figures = (Column(name, justify="right", no_wrap=True) for name in ("Chance to win", *more))
+    return Table(title, *figures, box=None)
+
+
+def _figure(chance: float, margin: float) -> str:
+    return f"{chance:.1%}" + f" ± {100 * margin:.1f}" * (margin > 0)

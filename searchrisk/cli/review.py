@@ -85,9 +85,12 @@ def _show(result: Review) -> None:
     for number, decision in enumerate(result.worst, 1):
         fault = wording.describe_fault(decision)
         console.print(f"{number:>2}. {printable(fault.player)}, {fault.summary}", style="bold")
-        console.print(f"    Played: {fault.played}\n    Better: {fault.better}", soft_wrap=True)
-        if fault.sequel:
-            console.print(f"            {fault.sequel}", style="dim", soft_wrap=True)
+        for title, move, turn in (
+            ("Played", fault.played, fault.turn),
+            ("Better", fault.better, fault.sequel),
+        ):
+            console.print(f"    {title}: {move}", soft_wrap=True)
+            console.print(f"            {printable(turn)}", style="dim", soft_wrap=True)
 
 
 def _show_chances(console: "Console", result: Review) -> None:

@@ -1,6 +1,12 @@
 """The options of the commands that search."""
 
+import functools
+from collections.abc import Iterable
+
 import click
+
+from searchrisk.positions import Move, Position
+from searchrisk.search.typed_moves import parse_move
 
 evaluator_option = click.option(
     "--evaluator",
@@ -14,3 +20,8 @@ threads_option = click.option("--threads", default=1, show_default=True, help="T
 exact_option = click.option(
     "--exact", is_flag=True, help="Search every move and every ending of a battle."
 )
+move_list_option = functools.partial(click.option, multiple=True, metavar="MOVE")
+
+
+def read_moves(position: Position, texts: Iterable[str]) -> list[Move]:
+    return [parse_move(position, text) for text in texts]

@@ -88,7 +88,9 @@ class Weights(msgspec.Struct, frozen=True):
                 raise ValueError("it was made for other inputs")
             if not all(abs(value) <= LARGEST_WEIGHT for value in array.array("f", file.values)):
                 raise ValueError("a weight is not a number, or is far too large")
-            weights = cls(file.widths, file.values, file.sharpness, file.favours_engine).upgraded(layout)
+            weights = cls(file.widths, file.values, file.sharpness, file.favours_engine).upgraded(
+                layout
+            )
             weights.network()
         except (msgspec.DecodeError, ValueError, OverflowError, RecursionError) as error:
             raise InputError(f"not a usable weights file: {error}") from None
@@ -100,7 +102,9 @@ class Weights(msgspec.Struct, frozen=True):
         if not (0 < first <= WIDEST and 0 < second <= WIDEST):
             raise ValueError(f"a layer's width must be up to {WIDEST}")
         values, done = bytearray(), 0
-        for stored, wanted in zip(_sizes(old, first, second), _sizes(Layout(), first, second), strict=True):
+        for stored, wanted in zip(
+            _sizes(old, first, second), _sizes(Layout(), first, second), strict=True
+        ):
             values += self.values[done : done + 4 * stored].ljust(4 * wanted, b"\0")
             done += 4 * stored
         if done != len(self.values):
@@ -109,7 +113,16 @@ class Weights(msgspec.Struct, frozen=True):
 
     def to_bytes(self) -> bytes:
         inputs = PLAYER_INPUTS, TABLE_INPUTS
-        file = _File(FORMAT, VERSION, *inputs, self.widths, self.values, zlib.crc32(self.values), self.sharpness, self.favours_engine)
+        file = _File(
+            FORMAT,
+            VERSION,
+            *inputs,
+            self.widths,
+            self.values,
+            zlib.crc32(self.values),
+            self.sharpness,
+            self.favours_engine,
+        )
         return msgspec.msgpack.encode(file)
 
     def save(self, path: str | os.PathLike[str], *, overwrite: bool = False) -> None:

@@ -17,9 +17,7 @@ from searchrisk.evaluation import Weights
 from searchrisk.learning.league import draw_personalities, draw_start, pick
 from searchrisk.learning.samples import Samples
 from searchrisk.positions import Position
-from searchrisk.positions.cards import read_card
-from searchrisk.positions.position import read_move
-from searchrisk.records import Record
+from searchrisk.records import Record, core_step
 from searchrisk.search import LEVELS, Limits
 
 Log = list[tuple[tuple[int, int, int, int], tuple[int, int, tuple[int, int] | None]] | Game]
@@ -138,11 +136,10 @@ def _play(start: Position, bots: list[Bot], seed: int) -> Log:
 def _log_of(record: Record) -> Log:
     log: Log = []
     for position, step in zip(record.positions(), record.steps, strict=False):
-        left = step.result or {"from": 0, "to": 0}
-        card = read_card(position.map, step.card, "card") if step.card else None
+        game, move, outcome = core_step(position, step)
         if step.move["type"] == "trade":
-            log.append(position.game)  # the record may have left those cards unknown until now
-        log.append((read_move(position, step.move), (left["from"], left["to"], card)))
+            log.append(game)  # the record may have left those cards unknown until now
+        log.append((move, outcome))
     return log
 
 

@@ -40,7 +40,9 @@ class Optimiser:
         self._fit_change_to_inputs()
         values -= rate * change
         values[np.abs(values) < 1e-12] = 0
-        self.mean.values += (values - self.mean.values) / min(self.MEAN_STEPS, 1 + self.adam.steps // 8)
+        self.mean.values += (values - self.mean.values) / min(
+            self.MEAN_STEPS, 1 + self.adam.steps // 8
+        )
         return loss / count
 
     def _centre_gradient(self) -> None:

@@ -10,7 +10,14 @@ from msgspec import Meta
 from searchrisk._plumbing.decoding import read_file
 from searchrisk._plumbing.files import write_file
 from searchrisk.errors import InputError
-from searchrisk.evaluation.weights import FIRST_VERSION, PLAYER_INPUTS, TABLE_INPUTS, Label, Layout, Weights
+from searchrisk.evaluation.weights import (
+    FIRST_VERSION,
+    PLAYER_INPUTS,
+    TABLE_INPUTS,
+    Label,
+    Layout,
+    Weights,
+)
 from searchrisk.learning.model import Model
 from searchrisk.learning.optimiser import Optimiser
 
@@ -65,7 +72,13 @@ class _Checkpoint(Label):
 def save_checkpoint(path: Path, progress: Progress, optimiser: Optimiser) -> None:
     values, momentum, variance = (each.astype("<f4").tobytes() for each in _arrays(optimiser))
     checkpoint = _Checkpoint(
-        FORMAT, VERSION, progress, optimiser.adam.steps, (values, momentum, variance), len(PLAYER_INPUTS), len(TABLE_INPUTS)
+        FORMAT,
+        VERSION,
+        progress,
+        optimiser.adam.steps,
+        (values, momentum, variance),
+        len(PLAYER_INPUTS),
+        len(TABLE_INPUTS),
     )
     write_file(path, msgspec.msgpack.encode(checkpoint), overwrite=True)
 

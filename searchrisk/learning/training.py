@@ -111,7 +111,7 @@ def train(
         "" if like is None else f"{like.game.key} {like.rules.to_json()}",
     )
     records = [] if games_from is None else list(load_records(games_from))
-    widths = convert(widths, tuple[Width, Width] | None, "widths")
+    widths = None if widths is None else convert(widths, tuple[Width, Width], "widths")
     # The matrices are small, so more threads would only take time from the workers.
     with _sole_use(Path(folder)), threadpool_limits(1), Workers(workers, scheduler) as pool:
         run = _Run(Path(folder), recipe, start, widths)

@@ -1,27 +1,22 @@
-"""Compares one move with the best that the search finds."""
+"""Compares one move with the best that the search finds, each by the best turn that can follow."""
 
-from collections.abc import Sequence
 from typing import NamedTuple
 
-from searchrisk.evaluation import EvaluatorSpec, evaluate
+from searchrisk.evaluation import EvaluatorSpec
 from searchrisk.positions import Move, Position
 from searchrisk.positions.moves import to_the_end
-from searchrisk.positions.position import read_move, with_game
-from searchrisk.reviews.endings import grouped_outcomes
-from searchrisk.reviews.results import FAULTS
 from searchrisk.search import Limits, analyse
 
-SUSPECT_LOSS = min(FAULTS.values()) / 2
-UNLIKELY = 0.02
 LARGEST_STOPPED_BATTLE = 20  # armies risked; a retreat's endings are all searched, one by one
 
 
 class Verdict(NamedTuple):
     best: Move
     plan: list[Move]  # what follows the best move
+    better: str  # that turn in words
     value: float
     best_value: float
-    chances: dict[str, float]  # before the move, with best play
+    margin: float  # of the loss
 
     @property
     def loss(self) -> float:
@@ -33,48 +28,24 @@ def is_forced(position: Position) -> bool:
     return not others and least == most
 
 
-def judge(
-    position: Position,
-    move: Move,
-    nodes: int,
-    evaluator: EvaluatorSpec,
-    rivals: Sequence[Move] = (),
-) -> Verdict:
-    """`rivals` are searched as deeply as the move."""
+def judge(position: Position, move: Move, nodes: int, evaluator: EvaluatorSpec) -> Verdict:
+    position = position.showing(move)
     forms = _forms(position, move)
-    compare = [*forms, *map(to_the_end, rivals)]
-    analysis = analyse(position, Limits(nodes=nodes), evaluator=evaluator, compare=compare)
-    values = [each["value"] for each in analysis.alternatives if each["move"] in forms]
-    if not values:  # so few nodes did not reach the move
-        return judge(position, move, 4 * nodes, evaluator, rivals)
-    best, best_value = analysis.alternatives[0]["move"], analysis.alternatives[0]["value"]
-    value = best_value if to_the_end(best) == to_the_end(move) else max(values)
-    if best_value - value >= SUSPECT_LOSS:
-        value = max(value, _value_from_after(position, move, nodes, evaluator))
-    if value >= best_value:
-        best, value = move, best_value
-    return Verdict(best, analysis.plan[1:], value, best_value, analysis.win_probability)
-
-
-def _value_from_after(
-    position: Position, move: Move, nodes: int, evaluator: EvaluatorSpec
-) -> float:
-    """The mean of fresh searches from the move's outcomes; 0 if it ends the turn.
-
-    A search sees long plans only from its root. Without this, a player who merely puts one off
-    would lose its whole worth again at every move.
-    """
-    value = 0.0
-    for chance, game, _ in grouped_outcomes(position.game, read_move(position, move), 2):
-        after = with_game(position, game)
-        if after.to_move != position.to_move:
-            return 0
-        if after.phase == "over" or chance < UNLIKELY:
-            chances = evaluate(after, evaluator)
-        else:
-            chances = analyse(after, Limits(nodes=nodes), evaluator=evaluator).win_probability
-        value += chance * chances[position.to_move]
-    return value
+    analysis = analyse(position, Limits(nodes=nodes), evaluator=evaluator, compare=forms)
+    best = analysis.turns[0]
+    played = next((each for each in analysis.alternatives if each["move"] in forms), None)
+    if played is None:  # so few nodes did not reach the move
+        return judge(position, move, 4 * nodes, evaluator)
+    if played["value"] >= best["value"] or to_the_end(analysis.move) == forms[0]:
+        return Verdict(move, [], "", best["value"], best["value"], 0)
+    return Verdict(
+        analysis.move,
+        best["plan"][1:],
+        best["summary"],
+        played["value"],
+        best["value"],
+        played["cost_margin"],
+    )
 
 
 def _forms(position: Position, move: Move) -> list[Move]:
@@ -82,7 +53,7 @@ def _forms(position: Position, move: Move) -> list[Move]:
 
     If the player then fails to go on, it is that decision which gives something away.
     """
-    _, source, _, stop_at = core_move = read_move(position, move)
+    _, source, _, stop_at = core_move = position.legal_move(move)
     move = position.write_move(core_move)
     if move == to_the_end(move):
         return [move]

@@ -5,10 +5,10 @@ from markupsafe import Markup
 from searchrisk.drawing import Mark, chances_svg, player_styles, position_svg
 from searchrisk.drawing.rendering import render
 from searchrisk.reviews import wording
-from searchrisk.reviews.results import Review
+from searchrisk.reviews.results import Findings
 
 
-def review_chart(review: Review) -> str:
+def review_chart(review: Findings) -> str:
     rounds = [position.round for position in review.record.positions()]
     marks = [
         Mark(each.player, each.step, f"{each.player}, {wording.describe_fault(each).summary}")
@@ -18,7 +18,7 @@ def review_chart(review: Review) -> str:
     return chances_svg(review.chances, rounds, review.turns, styles, marks)
 
 
-def review_page(review: Review) -> str:
+def review_page(review: Findings) -> str:
     positions = list(review.record.positions())
     boards = [
         position_svg(positions[each.step], each.best, played=each.move, close_up=True)

@@ -11,7 +11,7 @@ import msgspec
 from searchrisk.positions import Move
 from searchrisk.records import Record
 
-# The least loss that earns each grade. A loss below the last is within the search's own error.
+# The least loss that earns each grade.
 FAULTS = {"blunder": 0.08, "mistake": 0.03, "inaccuracy": 0.01}
 GOOD, FORCED, FORFEITED = "good", "forced", "forfeited"
 LISTED_FAULTS = 10
@@ -32,6 +32,10 @@ class Decision(msgspec.Struct):
     loss: float
     grade: str
     luck: float  # what this step's dice or card brought
+    margin: float  # of the loss, at 95%; a loss within it is no fault
+    turn: int  # the step at which its turn began
+    played: str  # after a fault, that turn in words
+    better: str  # and the turn that `best` begins
 
 
 class Performance(msgspec.Struct):
@@ -48,12 +52,12 @@ class Performance(msgspec.Struct):
 
 
 @dataclass(repr=False)
-class Review:
+class Findings:
     record: Record
     winner: str | None
     players: list[Performance]  # in turn order, without the neutral ones
     ranking: list[str]  # by error rate, the best player first
-    worst: list[Decision]  # the largest loss first
+    worst: list[Decision]  # one a turn, the largest loss first
     decisions: list[Decision]
     chances: dict[str, list[float]]  # per player: at the start, then after each step
     turns: list[int]  # the steps at which a turn begins
@@ -64,31 +68,21 @@ class Review:
         found = {name: value for name, value in vars(self).items() if name != "record"}
         return dict(msgspec.to_builtins(found))
 
-    def to_html(self) -> str:
-        """One page that holds its own pictures."""
-        from searchrisk.reviews.page import review_page
-
-        return review_page(self)
-
-    def to_svg(self) -> str:
-        """The players' chances over the game, with the worst decisions numbered."""
-        from searchrisk.reviews.page import review_chart
-
-        return review_chart(self)
-
-    _repr_svg_ = to_svg
-
     def __repr__(self) -> str:
         return f"<Review of {len(self.decisions):,} moves, best play first: {self.ranking}>"
 
 
-def grade_of(loss: float) -> str:
-    return next((grade for grade, least in FAULTS.items() if loss >= least), GOOD)
+def grade_of(loss: float, margin: float) -> str:
+    return next((grade for grade, least in FAULTS.items() if loss >= max(least, margin)), GOOD)
 
 
 def worst_of(decisions: Sequence[Decision]) -> list[Decision]:
-    faults = (decision for decision in decisions if decision.grade in FAULTS)
-    return sorted(faults, key=lambda decision: -decision.loss)[:LISTED_FAULTS]
+    """A turn's faults mostly share one cause, so each turn gives only its costliest."""
+    by_turn: dict[int, Decision] = {}
+    for decision in sorted(decisions, key=lambda decision: -decision.loss):
+        if decision.grade in FAULTS:
+            by_turn.setdefault(decision.turn, decision)
+    return list(by_turn.values())[:LISTED_FAULTS]
 
 
 def _even_loss(decision: Decision) -> float:

@@ -1,39 +1,44 @@
-"""Reviews a record: a quick search of every decision, then a longer one of the suspects."""
+"""Reviews a record: a quick search of every decision, then a look past the suspects' turns."""
 
 import itertools
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from typing import NamedTuple
 
 import numpy as np
 
+from searchrisk._core.eval.luck import LuckMeter
 from searchrisk._plumbing.names import quote
 from searchrisk.errors import InputError
-from searchrisk.evaluation import EvaluatorSpec, evaluate, load_evaluator
-from searchrisk.records import Record
-from searchrisk.reviews.grading import SUSPECT_LOSS, Verdict, is_forced, judge
-from searchrisk.reviews.luck import luck_of
+from searchrisk.evaluation import EvaluatorSpec, load_evaluator
+from searchrisk.positions import Position
+from searchrisk.records import Record, core_step
+from searchrisk.reviews.grading import Verdict, is_forced, judge
+from searchrisk.reviews.report import Review
 from searchrisk.reviews.results import (
     FAULTS,
     FORCED,
     FORFEITED,
     Decision,
-    Review,
     grade_of,
     performance,
     worst_of,
 )
 from searchrisk.search import Limits
+from searchrisk.search.wording import describe_turn
 
 # By default a game shares this many nodes among its steps, so that a long one takes no longer.
-NODES_A_GAME, FEWEST_NODES, MOST_NODES = 3_000_000, 200, 10_000
-SECOND_LOOK = 10  # times the nodes of the first
-STEPS_A_SECOND_LOOK = 40
+NODES_A_GAME, FEWEST_NODES, MOST_NODES = 1_500_000, 200, 4000
+SECOND_LOOK = 40  # times the nodes of the first
+FEWEST_SECOND_LOOKS, STEPS_A_SECOND_LOOK = 24, 20
+SUSPECT_LOSS = min(FAULTS.values())
+STEPS_AT_A_TIME = 64  # a long game's positions would not all fit in memory
 
 Progress = Callable[[int, int], object]
 
 
-class _Turn(NamedTuple):
+class _Moment(NamedTuple):
     round: int
     seat: int
     is_forced: bool
@@ -65,60 +70,73 @@ class _Reviewer:
         self, record: Record, nodes: int, evaluator: EvaluatorSpec, progress: Progress
     ) -> None:
         self.record, self.nodes, self.evaluator, self.progress = record, nodes, evaluator, progress
-        self.network = load_evaluator(evaluator)
         forfeits = record.ending.forfeits if record.ending else ()
         self.left_at = {forfeit.player: forfeit.step for forfeit in forfeits}
-        self.verdicts: list[Verdict] = []
-        self.turns: list[_Turn] = []  # a long game's positions would not all fit in memory
-        self.end = record.start
+        self.verdicts: dict[int, Verdict] = {}
+        self.moments: list[_Moment] = []
+        self.chances: list[list[float]] = []
         self.luck = np.zeros((len(record.steps), len(record.start.players)))
-        self.second_looks = max(len(record.steps) // STEPS_A_SECOND_LOOK, 15)
-        self.total = len(record.steps) + SECOND_LOOK * self.second_looks
+        self.turns: dict[int, str] = {}  # by its first step, each turn in words
+        self.end = record.start
+        self.second_looks = max(len(record.steps) // STEPS_A_SECOND_LOOK, FEWEST_SECOND_LOOKS)
+        self.done, self.total = 0, len(record.steps) + SECOND_LOOK * self.second_looks
 
     def run(self) -> Review:
-        self._look_at_all()
-        self._look_again()
+        self._watch()
+        self._judge(range(len(self.record.steps)), 1)
+        # The largest of many noisy losses are overstated, so they are measured afresh.
+        losses = {index: verdict.loss for index, verdict in self.verdicts.items()}
+        suspects = [index for index in losses if losses[index] >= SUSPECT_LOSS]
+        suspects.sort(key=lambda index: -losses[index])
+        self._judge(suspects[: self.second_looks], SECOND_LOOK)
         self.progress(self.total, self.total)
         return self._summary()
 
-    def _look_at_all(self) -> None:
+    def _watch(self) -> None:
+        """Follows the game as one who sees every card and mission."""
+        meter, steps = LuckMeter(load_evaluator(self.evaluator)), self.record.steps
+        first, turn_start = 0, self.record.start
+        self.chances.append(meter.chances_of(turn_start.game))
         for index, (before, after) in enumerate(itertools.pairwise(self.record.positions())):
-            step, self.end = self.record.steps[index], after
-            self.turns.append(_Turn(before.round, before.game.mover, is_forced(before)))
-            self.verdicts.append(judge(before, step.move, self.nodes, self.evaluator))
-            self.luck[index] = luck_of(self.network, before, step, after)
-            self.progress(index + 1, self.total)
+            self.moments.append(_Moment(before.round, before.game.mover, is_forced(before)))
+            self.chances.append(meter.chances_of(after.game))
+            game, move, outcome = core_step(before, steps[index])
+            self.luck[index], self.end = meter.luck_of(game, move, *outcome), after
+            if after.to_move != before.to_move or index + 1 == len(steps):
+                moves = [step.move for step in steps[first : index + 1]]
+                self.turns[first] = describe_turn(turn_start, moves)
+                first, turn_start = index + 1, after
 
-    def _look_again(self) -> None:
-        """The largest of many noisy losses are overstated, so they are measured afresh."""
-        steps, verdicts = self.record.steps, self.verdicts
-        suspects = [index for index in range(len(steps)) if verdicts[index].loss >= SUSPECT_LOSS]
-        suspects = sorted(suspects, key=lambda index: -verdicts[index].loss)[: self.second_looks]
-        chosen = set(suspects)
-        positions = (each for each in enumerate(self.record.positions()) if each[0] in chosen)
-        for done, (index, position) in enumerate(positions, 1):
-            first = verdicts[index]
-            second = judge(
-                position,
-                steps[index].move,
-                SECOND_LOOK * self.nodes,
-                self.evaluator,
-                rivals=[first.best],
-            )
-            verdicts[index] = second._replace(chances=first.chances)
-            self.progress(
-                len(steps) + (self.total - len(steps)) * done // len(suspects), self.total
-            )
+    def _judge(self, indices: Iterable[int], effort: int) -> None:
+        def verdict(numbered: tuple[int, Position]) -> tuple[int, Verdict]:
+            index, position = numbered
+            nodes = 1 if self.moments[index].is_forced else effort * self.nodes
+            return index, judge(position, self.record.steps[index].move, nodes, self.evaluator)
 
-    def _decision(self, index: int) -> Decision:
-        turn, verdict = self.turns[index], self.verdicts[index]
-        player = self.record.start.players[turn.seat]
-        grade = FORCED if turn.is_forced else grade_of(verdict.loss)
+        pool = ThreadPoolExecutor(os.cpu_count())
+        try:
+            for batch in self._batches(set(indices)):
+                for index, found in pool.map(verdict, batch):
+                    self.verdicts[index] = found
+                    self.done += effort
+                    self.progress(self.done, self.total)
+        finally:
+            pool.shutdown(cancel_futures=True)
+
+    def _batches(self, indices: set[int]) -> Iterator[list[tuple[int, Position]]]:
+        chosen = (each for each in enumerate(self.record.positions()) if each[0] in indices)
+        while batch := list(itertools.islice(chosen, STEPS_AT_A_TIME)):
+            yield batch
+
+    def _decision(self, index: int, turn: int) -> Decision:
+        moment, verdict = self.moments[index], self.verdicts[index]
+        player = self.record.start.players[moment.seat]
+        grade = FORCED if moment.is_forced else grade_of(verdict.loss, verdict.margin)
         if index >= self.left_at.get(player, index + 1):
             grade = FORFEITED
         return Decision(
             step=index,
-            round=turn.round,
+            round=moment.round,
             player=player,
             move=self.record.steps[index].move,
             best=verdict.best,
@@ -127,31 +145,37 @@ class _Reviewer:
             best_value=verdict.best_value,
             loss=verdict.loss,
             grade=grade,
-            luck=float(self.luck[index, turn.seat]),
+            luck=float(self.luck[index, moment.seat]),
+            margin=verdict.margin,
+            turn=turn,
+            played=self.turns[turn] if grade in FAULTS else "",
+            better=verdict.better if grade in FAULTS else "",
         )
 
     def _summary(self) -> Review:
-        start, end = self.record.start, self.end
-        decisions = [self._decision(index) for index in range(len(self.verdicts))]
-        chances = [verdict.chances for verdict in self.verdicts] + [evaluate(end, self.evaluator)]
+        start = self.record.start
+        decisions = [
+            self._decision(index, first)
+            for first, end in itertools.pairwise([*self.turns, len(self.moments)])
+            for index in range(first, end)
+        ]
         players = [
-            performance(player, self.record.seats.get(player), chances[0][player], luck, decisions)
-            for player, luck in zip(start.players, self.luck.sum(0).tolist(), strict=True)
+            performance(player, self.record.seats.get(player), chance, luck, decisions)
+            for player, chance, luck in zip(
+                start.players, self.chances[0], self.luck.sum(0).tolist(), strict=True
+            )
             if player not in start.lineup.neutral
         ]
         ranked = sorted(players, key=lambda each: (not each.decisions, each.error_rate))
+        by_player = dict(zip(start.players, zip(*self.chances, strict=True), strict=True))
         return Review(
             record=self.record,
-            winner=self.record.ending.winner if self.record.ending else end.winner,
+            winner=self.record.ending.winner if self.record.ending else self.end.winner,
             players=players,
             ranking=[each.player for each in ranked],
             worst=worst_of(decisions),
             decisions=decisions,
-            chances={each.player: [now[each.player] for now in chances] for each in players},
-            turns=[
-                each.step
-                for each in decisions
-                if not each.step or each.player != decisions[each.step - 1].player
-            ],
+            chances={each.player: list(by_player[each.player]) for each in players},
+            turns=list(self.turns),
             nodes=self.nodes,
         )

@@ -3,8 +3,8 @@
 from typing import NamedTuple
 
 from searchrisk._plumbing.percentages import percent
-from searchrisk.positions.moves import Move, describe_move
-from searchrisk.reviews.results import Decision, Review
+from searchrisk.positions.moves import describe_move
+from searchrisk.reviews.results import Decision, Findings
 
 TITLES = ("Start", "Luck", "Given away", "Error rate", "Blunders", "Mistakes", "Inaccuracies")
 KEY = (
@@ -12,8 +12,7 @@ KEY = (
     "Luck is what everybody's dice and cards brought, compared with average ones. "
     "The error rate is what a turn's faults would cost in an even game."
 )
-LISTED_TARGETS = 6
-FAULTLESS = "No decision gave away as much as a point."
+FAULTLESS = "No decision clearly gave anything away."
 
 
 class Fault(NamedTuple):
@@ -21,10 +20,11 @@ class Fault(NamedTuple):
     summary: str
     played: str
     better: str
-    sequel: str
+    sequel: str  # the turn that the better move begins
+    turn: str  # as it was played
 
 
-def headline(review: Review) -> str:
+def headline(review: Findings) -> str:
     moves = f"{len(review.decisions):,} move{'s' * (len(review.decisions) != 1)}"
     if not review.decisions:
         return "The record holds no moves."
@@ -32,7 +32,7 @@ def headline(review: Review) -> str:
     return f"{review.winner} won {when}" if review.winner else f"The record ends {when}"
 
 
-def rows(review: Review) -> list[tuple[str, str | None, list[str]]]:
+def rows(review: Findings) -> list[tuple[str, str | None, list[str]]]:
     """Each player, their bot, and their figures under TITLES."""
     return [
         (
@@ -54,15 +54,9 @@ def describe_fault(decision: Decision) -> Fault:
     return Fault(
         decision.player,
         f"round {decision.round:,}, move {decision.step + 1:,}: "
-        f"{decision.grade}, {100 * decision.loss:.1f} points",
+        f"{decision.grade}, {100 * decision.loss:.1f} ± {100 * decision.margin:.1f} points",
         f"{describe_move(decision.move)} ({percent(decision.value)})",
         f"{describe_move(decision.best)} ({percent(decision.best_value)})",
-        _sequel(decision.plan),
+        decision.better,
+        decision.played,
     )
-
-
-def _sequel(plan: list[Move]) -> str:
-    """The point of a better move often lies in the conquests that follow it."""
-    targets = [move["to"] for move in plan if move["type"] == "attack"]
-    more = f" and {len(targets) - LISTED_TARGETS} more" * (len(targets) > LISTED_TARGETS)
-    return f"then attack {', '.join(targets[:LISTED_TARGETS])}{more}" if targets else ""

@@ -1,6 +1,7 @@
 """The best move for a position, and the engine as a player."""
 
-from searchrisk.search.analysis import Analysis, analyse
+from searchrisk.search.analysis import analyse
+from searchrisk.search.answers import Analysis
 from searchrisk.search.levels import LEVELS, engine_policy
 from searchrisk.search.limits import Limits
 

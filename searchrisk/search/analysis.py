@@ -1,36 +1,21 @@
-"""Runs one search and names what it found."""
+"""Runs one search."""
 
 import time as clock
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-import msgspec
-
-from searchrisk._core.players.engine import MOST_COMPARED, Engine, TooWide
+from searchrisk._core.advice.ways import MOST_COMPARED
+from searchrisk._core.players.engine import Engine, TooWide
 from searchrisk.errors import InputError
 from searchrisk.evaluation import EvaluatorSpec, load_evaluator
-from searchrisk.positions import Move, Position, checked_position
-from searchrisk.positions.position import with_game
+from searchrisk.positions import Position, checked_position
+from searchrisk.search.answers import Analysis
 from searchrisk.search.limits import Limits
+from searchrisk.search.naming import name_answer
 from searchrisk.search.stop_signal import StopSignal
 
 # Engines between searches. Each keeps its table's memory, and serves one caller at a time.
 _idle_engines: list[Engine] = []
-
-
-class Analysis(msgspec.Struct):
-    """A search's answer. Values are the mover's chance of winning."""
-
-    move: Move
-    win_probability: dict[str, float]
-    plan: list[Move]  # to the end of the turn, if each move has its likeliest outcome
-    alternatives: list[dict[str, Any]]  # a `move` and a `value` each, the best first
-    depth: int
-    nodes: int
-    time: float
-
-    def to_dict(self) -> dict[str, Any]:
-        return msgspec.structs.asdict(self)
 
 
 def analyse(
@@ -42,7 +27,7 @@ def analyse(
     compare: Sequence[Mapping[str, Any]] = (),
     stop_signal: StopSignal | None = None,
 ) -> Analysis:
-    """The moves in `compare` are searched as deeply as the best, and listed among the others."""
+    """The moves in `compare` are judged as carefully as the best, and listed among the others."""
     began = clock.perf_counter()
     if checked_position(position).phase == "over":
         raise InputError("phase: the game is over, so there is no move to find")
@@ -64,20 +49,13 @@ def analyse(
         )
         if stop_signal:
             stop_signal.attach(engine)
-        chances, plan, alternatives, depth, nodes = engine.analyse(position.game, compared)
+        found = engine.analyse(position.game, compared)
     except TooWide:
         raise InputError("exact: the position has too many moves to search them all") from None
     finally:
         if stop_signal:
             stop_signal.attach(None)
         _idle_engines.append(engine)
-    moves = [with_game(position, game).write_move(move) for game, move in plan]
-    return Analysis(
-        moves[0],
-        dict(zip(position.players, chances, strict=True)),
-        moves,
-        [{"move": position.write_move(move), "value": value} for move, value in alternatives],
-        depth,
-        nodes,
-        clock.perf_counter() - began,
-    )
+    analysis = name_answer(position, found)
+    analysis.time = clock.perf_counter() - began
+    return analysis

@@ -10,13 +10,13 @@ from searchrisk.search.limits import Limits
 
 class Handicap(NamedTuple):
     nodes: int | None  # the most it searches for a decision
-    noise: float  # how far it misjudges a move, in log odds
+    oversight: float  # the chance that it does not see a move
 
 
 LEVELS = {
-    "easy": Handicap(40, 0.9),
-    "medium": Handicap(70, 0.42),
-    "hard": Handicap(150, 0.2),
+    "easy": Handicap(40, 0.6),
+    "medium": Handicap(70, 0.35),
+    "hard": Handicap(150, 0.12),
     "expert": Handicap(None, 0),
 }
 
@@ -34,6 +34,6 @@ def engine_policy(
         depth=limits.depth,
         nodes=min(filter(None, (limits.nodes, handicap.nodes)), default=None),
         threads=limits.threads,
-        noise=handicap.noise,
+        oversight=handicap.oversight,
         params=params,
     )

@@ -163,15 +163,15 @@ def _search(game, move, chance):
     exact = max(*game.armies, game.to_place) < 100 and chance.random() < 0.2
     engine = _engine().configure(
         load_evaluator(chance.choice((None, None, "handset"))),
-        nodes=chance.choice((1, 50, 300, 2000)),
+        nodes=chance.choice((1, 50, 300, 2000, 6000)),
         threads=chance.choice((1, 1, 1, 2)),
         exact=exact,
     )
     with contextlib.suppress(TooWide):
-        chances, plan, alternatives, *_ = engine.analyse(game, [move])
-        assert abs(sum(chances) - 1) < 1e-6
-        assert all(0 <= value <= 1 for _, value in alternatives)
-        for before, step in plan:
+        found = engine.analyse(game, [move])
+        assert abs(sum(found["chances"]) - 1) < 1e-6
+        assert all(0 <= value <= 1 for _, value, *_ in found["alternatives"])
+        for before, step, _ in (step for turn in found["turns"] for step in turn["steps"]):
             before.check(step)
     game.check(engine.move(game, 1))
 

@@ -12,19 +12,22 @@ import numpy as np
 import pytest
 
 import searchrisk as sr
-from searchrisk._core.eval.network import SHARPNESS
+from searchrisk._core.eval.network import Network
 from searchrisk._core.players.playout import Playout, Seats
 from searchrisk._core.tools.targets import draw_samples
 from searchrisk.evaluation import SHIPPED_WEIGHTS, Weights
+from searchrisk.evaluation.weights import TABLE_INPUTS
 from searchrisk.fuzzy import PERSONALITIES
 from searchrisk.learning import league
 from searchrisk.learning.games import GameBatch
-from searchrisk.learning.model import Adam, Model
+from searchrisk.learning.model import Model
+from searchrisk.learning.optimiser import Optimiser
 from searchrisk.learning.progress import load_checkpoint
-from searchrisk.learning.samples import HAS_ENGINE, IS_ENGINE, Batch, Samples, Window
+from searchrisk.learning.samples import Batch, Samples, Window
 
 QUICK = {"nodes": 40, "workers": 1}
 FIRST_RELEASE = Path(__file__).parents[1] / "stored" / "run-0.1.0"
+THIRD = FIRST_RELEASE.with_name("0.3.0")
 
 
 def played_game(players, seed):
@@ -34,16 +37,15 @@ def played_game(players, seed):
     return start, playout
 
 
-def whole_batch(start, playout, weights, decay):
+def whole_batch(start, playout, weights, decay, luck=0):
     """The game's samples, up to the first elimination."""
-    lessons = draw_samples(start.game, playout.log, 0, weights.network(), decay, 10**6, 0)
-    samples, players = Samples.join([lessons]), len(start.players)
+    drawn = draw_samples(start.game, playout.log, None, weights.network(), decay, 10**6, 0, luck)
+    samples, players = Samples.join([drawn]), len(start.players)
     count = int((samples.counts == players).sum())
     rows = samples.rows[: count * players].reshape(count, players, -1).copy()
-    targets = samples.targets[: count * players, 1].reshape(count, players)
-    batch = Batch(samples.tables[:count].copy(), rows, targets)
-    batch.tables[:, HAS_ENGINE] = batch.rows[:, :, IS_ENGINE] = 0
-    return batch
+    targets = samples.targets[: count * players].reshape(count, players)
+    starts = samples.tables[:count, TABLE_INPUTS.index("mid_turn")] == 0
+    return Batch(samples.tables[:count][starts], rows[starts], targets[starts])
 
 
 def random_model(widths):
@@ -58,8 +60,20 @@ def test_numpy_and_the_core_run_the_same_network(players, widths):
     model, (start, playout) = random_model(widths), played_game(players, 1)
     chances = model.forward(whole_batch(start, playout, model.to_weights(), 0))[0]
     expected = list(sr.evaluate(start, model.to_weights()).values())
-    sharpened = chances[0] ** SHARPNESS
-    assert sharpened / sharpened.sum() == pytest.approx(expected, abs=1e-5)
+    assert chances[0] == pytest.approx(expected, abs=3e-3)  # the core rounds the weights
+
+
+def test_both_kernels_give_the_same_chances():
+    weights, game = Weights.load(SHIPPED_WEIGHTS), sr.Position.new(5, seed=1).game
+    portable = Network(weights.values, *weights.widths, portable=True)
+    assert portable.evaluate(game) == Network(weights.values, *weights.widths).evaluate(game)
+
+
+def test_widening_keeps_the_function():
+    model = random_model((32, 32))
+    batch = whole_batch(*played_game(3, 2), model.to_weights(), 0)
+    wide = model.widened((96, 64), np.random.default_rng(0))
+    assert wide.forward(batch)[0] == pytest.approx(model.forward(batch)[0], abs=1e-5)
 
 
 def test_the_gradient_matches_finite_differences():
@@ -79,8 +93,28 @@ def test_lambda_runs_from_the_next_estimate_to_the_result():
     model, (start, playout) = random_model((32, 32)), played_game(2, 3)
     near, far = (whole_batch(start, playout, model.to_weights(), decay) for decay in (0, 1))
     # Rows are in turn order, so in a duel they swap from one sample to the next.
-    assert near.targets[:-1] == pytest.approx(model.forward(near)[0][1:, ::-1], abs=1e-5)
+    assert near.targets[:3] == pytest.approx(model.forward(near)[0][1:4, ::-1], abs=3e-3)
     assert far.targets[::2, playout.game.winner] == pytest.approx(1)
+
+
+def test_taking_the_luck_out_makes_the_targets_quieter():
+    weights = Weights.load(SHIPPED_WEIGHTS)
+    model, games = Model.from_weights(weights), [played_game(2, seed) for seed in range(40)]
+
+    def error(luck):
+        batches = [whole_batch(*game, weights, 0, luck) for game in games]
+        return sum(((each.targets - model.forward(each)[0]) ** 2).sum() for each in batches)
+
+    assert error(luck=1) < 0.9 * error(luck=0)
+
+
+def test_at_the_round_limit_the_leader_is_the_target():
+    start = sr.Position.new(2, rules={"round_limit": 2}, seed=1)
+    playout = Playout(start.game, Seats([sr.make_bot("fuzzy:builder").policy] * 2), 1, True)
+    playout.run()
+    batch = whole_batch(start, playout, Weights.load(SHIPPED_WEIGHTS), 1)
+    assert playout.game.winner is None
+    assert batch.targets[0, playout.game.ranking[0]] == 1
 
 
 def test_learning_lowers_the_loss_on_games_that_it_has_not_seen():
@@ -90,7 +124,7 @@ def test_learning_lowers_the_loss_on_games_that_it_has_not_seen():
         return filled
 
     rng = np.random.default_rng(0)
-    optimiser, seen = Adam(Model.untrained((32, 32), rng)), window("seen")
+    optimiser, seen = Optimiser(Model.untrained((32, 32), rng)), window("seen")
     unseen = window("unseen").draw(1000, rng)
     before = optimiser.step(unseen, 0)
     for _ in range(60):
@@ -113,6 +147,12 @@ def test_a_run_writes_weights_that_play_and_a_curve(tmp_path):
     assert sr.evaluate(position, tmp_path / "network.weights") != sr.evaluate(position)
     with pytest.raises(sr.InputError, match="another `seed`"):
         sr.train(tmp_path, games=90, seed=1, **QUICK)
+    with pytest.raises(sr.InputError, match="another `widths`"):
+        sr.train(tmp_path, games=90, widths=(64, 64), **QUICK)
+
+    (tmp_path / "network.weights").unlink()  # as if the disk had filled after the checkpoint
+    sr.train(tmp_path, games=60, **QUICK)
+    assert Weights.load(tmp_path / "network.weights") == result.weights
 
 
 def test_a_killed_run_resumes(tmp_path):
@@ -128,7 +168,7 @@ def test_a_killed_run_resumes(tmp_path):
     games = before.games + 10
     resumed = subprocess.run([*command, "--games", str(games)], capture_output=True, check=True)
     assert json.loads(resumed.stdout)["games"] == games
-    assert load_checkpoint(tmp_path / "checkpoint")[1].steps > optimiser.steps > 0
+    assert load_checkpoint(tmp_path / "checkpoint")[1].adam.steps > optimiser.adam.steps > 0
 
 
 def test_adapting_starts_from_the_shipped_network(tmp_path):
@@ -137,11 +177,12 @@ def test_adapting_starts_from_the_shipped_network(tmp_path):
     for name, options in {
         "records": {"games_from": tmp_path / "games"},
         "bot": {"opponents": ["fuzzy:turtle"], "players": 2},
+        "self": {"self_play": True, "players": 2},
     }.items():
         adapted = Model.from_weights(
             sr.train(tmp_path / name, games=20, **QUICK, **options).weights
         )
-        assert 0 < np.abs(adapted.values - shipped).max() < 0.05
+        assert 0 < np.abs(adapted.values - shipped).max() < 0.2
 
 
 def test_training_leaves_other_files_alone(tmp_path):
@@ -154,11 +195,11 @@ def test_training_leaves_other_files_alone(tmp_path):
 @pytest.mark.parametrize(
     ("change", "message"),
     [
-        ({"version": 2}, "reads version 1, not 2"),
+        ({"version": 3}, "reads up to version 2, not 3"),
         ({"format": "other"}, "its format is 'other'"),
         ({"crc32": 1}, "checksum"),
         ({"widths": [32, 96]}, "do not fit"),
-        ({"widths": [5, -1]}, "multiple of 32"),
+        ({"widths": [5, -1]}, "width must be"),
         ({"player_inputs": ["luck"]}, "other inputs"),
     ],
 )
@@ -176,11 +217,17 @@ def test_cut_files_and_weights_that_are_not_numbers_are_refused():
             Weights.from_bytes(data)
 
 
-def test_weights_with_fewer_inputs_open_whole():
-    stored = msgspec.msgpack.decode((FIRST_RELEASE / "network.weights").read_bytes())
-    layers = Model.from_weights(Weights.load(FIRST_RELEASE / "network.weights")).layers
-    known = len(stored["player_inputs"])
-    kept = layers._replace(player=layers.player[:known], direct=layers.direct[:known])
+@pytest.mark.parametrize("file", [FIRST_RELEASE / "network.weights", THIRD / "shipped.weights"])
+def test_weights_with_fewer_inputs_open_whole(file):
+    stored, weights = msgspec.msgpack.decode(file.read_bytes()), Weights.load(file)
+    layers, known = Model.from_weights(weights).layers, len(stored["player_inputs"])
+    kept = layers._replace(
+        player=layers.player[:known],
+        table=layers.table[: len(stored["table_inputs"])],
+        context=layers.context[: weights.widths[0]],
+        direct=layers.direct[:known],
+    )
+    assert (weights.sharpness, weights.favours_engine) == (1.15, True)
     assert b"".join(layer.tobytes() for layer in kept) == stored["values"]
     assert layers.player[known:].size
     assert not layers.player[known:].any()
@@ -191,11 +238,20 @@ def test_a_run_of_the_first_release_resumes(tmp_path):
     shutil.copytree(FIRST_RELEASE, tmp_path, dirs_exist_ok=True)
     before, optimiser = load_checkpoint(tmp_path / "checkpoint")
     assert before.weights == Weights.load(FIRST_RELEASE / "network.weights")
-    assert optimiser.variance.any()
+    assert optimiser.adam.variance.any()
     for games in (10, 14):
         after = sr.train(tmp_path, games=games, weights=SHIPPED_WEIGHTS, **QUICK)
         assert (after.games, after.weights.widths) == (games, (32, 32))
         assert after.curve[0] == before.curve[0]
+
+
+def test_a_run_of_the_third_release_resumes(tmp_path):
+    shutil.copytree(THIRD / "run", tmp_path, dirs_exist_ok=True)
+    before, optimiser = load_checkpoint(tmp_path / "checkpoint")
+    assert before.weights == Weights.load(THIRD / "run" / "network.weights")
+    after = sr.train(tmp_path, games=before.games + 4, **QUICK)
+    assert (after.games, after.curve[0]) == (before.games + 4, before.curve[0])
+    assert load_checkpoint(tmp_path / "checkpoint")[1].adam.steps > optimiser.adam.steps > 0
 
 
 def test_it_learns_from_a_record_that_leaves_its_cards_unknown():

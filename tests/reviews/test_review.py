@@ -7,10 +7,11 @@ from bs4 import BeautifulSoup
 from click.testing import CliRunner
 
 import searchrisk as sr
+from searchrisk._core.eval.luck import LuckMeter
 from searchrisk.cli import main
 from searchrisk.evaluation import load_evaluator
 from searchrisk.records import Ending, Forfeit, Step
-from searchrisk.reviews.luck import luck_of
+from searchrisk.reviews.results import FAULTS
 from tests.boards import attack, classic, random_walk, row
 
 STOP = {"type": "end_attack"}
@@ -42,6 +43,25 @@ def test_a_win_that_is_passed_up_tops_the_list_with_the_better_move():
     assert fault.best["type"] == "attack"
     assert fault.best_value > 0.99
     assert fault.loss == pytest.approx(fault.best_value - fault.value)
+    assert fault.loss > fault.margin > 0
+    assert (fault.played, fault.better) == ("Make no attack.", "Win the game (over 99%).")
+
+
+def test_a_turn_is_listed_once_and_no_fault_lies_within_its_margin(reviewed):
+    faults = [each for each in reviewed.decisions if each.grade in FAULTS]
+    assert len({each.turn for each in reviewed.worst}) == len(reviewed.worst) > 0
+    assert all(each.loss >= each.margin for each in faults)
+    assert {each.turn for each in reviewed.decisions} == set(reviewed.turns)
+
+
+def test_the_graph_does_not_jump_as_a_turn_passes_in_a_mission_game():
+    start = sr.Position.new(3, rules={"preset": "missions", "round_limit": 4}, seed=3)
+    bots = dict.fromkeys(start.players, sr.make_bot("fuzzy:builder"))
+    found = review(start, *sr.play_game(start, bots, 1, keep_steps=True).steps)
+    chances = np.array(list(found.chances.values()))
+    passes = [each.step for each in found.decisions if each.move["type"] in ("end_turn", "fortify")]
+    assert len(passes) > 5
+    assert np.abs(np.diff(chances)[:, passes[:-1]]).max() < 0.1
 
 
 @pytest.mark.parametrize("stop_at", [29, 15, 2])
@@ -79,7 +99,9 @@ def test_a_stand_in_s_moves_are_not_held_against_the_player():
 def test_luck_averages_exactly_zero_over_a_battle_s_endings(armies, stop_at):
     start, move = row(f"{armies} g9 r3", phase="attack"), attack("A", "B", stop_at=stop_at)
     outcomes = start.outcomes(move)
-    luck = np.array([luck_of(load_evaluator(), start, Step(move), end) for _, end in outcomes])
+    meter, core_move = LuckMeter(load_evaluator()), start.legal_move(move)
+    ends = [(end.game.armies[0], end.game.armies[1]) for _, end in outcomes]
+    luck = np.array([meter.luck_of(start.game, core_move, *armies, None) for armies in ends])
     assert np.array([chance for chance, _ in outcomes]) @ luck == pytest.approx(0, abs=1e-9)
     assert luck.sum(1) == pytest.approx(0, abs=1e-5)
     assert np.abs(luck).max() > 1e-4
@@ -99,7 +121,7 @@ def test_winning_a_long_shot_is_luck_and_losing_it_is_not_a_worse_decision():
 def test_the_random_player_ranks_last(reviewed):
     assert reviewed.ranking == NAMES[::-1]
     losses = [decision.loss for decision in reviewed.worst]
-    assert losses[0] == max(decision.loss for decision in reviewed.decisions)
+    assert losses[0] == max(each.loss for each in reviewed.decisions if each.grade in FAULTS)
     assert losses == sorted(losses, reverse=True)
 
 

@@ -94,6 +94,6 @@ def test_pruning_and_the_table_change_no_value_deep_into_the_replies(seed):
 
     def values(**switches):
         engine = Engine().configure(load_evaluator("handset"), depth=6, exact=True, **switches)
-        return {move[:3]: value for move, value in engine.analyse(game)[2]}
+        return {move[:3]: value for move, value, *_ in engine.analyse(game)["alternatives"]}
 
     assert values() == pytest.approx(values(prunes=False, transposes=False), abs=1e-9)

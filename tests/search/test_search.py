@@ -20,7 +20,7 @@ def test_every_phase_and_rule_gets_a_sound_answer(seed):
     for step, (position, _) in enumerate(random_walk(seed, 300)):
         if step % 13 != seed % 13:
             continue
-        result = sr.best_move(position, nodes=(1, 300, 1500)[step % 3])
+        result = sr.best_move(position, nodes=(1, 300, 1500, 9000)[step % 4])
         values = [each["value"] for each in result.alternatives]
         assert result.move == result.plan[0] == result.alternatives[0]["move"]
         assert values == sorted(values, reverse=True)
@@ -28,8 +28,13 @@ def test_every_phase_and_rule_gets_a_sound_answer(seed):
         assert sum(result.win_probability.values()) == pytest.approx(1)
         for each in result.alternatives:
             position.legal_move(each["move"])
-        for move in result.plan:
-            position = max(position.outcomes(move), key=lambda outcome: outcome[0])[1]
+        assert (result.turns[0]["plan"], result.turns[0]["value"]) == (result.plan, values[0])
+        for turn in result.turns:
+            assert 0 <= turn["value"] <= values[0]
+            assert turn["summary"].endswith(".")
+            after = position
+            for move in turn["plan"]:
+                after = max(after.outcomes(move), key=lambda outcome: outcome[0])[1]
 
 
 def test_a_node_limit_gives_the_same_answer_whatever_came_before():
@@ -122,6 +127,31 @@ def test_a_signal_stops_a_search_that_would_never_end(threads):
     assert sr.best_move(MIDGAME, nodes=100).nodes >= 100
 
 
+def test_a_signal_handler_s_own_exception_comes_out_of_a_bot():
+    def time_out(*_):
+        raise TimeoutError("mine")
+
+    bot = sr.make_bot("expert:time=60")
+    before = signal.signal(signal.SIGALRM, time_out)
+    try:
+        for play in (
+            lambda: bot.move(MIDGAME),
+            lambda: sr.play_game(MIDGAME, dict.fromkeys(MIDGAME.players, bot), 1),
+        ):
+            signal.setitimer(signal.ITIMER_REAL, 0.02)
+            with pytest.raises(TimeoutError, match="mine"):
+                play()
+    finally:
+        signal.signal(signal.SIGALRM, before)
+
+
+def test_a_search_that_ends_early_reports_the_depth_that_it_reached():
+    position = row("r3 b1 b9", phase="attack")
+    depths = {sr.best_move(position, depth=depth, nodes=3000).depth for depth in (50, 99, 100)}
+    assert len(depths) == 1
+    assert depths.pop() < 50
+
+
 def test_any_bot_can_be_asked_for_its_move():
     result = sr.best_move(MIDGAME, bot="fuzzy:berserker")
     assert result.move == sr.make_bot("fuzzy:berserker").move(MIDGAME)
@@ -163,5 +193,11 @@ def test_rollouts_agree_with_the_odds_and_repeat():
     assert sr.rollout(position, moves, games=300, workers=2) == [stop, fight]
     if stop.move != moves[0]:
         stop, fight = fight, stop
-    assert fight.value == pytest.approx(sr.odds(10, 10).win, abs=3 * fight.error)
-    assert fight.error == pytest.approx(0.029, abs=0.002)
+    assert fight.value == pytest.approx(sr.odds(10, 10).win, abs=3 * fight.error + 0.002)
+    assert fight.error < 0.02  # with the luck left in, it would be 0.029
+
+
+def test_a_rollout_of_named_moves_can_include_the_advised_one():
+    position, stop = row("r30 b2", phase="attack"), {"type": "end_attack"}
+    found = sr.rollout(position, [stop], with_advised=True, games=2, rounds=1, workers=1)
+    assert sorted(each.move["type"] for each in found) == ["attack", "end_attack"]

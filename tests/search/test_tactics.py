@@ -174,24 +174,17 @@ def test_it_knows_three_defense_dice():
     assert chance(3) < chance(2) - 0.2
 
 
-def chance_of_red(position, replies):
-    engine = Engine().configure(load_evaluator("handset"), nodes=20_000, replies=replies)
-    return engine.analyse(position.game)[0][0]
-
-
 @pytest.mark.parametrize(
     ("armies", "is_reds"),
-    [("r60 n900 b5 n900 g30 n1 n1 n1 n1 n1", False), ("g60 n900 b5 n900 r30 n1 n1 n1 n1 n1", True)],
+    [("r60 n900 b5 n900 g30 n1 n1 n1 n1 n1", 0), ("g60 n900 b5 n900 r30 n1 n1 n1 n1 n1", 1)],
 )
-def test_replies_see_a_win_that_is_more_than_a_turn_away(armies, is_reds):
+def test_looking_ahead_sees_a_win_that_is_more_than_a_turn_away(armies, is_reds):
     race = row(armies, neutral=["neutral"], rules={"goal": {"territories": 6}}, phase="fortify")
-    guess = chance_of_red(race, replies=False)
-    assert chance_of_red(race, replies=True) == pytest.approx(
-        guess + 0.6 * (is_reds - guess), abs=0.02
-    )
+    engine = Engine().configure(load_evaluator("handset"), nodes=30_000, params={"rounds": 2})
+    assert engine.analyse(race.game)["chances"][0] == pytest.approx(is_reds, abs=0.05)
 
 
-def test_replies_find_the_fortification_that_stops_a_later_rival():
+def test_looking_ahead_finds_the_fortification_that_stops_a_later_rival():
     fields = {"neutral": ["neutral"], "rules": {"goal": {"territories": 5}}, "phase": "fortify"}
     race = row("b99 n900 b9 r1 r30 r1 g20 g1 g1 g1", **fields)
     move = sr.best_move(race, nodes=20_000, evaluator="handset").move

@@ -2,7 +2,7 @@
 
 from libc.math cimport pow
 
-from searchrisk._core.battle.endings cimport Ending
+from searchrisk._core.battle.dice cimport Ending
 
 
 cdef inline double sharpened_win(double win) noexcept nogil:

@@ -12,6 +12,12 @@ cpdef enum:
 cdef enum:
     USUAL_DICE = 3  # the attacker's
 
+cdef struct Ending:
+    int stack  # counts the army that stays behind
+    int defenders
+    double chance
+
+
 cdef struct Dice:
     int attack  # the most dice that each side rolls
     int defense

@@ -1,12 +1,7 @@
 # The exact endings of a battle.
 
-from searchrisk._core.battle.dice cimport BattleModel, Dice
+from searchrisk._core.battle.dice cimport BattleModel, Dice, Ending
 
-
-cdef struct Ending:
-    int stack  # counts the army that stays behind
-    int defenders
-    double chance
 
 cdef struct Assault:
     const double* chances  # chances[n]: that the attack starts with `stack` - n armies

@@ -1,15 +1,16 @@
 """Measures luck: the chances after the dice or the card, less their mean over what could come.
 
 Both sides of that difference use one function of the outcome, so luck averages exactly zero however
-good the evaluator is. Taking it from a result leaves the mean as it was, and most of the noise goes.
+good the evaluator is. Taking it from a result leaves the mean as it was, with less noise.
 """
 
 from libc.math cimport fabs, sqrt
 from libc.string cimport memset
 
+from searchrisk._core.game.game cimport Game, snapshot
 from searchrisk._core.battle.endings cimport battle_endings, most_endings
 from searchrisk._core.eval.features.observer cimport start_observer
-from searchrisk._core.game.board cimport lowest_bit
+from searchrisk._core.game.board cimport NOBODY, lowest_bit
 from searchrisk._core.game.cards cimport FULL_HAND, hand_size, set_chance
 from searchrisk._core.game.rules cimport ATTACK, OCCUPY, Undo, do_move, undo_move
 from searchrisk._core.game.sides cimport can_attack
@@ -76,10 +77,12 @@ cdef inline void spread_on_knots(
 cdef void count_deck(const State* state, int drawn, int* counts) noexcept nogil:
     """By kind, the cards that the one in the slot `drawn` could have been."""
     cdef unsigned long long held = 0
-    cdef int kind, player
-    for kind in range(3):
-        counts[kind] = (state.board.territories + 2 - kind) // 3
-    counts[<int>WILD] = 2
+    cdef int kind, player, index
+    for kind in range(4):
+        counts[kind] = 0
+    for index in range(state.board.territories):
+        counts[state.board.card_kinds[index]] += 1
+    counts[<int>WILD] = state.board.wilds
     for player in range(state.board.players):
         held |= state.turn.hands[player]
     held &= ~(1ULL << drawn)
@@ -95,6 +98,23 @@ cdef class LuckMeter:
 
     def __cinit__(self, Evaluator evaluator not None):
         self.evaluator = evaluator
+
+    def chances_of(self, Game game not None):
+        """Each seat's chance, to one who sees every secret. A turn under way may go on."""
+        cdef Game copy = snapshot(game.packed, game.state)
+        cdef double[<int>MAX_PLAYERS] chances
+        self.follow(copy.state, NOBODY)
+        self.chances_in_turn(chances)
+        return [chance for chance in chances[:game.state.board.players]]
+
+    def luck_of(self, Game game not None, move, int stack, int defenders, card):
+        """Each seat's, if the move turns out so. The arguments are those of Game.replay."""
+        cdef Game copy = snapshot(game.packed, game.state)
+        cdef Move checked = game.legal(move)
+        cdef Luck luck = game.possible_luck(checked, stack, defenders, card)
+        self.follow(copy.state, NOBODY)
+        self.play(checked, &luck)
+        return [each for each in self.luck[:game.state.board.players]]
 
     cdef void follow(self, State* state, int engine) noexcept nogil:
         self.state, self.engine = state, engine

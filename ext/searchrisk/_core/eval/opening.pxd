@@ -24,3 +24,13 @@ cdef inline bint is_half_placed_duel(const State* state) noexcept nogil:
 cdef void chances_after_setup(
     Evaluator evaluator, Observer* observer, State* state, int engine, double* chances
 ) noexcept nogil
+
+
+cdef inline void settled_chances(
+    Evaluator evaluator, Observer* observer, State* state, int engine, double* chances
+) noexcept nogil:
+    """As Evaluator.win_chances, but a half-placed duel is judged once it is set up."""
+    if is_half_placed_duel(state):
+        chances_after_setup(evaluator, observer, state, engine, chances)
+    else:
+        evaluator.win_chances(observer, state, engine, chances)

@@ -40,6 +40,7 @@ cdef class Seats:
     # Plays until the mover's turn, or step of the draft, passes or the game is over. It takes one
     # number from `rng` however the turn goes, so games with one seed share dice turn by turn.
     cdef void play_turn(self, State* state, Rng* rng) noexcept nogil
+    cdef raise_interruption(self)
 
 
 @cython.final

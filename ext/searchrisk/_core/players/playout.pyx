@@ -94,10 +94,15 @@ cdef class Seats:
         while go.stage != OVER and not has_passed(&go, state):
             advance(state, next_move(self, state, &go), &go)
 
+    cdef raise_interruption(self):
+        for policy in filter(None, self.policies):
+            (<Policy>policy).raise_interruption()
+
     def after_turn(self, Game game not None, Rng seed):
         cdef Game after = snapshot(game.packed, game.state)
         with nogil:
             self.play_turn(after.state, &seed)
+        self.raise_interruption()
         return after
 
 
@@ -194,6 +199,7 @@ cdef class Playout:
             self.make_room()
             with nogil:
                 self.run_briefly()
+            self.seats.raise_interruption()
             PyErr_CheckSignals()
         return write_move(self.refused) if self.has_refused else None
 

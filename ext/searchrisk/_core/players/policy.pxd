@@ -4,4 +4,7 @@ from searchrisk._core.game.state cimport State
 
 
 cdef class Policy:
+    cdef object interruption  # what a signal handler raised while it was choosing
+
     cdef Move choose(self, const State* state, Rng* rng) noexcept nogil
+    cdef raise_interruption(self)

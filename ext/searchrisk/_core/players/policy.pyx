@@ -23,10 +23,17 @@ cdef class Policy:
         visit_moves(state, keep_last, &move)
         return move
 
+    cdef raise_interruption(self):
+        """Nothing can be raised from `choose`, so its caller asks afterwards."""
+        interruption, self.interruption = self.interruption, None
+        if interruption is not None:
+            raise interruption
+
     def move(self, Game game not None, Rng seed):
         cdef Move move
         if game.state.turn.phase == OVER:
             raise ValueError("the game is over")
         with nogil:
             move = self.choose(game.state, &seed)
+        self.raise_interruption()
         return write_move(move)

@@ -10,7 +10,7 @@ cdef struct Budget:
     int64_t nodes
     double next_signal_check
     bint spent
-    bint interrupted  # by Ctrl-C
+    bint interrupted  # by Ctrl-C, or by another thread
     bint out_of_memory
 
 

@@ -1,4 +1,5 @@
 from libc.stdint cimport uint32_t, uint64_t
+from libc.string cimport memset
 
 from searchrisk._core.base.logarithm cimport log_odds, quick_log
 from searchrisk._core.game.rules cimport Move
@@ -11,6 +12,12 @@ cdef enum:
     MEMORY_SLOTS = 4096
     UNSEEN = 1000  # the promise of a move that this search has not tried
     ASKED_ABOUT = -1  # the cost of a move that the caller wants searched as deeply as the best
+
+
+cdef enum Restraint:  # bits that keep a search to one kind of turn
+    KEEPS_CARDS = 1  # until a kill forces a trade
+    ONE_CONQUEST = 2
+    NO_ATTACK = 4
 
 
 cdef struct Candidate:
@@ -37,6 +44,8 @@ cdef struct Candidates:
     int count
     int capacity
     bint overflowed
+    int restraint
+    bint is_imagined  # the root lies in the future, so a move there may depend on unknown cards
     Recollection memory[MEMORY_SLOTS]
     Plans plans
 
@@ -48,6 +57,10 @@ cdef Candidate* push_recalled(
 ) noexcept nogil
 cdef void keep_promising(Candidates* candidates, int first, int known, int new) noexcept nogil
 cdef void sort_by_value(Candidate* items, int count) noexcept nogil
+
+
+cdef inline void forget_moves(Candidates* candidates) noexcept nogil:
+    memset(candidates.memory, 0, sizeof(candidates.memory))
 
 
 cdef inline void remember(Candidates* candidates, uint32_t signature, float gain) noexcept nogil:

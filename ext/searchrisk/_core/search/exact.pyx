@@ -30,7 +30,7 @@ cdef enum:
 cdef class ExactSearch(Tree):
     cdef bint begin(self, const State* root) noexcept nogil:
         memset(self.killers, 0, sizeof(self.killers))
-        self.unit, self.step, self.engine_seat = 1, 1, NOBODY
+        self.unit = self.step = 1
         return Tree.begin(self, root)
 
     cdef uint64_t node_key(self, int depth) noexcept nogil:

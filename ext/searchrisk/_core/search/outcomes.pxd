@@ -42,3 +42,11 @@ cdef int merged_outcomes(
 cdef inline void note_outcome(Outcomes* outcomes, Move move, const Outcome* outcome) noexcept nogil:
     if move.kind == ATTACK:
         outcomes.doubt = Doubt(outcome.variance, outcome.luck.stack, move.source, move.target)
+
+
+cdef inline int likeliest_of(const Outcome* outcomes, int count) noexcept nogil:
+    cdef int best = 0, index
+    for index in range(count):
+        if outcomes[index].chance > outcomes[best].chance:
+            best = index
+    return best

@@ -106,7 +106,8 @@ cdef inline int merged_endings(
         count, detail = blurred_buckets(model, source.armies, target.armies, &variance, buckets), 0
     else:
         count = battle_buckets(
-            model, source.armies, target.armies, min(1 + detail, 8), min(1 + detail // 3, 4), buckets
+            model, source.armies, target.armies, min(1 + detail, 8), min(1 + detail // 3, 4),
+            buckets,
         )
     variance += variance_to_take(state, move.target) / ((1 + detail) * (1 + detail))
     cdef double[2] sides = [0, 0]

@@ -25,6 +25,7 @@ cdef struct SearchParams:
     int split_depth
 
     float futile  # an attack with a lower chance is tried only at the root
+    float long_shot_cost  # in armies, for each unit of chance by which a small attack is not even
     float march_worth  # of an army that steps towards a front which is still far off
 
     int bucket_depth  # from which a conquest has two buckets
@@ -36,6 +37,20 @@ cdef struct SearchParams:
     double progress  # the share of a value that is for holding more
     double patient_rounds  # after these, destroying the others' armies gains in worth
     double impatience_a_round
+
+    # The budget goes first to finding turns, and then to looking past them.
+    int least_search  # nodes
+    int most_search
+    double search_share
+    int reply_nodes  # to plan each turn that follows
+    int rounds  # to look ahead
+    double whim  # in log odds, the most that an imagined player likes or dislikes a territory
+    double prior_worth  # the search's value of a turn tells as much as this many lines past it
+
+    # Standard deviations, in log odds.
+    double least_error  # of that value, even where all lines agree
+    double line_noise  # of one line, until it has been measured
+    double choice_error  # what a longer search changes by finding other turns
 
 
 cdef SearchParams read_params(changes) except *

@@ -1,6 +1,6 @@
 """The value of each tuned number, and the range in which a match may vary it."""
 
-from searchrisk._core.game.board import within
+from searchrisk.errors import InputError
 
 PARAMS = {
     "step": (10, 1, 100),
@@ -19,6 +19,7 @@ PARAMS = {
     "any_plan_depth": (20, 0, 1000),
     "split_depth": (24, 0, 1000),
     "futile": (0.02, 0, 1),
+    "long_shot_cost": (3.0, 0, 100),
     "march_worth": (0.1, 0, 1),
     "bucket_depth": (40, 1, 1000),
     "bucket_step": (28, 1, 1000),
@@ -28,6 +29,16 @@ PARAMS = {
     "progress": (0.005, 0, 0.5),
     "patient_rounds": (90.0, 0, 1000000),
     "impatience_a_round": (0.06, 0, 12),
+    "least_search": (4000, 1, 10**9),
+    "most_search": (100_000, 1, 10**9),
+    "search_share": (0.2, 0, 1),
+    "reply_nodes": (150, 4, 100_000),
+    "rounds": (1, 1, 100),
+    "whim": (0.04, 0, 1),
+    "prior_worth": (2.0, 0.001, 1000),
+    "least_error": (0.03, 0.001, 10),
+    "line_noise": (0.2, 0.001, 10),
+    "choice_error": (0.04, 0, 10),
 }
 cdef SearchParams USUAL = {name: value for name, (value, _, _) in PARAMS.items()}
 
@@ -35,5 +46,8 @@ cdef SearchParams USUAL = {name: value for name, (value, _, _) in PARAMS.items()
 cdef SearchParams read_params(changes) except *:
     if not changes:
         return USUAL
-    changed = {name: within(name, value, *PARAMS[name][1:]) for name, value in changes.items()}
-    return <object>USUAL | changed
+    for name, value in changes.items():
+        _, least, most = PARAMS[name]
+        if not least <= value <= most:
+            raise InputError(f"{name}: expected {least} to {most}, got {value}")
+    return <object>USUAL | changes

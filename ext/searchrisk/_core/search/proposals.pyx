@@ -59,6 +59,9 @@ from searchrisk._core.game.state cimport (
 )
 from searchrisk._core.routes.plans cimport FEWEST_ATTEMPTS, add_best_kill, add_plans, planned_move
 from searchrisk._core.search.candidates cimport (
+    KEEPS_CARDS,
+    NO_ATTACK,
+    ONE_CONQUEST,
     UNIT,
     UNSEEN,
     Candidate,
@@ -73,6 +76,8 @@ cdef enum:
     MOST_ATTEMPTS = 16  # of the route planner
     ROOT_ATTEMPTS = 12  # the same in each iteration, as the last one's moves point to its plans
 
+cdef float EVEN = 0.55
+
 
 cdef bint propose_trade(Candidates* candidates, const State* state, bint wide) noexcept nogil:
     """Returns whether the trade leaves no other choice."""
@@ -81,10 +86,14 @@ cdef bint propose_trade(Candidates* candidates, const State* state, bint wide) n
     cdef int[3] slots
     cdef int found = 0, wanted_unknown, slot
     cdef Move trade
+    if candidates.restraint & KEEPS_CARDS and not state.turn.conquered:
+        return False
     if best_trade(state, &trade):
         push(candidates, trade).purposeful = True
         return trade_is_forced(state)
-    if wide or state.turn.no_set or not trade_is_allowed(state) or set_chance(state, mover, 0) == 0:
+    if (wide and not candidates.is_imagined) or state.turn.no_set:
+        return False
+    if not trade_is_allowed(state) or set_chance(state, mover, 0) == 0:
         return False
     for wanted_unknown in range(1, -1, -1):
         hand = state.turn.hands[mover]
@@ -154,7 +163,9 @@ cdef void propose_placements(
 
 cdef void propose_splits(Candidates* candidates, int first, int depth, bint wide) noexcept nogil:
     """A part of the armies on one of the best territories, then the same choice for the rest."""
-    cdef int count = min(candidates.count - first, (depth - candidates.params.split_depth) * (1 + wide) // UNIT)
+    cdef int count = min(
+        candidates.count - first, (depth - candidates.params.split_depth) * (1 + wide) // UNIT
+    )
     cdef int rank, quarters, part, previous
     cdef Move whole
     cdef Candidate* candidate
@@ -214,8 +225,11 @@ cdef inline void push_attack(
     candidate.cost, candidate.purposeful = candidates.params.attack_cost, purposeful
     if candidate.promise >= UNSEEN:
         candidate.promise += chance
-    if chance < candidates.params.futile and stack <= 4:
-        candidate.bonus = -stack  # so small a loss is within the evaluator's error
+    # What a small stack stands to gain or lose is within the evaluator's error.
+    if stack <= 4 and chance < candidates.params.futile:
+        candidate.bonus = -stack
+    elif stack <= 4 and chance < EVEN and (least_chance == 0 or not purposeful):
+        candidate.bonus = candidates.params.long_shot_cost * (chance - EVEN)
 
 
 cdef void propose_attacks(
@@ -223,7 +237,9 @@ cdef void propose_attacks(
 ) noexcept nogil:
     cdef const Board* board = state.board
     cdef int mover = state.turn.mover
-    cdef float least_chance = 0 if wide else max(candidates.params.futile, 0.5 - 0.05 * depth / UNIT)
+    cdef float least_chance = (
+        0 if wide else max(candidates.params.futile, 0.5 - 0.05 * depth / UNIT)
+    )
     cdef int source = next_held(state, mover, -1)
     cdef int first, edge, target
     first = candidates.count
@@ -329,7 +345,9 @@ cdef void propose_fortifies_from(
         if target >= 0 and unmoved_armies(state, source, target) > 0:
             most = unmoved_armies(state, source, target)
             candidate = push(candidates, Move(FORTIFY, source, target, most))
-            candidate.cost, candidate.bonus = candidates.params.fortify_cost, candidates.params.march_worth * most
+            candidate.cost, candidate.bonus = (
+                candidates.params.fortify_cost, candidates.params.march_worth * most
+            )
 
 
 cdef void propose_fortifies(
@@ -393,10 +411,13 @@ cdef void propose(Candidates* candidates, const State* state, int depth, bint wi
         return
     if may_attack(state):
         push(candidates, Move(END_ATTACK, 0, 0, 0)).cost = candidates.params.end_attack_cost
-    if phase == PLACING or phase == ATTACKING or (phase == OCCUPYING and wide):
+    if not candidates.restraint & (ONE_CONQUEST | NO_ATTACK) and (
+        phase == PLACING or phase == ATTACKING or (phase == OCCUPYING and wide)
+    ):
         propose_plans(candidates, state, depth, wide)
     if may_attack(state):
-        propose_attacks(candidates, state, depth, wide)
+        if not candidates.restraint & (NO_ATTACK | ONE_CONQUEST * state.turn.conquered):
+            propose_attacks(candidates, state, depth, wide)
     elif phase == OCCUPYING:
         propose_occupations(candidates, state, depth, wide)
     elif phase == PLACING or phase == SETTING_UP:

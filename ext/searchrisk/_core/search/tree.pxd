@@ -31,7 +31,6 @@ cdef class Tree:
     cdef Candidates candidates
     cdef Outcomes outcomes
     cdef int hero  # whose chance the values are
-    cdef int engine_seat  # for the evaluator
     cdef float army_worth  # in log odds
     cdef int ply
     cdef const Plan* plan  # being played through, or NULL
@@ -49,6 +48,7 @@ cdef class Tree:
     cdef bint prunes, transposes
 
     cdef bint begin(self, const State* root) noexcept nogil
+    cdef void return_to(self, const State* state) noexcept nogil
     cdef void take_side(self, int hero) noexcept nogil
     cdef bint must_stop(self) noexcept nogil
     cdef bint count_node(self) noexcept nogil

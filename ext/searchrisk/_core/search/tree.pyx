@@ -7,9 +7,10 @@ add their own decision node.
 from cpython.exc cimport PyErr_CheckSignals
 from libc.stdlib cimport free
 
+from searchrisk._core.game.board cimport set_bit
 from searchrisk._core.eval.features.observer cimport start_observer
 from searchrisk._core.game.rules cimport Move, Undo, do_move, income, undo_move
-from searchrisk._core.game.state cimport State, clone_state
+from searchrisk._core.game.state cimport State, clone_state, copy_state
 from searchrisk._core.routes.plans cimport planned_move
 from searchrisk._core.search.budget cimport add_atomically, now
 from searchrisk._core.search.candidates cimport Candidate
@@ -42,9 +43,17 @@ cdef class Tree:
         self.candidates.count = self.outcomes.count = self.ply = 0
         self.candidates.plans.count, self.plan = 0, NULL
         self.candidates.overflowed, self.outcomes.doubt.variance = False, 0
+        self.candidates.restraint, self.candidates.is_imagined = 0, False
         self.nodes = self.counted_nodes = self.evaluations = self.cutoffs = 0
         self.take_side(root.turn.mover)
         return True
+
+    cdef void return_to(self, const State* state) noexcept nogil:
+        """Jumps to another position of the same game."""
+        cdef int index
+        copy_state(self.state, state)
+        for index in range(state.board.territories):
+            set_bit(self.state.touched, index)
 
     cdef void take_side(self, int hero) noexcept nogil:
         self.hero = hero

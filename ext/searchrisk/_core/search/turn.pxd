@@ -11,7 +11,6 @@ from searchrisk._core.search.utility cimport Utility
 cdef class TurnSearch(Tree):
     cdef Utility utility
 
-    cdef double chance_of(self, int seat) noexcept nogil
     cdef double search_move(
         self, uint64_t key, Move move, int depth, double alpha, double beta
     ) noexcept nogil

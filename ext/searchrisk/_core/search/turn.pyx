@@ -5,19 +5,25 @@ moves and likely outcomes.
 """
 
 from libc.stdint cimport int64_t
-from libc.string cimport memset
 
 from searchrisk._core.base.logarithm cimport log_odds
-from searchrisk._core.eval.opening cimport chances_after_setup, is_half_placed_duel
+from searchrisk._core.eval.opening cimport settled_chances
 from searchrisk._core.game.board cimport MAX_PLAYERS, MISSIONS
 from searchrisk._core.game.goals cimport leader
 from searchrisk._core.game.rules cimport ATTACK, END_ATTACK, END_TURN, Move
 from searchrisk._core.game.state cimport ATTACKING, FORTIFYING, OVER, State, state_key
 from searchrisk._core.routes.plans cimport NO_AIM, Plan
-from searchrisk._core.search.candidates cimport UNIT, Candidate, depth_cost, remember, sort_by_value
+from searchrisk._core.search.candidates cimport (
+    UNIT,
+    Candidate,
+    depth_cost,
+    forget_moves,
+    remember,
+    sort_by_value,
+)
 from searchrisk._core.search.outcomes cimport merged_outcomes
 from searchrisk._core.search.proposals cimport propose
-from searchrisk._core.search.transpositions cimport Entry, probe
+from searchrisk._core.search.transpositions cimport NO_MOVE, Entry, probe
 from searchrisk._core.search.tree cimport (
     EXACT_VALUE,
     LONGEST_LINE,
@@ -46,27 +52,20 @@ cdef inline bint changes_nothing(const State* state, Move move, int depth) noexc
 
 cdef class TurnSearch(Tree):
     cdef bint begin(self, const State* root) noexcept nogil:
-        memset(self.candidates.memory, 0, sizeof(self.candidates.memory))
+        forget_moves(&self.candidates)
         set_utility(&self.utility, &self.params, root)
-        self.unit, self.step, self.engine_seat = UNIT, self.params.step, root.turn.mover
+        self.unit, self.step = UNIT, self.params.step
         return Tree.begin(self, root)
 
     cdef uint64_t node_key(self, int depth) noexcept nogil:
-        return state_key(self.state) + self.hero * 0xD1B54A32D192ED03ULL + (
+        cdef uint64_t side = self.hero + MAX_PLAYERS * self.candidates.restraint
+        return state_key(self.state) + side * 0xD1B54A32D192ED03ULL + (
             self.plan.key if self.plan != NULL else 0
         )
 
-    cdef double chance_of(self, int seat) noexcept nogil:
-        cdef double[<int>MAX_PLAYERS] chances
-        self.evaluator.win_chances(&self.observer, self.state, self.engine_seat, chances)
-        return chances[seat]
-
     cdef double judge(self) noexcept nogil:
         cdef double[<int>MAX_PLAYERS] chances
-        if is_half_placed_duel(self.state):
-            chances_after_setup(self.evaluator, &self.observer, self.state, self.hero, chances)
-        else:
-            self.evaluator.win_chances(&self.observer, self.state, self.hero, chances)
+        settled_chances(self.evaluator, &self.observer, self.state, self.hero, chances)
         return utility_of(&self.utility, self.state, self.hero, chances[self.hero])
 
     cdef int find_outcomes(self, Move move, int depth) noexcept nogil:
@@ -114,6 +113,7 @@ cdef class TurnSearch(Tree):
         cdef int first = self.candidates.count, first_plan = self.candidates.plans.count
         cdef int best = first
         cdef const Candidate* chosen
+        cdef Entry latest
         cdef double value = 0
         propose(&self.candidates, self.state, depth, False)
         if self.candidates.overflowed:
@@ -121,6 +121,8 @@ cdef class TurnSearch(Tree):
             return 0
         if self.candidates.count == first + 1:
             value = self.search_move(key, self.candidates.items[first].move, depth, alpha, beta)
+            probe(self.table, key, &latest)
+            entry.estimate = latest.estimate
         else:
             self.order_moves(key, first, depth)
             best = max(self.search_moves(key, first, depth, alpha, beta, False), first)
@@ -128,7 +130,9 @@ cdef class TurnSearch(Tree):
             if depth > 0:
                 entry.estimate = self.learn_from(key, first, value)
         chosen = &self.candidates.items[best]
-        entry.move, entry.plan = chosen.move, NO_AIM if chosen.plan == NULL else chosen.plan.recipe
+        if value > alpha or entry.plan == NO_MOVE:  # below alpha, the values are mere bounds
+            entry.move = chosen.move
+            entry.plan = NO_AIM if chosen.plan == NULL else chosen.plan.recipe
         self.candidates.count, self.candidates.plans.count = first, first_plan
         return value
 

@@ -5,8 +5,9 @@
 
 from libc.math cimport pow
 
-from searchrisk._core.game.board cimport MAX_PLAYERS
-from searchrisk._core.game.state cimport OVER, State
+from searchrisk._core.base.rng cimport Rng, random_fraction
+from searchrisk._core.game.board cimport MAX_PLAYERS, MAX_TERRITORIES, Board
+from searchrisk._core.game.state cimport OVER, State, next_held
 from searchrisk._core.search.params cimport SearchParams
 
 
@@ -14,6 +15,8 @@ cdef struct Utility:
     double progress_weight
     double impatience  # among four equals, the first attack pays at about 3.5
     double rivals_at_root[MAX_PLAYERS]  # by seat, the armies of all the others
+    bint has_whims
+    float whims[MAX_TERRITORIES]  # in log odds, for holding each territory
 
 
 cdef inline double rival_armies(const State* state, int player) noexcept nogil:
@@ -29,12 +32,33 @@ cdef inline void set_utility(
     Utility* utility, const SearchParams* params, const State* root
 ) noexcept nogil:
     cdef int seat
-    utility.progress_weight = params.progress
+    utility.progress_weight, utility.has_whims = params.progress, False
     utility.impatience = min(
         (root.turn.round - params.patient_rounds) * params.impatience_a_round, 12
     )
     for seat in range(root.board.players):
         utility.rivals_at_root[seat] = rival_armies(root, seat)
+
+
+cdef inline void set_whims(
+    Utility* utility, const Board* board, float size, Rng* rng
+) noexcept nogil:
+    """For an imagined player. Which of two near equal turns a real one takes cannot be known."""
+    cdef int index
+    utility.has_whims = size > 0
+    for index in range(board.territories):
+        utility.whims[index] = size * (2 * random_fraction(rng) - 1)
+
+
+cdef inline double with_whims(
+    const Utility* utility, const State* state, int hero, double chance
+) noexcept nogil:
+    cdef int index = next_held(state, hero, -1)
+    cdef float liking = 0
+    while index >= 0:
+        liking += utility.whims[index]
+        index = next_held(state, hero, index)
+    return chance + chance * (1 - chance) * max(min(liking, <float>1), <float>-1)
 
 
 cdef inline double utility_of(
@@ -43,6 +67,8 @@ cdef inline double utility_of(
     cdef double rivals, gain, progress
     if state.turn.phase == OVER:
         return chance
+    if utility.has_whims:
+        chance = with_whims(utility, state, hero, chance)
     rivals = rival_armies(state, hero)
     if utility.impatience > 0:
         gain = pow(utility.rivals_at_root[hero] / rivals, utility.impatience)

@@ -1,10 +1,12 @@
 from searchrisk._core.game.rules cimport Move, Undo
 from searchrisk._core.search.candidates cimport Candidate
 from searchrisk._core.search.tree cimport Tree
-from searchrisk._core.search.turn cimport TurnSearch
 
 cdef enum:
     LONGEST_WALK = 200
+    LIKELIEST = -1  # in place of a quantile
+
+ctypedef void (*LeafVisitor)(Tree tree, double weight, void* context) noexcept nogil
 
 
 # A walk down the tree along the best moves, which `walk_back` retraces.
@@ -22,14 +24,8 @@ cdef void walk_into(Tree tree, Walk* walk, Move move, int outcome) noexcept nogi
 cdef void walk_to_leaf(Tree tree, Walk* walk, Move move, double quantile) noexcept nogil
 cdef void settle_stack(Tree tree, Walk* walk, double quantile) noexcept nogil
 cdef void walk_back(Tree tree, Walk* walk) noexcept nogil
-cdef double expected_chance(TurnSearch tree, Walk* walk, int seat, double weight) noexcept nogil
-cdef void mean_chances(
-    Tree tree,
-    const Candidate* first,
-    int depth,
-    int walks,
-    int engine_seat,
-    double* chances,
-    double* utility,
+cdef void stay(Tree tree, Walk* walk) noexcept nogil
+cdef void visit_leaves(
+    Tree tree, Walk* walk, Move move, double weight, LeafVisitor visit, void* context
 ) noexcept nogil
-cdef void fit_chances(double* chances, int player, double value) noexcept nogil
+cdef void add_chances(Tree tree, double weight, void* sums) noexcept nogil

@@ -2,12 +2,13 @@
 
 from libc.math cimport sqrt
 
-from searchrisk._core.game.board cimport MAX_ARMIES, MAX_PLAYERS
+from searchrisk._core.eval.opening cimport settled_chances
+from searchrisk._core.game.board cimport MAX_ARMIES, MAX_PLAYERS, NOBODY
 from searchrisk._core.game.legal cimport objection
 from searchrisk._core.game.rules cimport ATTACK, TRADE, do_move, undo_move
-from searchrisk._core.game.state cimport OVER, State, set_armies
+from searchrisk._core.game.state cimport OCCUPYING, OVER, State, set_armies
 from searchrisk._core.routes.plans cimport NO_AIM, Plan, Plans, repeat_plan
-from searchrisk._core.search.outcomes cimport Doubt, Outcome, note_outcome
+from searchrisk._core.search.outcomes cimport Doubt, Outcome, likeliest_of, note_outcome
 from searchrisk._core.search.transpositions cimport NO_MOVE, Entry, probe
 from searchrisk._core.search.tree cimport move_key
 
@@ -66,19 +67,24 @@ cdef inline void step_back(Tree tree, Walk* walk) noexcept nogil:
 
 
 cdef void walk_to_leaf(Tree tree, Walk* walk, Move move, double quantile) noexcept nogil:
-    """Each leaf has a share of the quantiles from 0 to 1 that equals its chance."""
+    """Each leaf has a share of the quantiles from 0 to 1 that equals its chance.
+
+    With LIKELIEST, each move has its likeliest outcome.
+    """
     cdef int count, outcome
-    cdef double chance
+    cdef const Outcome* listed
     while True:
         count, outcome = list_searched_outcomes(tree, walk, move), 0
         if count == 0:
             return
-        chance = tree.outcomes.items[tree.outcomes.count].chance
-        while quantile >= chance and outcome + 1 < count:
-            quantile -= chance
-            outcome += 1
-            chance = tree.outcomes.items[tree.outcomes.count + outcome].chance
-        quantile = min(quantile / chance, 1)
+        listed = tree.outcomes.items + tree.outcomes.count
+        if quantile == LIKELIEST:
+            outcome = likeliest_of(listed, count)
+        else:
+            while quantile >= listed[outcome].chance and outcome + 1 < count:
+                quantile -= listed[outcome].chance
+                outcome += 1
+            quantile = min(quantile / listed[outcome].chance, 1)
         walk_into(tree, walk, move, outcome)
         if not best_known_move(tree, walk, &move):
             return
@@ -88,7 +94,7 @@ cdef void settle_stack(Tree tree, Walk* walk, double quantile) noexcept nogil:
     """Gives a stack that merged battles left at its mean one of the sizes that it stands for."""
     cdef Doubt doubt = tree.outcomes.doubt
     cdef State* state = tree.state
-    if doubt.variance == 0 or walk.length == LONGEST_WALK:
+    if doubt.variance == 0 or walk.length == LONGEST_WALK or state.turn.phase == OCCUPYING:
         return
     cdef int index = doubt.target
     if state.territories[doubt.source].armies > state.territories[index].armies:
@@ -110,64 +116,45 @@ cdef void walk_back(Tree tree, Walk* walk) noexcept nogil:
         step_back(tree, walk)
 
 
-cdef double expected_chance(TurnSearch tree, Walk* walk, int seat, double weight) noexcept nogil:
-    """The seat's mean chance over the hero's leaves from here, whose own chance is `weight`."""
+cdef void stay(Tree tree, Walk* walk) noexcept nogil:
+    """Ends the walk where it is."""
+    walk.length = 0
+    walk_back(tree, walk)
+
+
+cdef void visit_leaves(
+    Tree tree, Walk* walk, Move move, double weight, LeafVisitor visit, void* context
+) noexcept nogil:
+    """Shares `weight` among the positions in which the hero's turn ends up after `move`."""
     cdef const Plan* plan = tree.plan
     cdef int plan_step = tree.plan_step, plans = tree.candidates.plans.count
     cdef Doubt doubt = tree.outcomes.doubt
-    cdef int count = 0, outcome
-    cdef double mean = 0, chance
-    cdef Move move
-    if weight > RARE_LINE and best_known_move(tree, walk, &move):
-        count = list_searched_outcomes(tree, walk, move)
+    cdef int count = list_searched_outcomes(tree, walk, move), outcome
+    cdef double share
+    cdef Move following
     for outcome in range(count):
-        chance = tree.outcomes.items[tree.outcomes.count + outcome].chance
+        share = weight * tree.outcomes.items[tree.outcomes.count + outcome].chance
         walk_into(tree, walk, move, outcome)
         tree.outcomes.count += count
-        mean += chance * expected_chance(tree, walk, seat, weight * chance)
+        if (
+            (share > RARE_LINE or tree.state.turn.phase == OCCUPYING)
+            and tree.state.turn.mover == tree.hero
+            and best_known_move(tree, walk, &following)
+        ):
+            visit_leaves(tree, walk, following, share, visit, context)
+        else:
+            visit(tree, share, context)
         tree.outcomes.count -= count
         step_back(tree, walk)
-    tree.plan, tree.plan_step, tree.candidates.plans.count = plan, plan_step, plans
-    tree.outcomes.doubt = doubt
-    return mean if count else tree.chance_of(seat)
+        walk.depth += 1
+        tree.plan, tree.plan_step, tree.candidates.plans.count = plan, plan_step, plans
+        tree.outcomes.doubt = doubt
 
 
-cdef void mean_chances(
-    Tree tree,
-    const Candidate* first,
-    int depth,
-    int walks,
-    int engine_seat,
-    double* chances,
-    double* utility,
-) noexcept nogil:
-    """Every player's chance after the root move `first`, over evenly spread leaves.
-
-    `utility` is the mean of what the search made of those same leaves.
-    """
-    cdef double[<int>MAX_PLAYERS] leaf
-    cdef Walk walk
-    cdef int index, player
-    utility[0] = 0
-    for player in range(<int>MAX_PLAYERS):
-        chances[player] = 0
-    for index in range(walks):
-        begin_walk(tree, &walk, first, depth)
-        walk_to_leaf(tree, &walk, first.move, (index + 0.5) / walks)
-        tree.evaluator.win_chances(&tree.observer, tree.state, engine_seat, leaf)
-        for player in range(<int>MAX_PLAYERS):
-            chances[player] += leaf[player] / walks
-        utility[0] += tree.judge() / walks
-        walk_back(tree, &walk)
-
-
-cdef void fit_chances(double* chances, int player, double value) noexcept nogil:
-    """Gives `player` that chance, and scales the others to fill the rest."""
-    cdef double others = 0
+cdef void add_chances(Tree tree, double weight, void* sums) noexcept nogil:
+    """A LeafVisitor. It takes the players as equals."""
+    cdef double[<int>MAX_PLAYERS] chances
     cdef int seat
-    chances[player] = 0
+    settled_chances(tree.evaluator, &tree.observer, tree.state, NOBODY, chances)
     for seat in range(<int>MAX_PLAYERS):
-        others += chances[seat]
-    for seat in range(<int>MAX_PLAYERS):
-        chances[seat] *= (1 - value) / others if others > 0 else 0
-    chances[player] = value
+        (<double*>sums)[seat] += weight * chances[seat]

@@ -60,7 +60,9 @@ cdef inline GoalDistance conquest_distance(
     cdef float armies = 0, territories = 0, missing, usual, cost
     cdef int other
     for other in range(state.board.players):
-        if are_foes(state.board, player, other) and (is_contender(state.board, other) or not everyone):
+        if are_foes(state.board, player, other) and (
+            is_contender(state.board, other) or not everyone
+        ):
             armies += state.army_count[other]
             territories += state.territory_count[other]
     missing = territories if everyone else max(wanted - held, 1)
@@ -106,7 +108,7 @@ cdef inline GoalDistance continents_distance(
     cdef int[2] continents = [first, second]
     cdef float cost = 0, shortfall = 0
     cdef int held = 0, size = 0, continent
-    for continent in continents:
+    for continent in continents[:1 + (first != second)]:
         held += held_in(state, continent, player)
         size += continent_size(state.board, continent)
         cost += observer.objectives.claims[continent].cost.of[player]
@@ -162,10 +164,10 @@ cdef float hidden_finish(
     cdef GoalDistance goal
     cdef float total = 0
     cdef int index
-    for index in range(board.continent_mission_count):
+    for index in range(board.missions.continent_cards):
         goal = continents_distance(
-            observer, state, player.seat, board.continent_missions[index][0],
-            board.continent_missions[index][1],
+            observer, state, player.seat, board.missions.continents[index][0],
+            board.missions.continents[index][1],
         )
         if goal.progress < 1:  # or the game would be over
             total += finish_chance(order, player, goal.cost, goal.shortfall)
@@ -173,7 +175,7 @@ cdef float hidden_finish(
         if index != row:
             goal = kill_distance(observer, state, player.seat, order.players[index].seat)
             total += finish_chance(order, player, goal.cost, goal.shortfall)
-    return 4 * total / (board.continent_mission_count + order.count + 2)
+    return 4 * total / (board.missions.continent_cards + order.count + 2)
 
 
 cdef inline void describe_capital(

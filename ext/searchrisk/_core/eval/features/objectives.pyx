@@ -26,7 +26,9 @@ from searchrisk._core.routes.costs cimport conquest_cost
 cdef float DETOUR = 4  # armies spent on the way to a place that one does not border
 
 
-cdef inline int weakest_outpost(const Borders* borders, const Board* board, int gate) noexcept nogil:
+cdef inline int weakest_outpost(
+    const Borders* borders, const Board* board, int gate
+) noexcept nogil:
     """The fewest armies that shield a gate from outside its continent."""
     cdef int least = MAX_ARMIES, edge, outside
     for edge in range(board.entries.start[gate], board.entries.start[gate + 1]):
@@ -56,7 +58,8 @@ cdef inline void judge_gates(
         claims.hold_chance *= 1 - loss * <float>(1.0 / CERTAIN)
         # Ties go by all that is read from the gate, and never by the order of the territories.
         weakness = ((<int64_t>loss << 22) + MAX_ARMIES + site.threat - site.armies) << 21
-        weakness = (weakness + site.armies) << 6 | site.menace << 3 | site.battle
+        weakness = (weakness + site.armies) << 4 | site.menace << 1
+        weakness |= site.battle != board.rules.battle
         if site.threat >= 0 and weakness > worst:
             worst, claims.weakest_gate = weakness, index
 
@@ -103,7 +106,9 @@ cdef inline void judge_claims(
         judge_gates(claims, borders, board, continent)
 
 
-cdef void update_claims(Objectives* objectives, Borders* borders, const State* state) noexcept nogil:
+cdef void update_claims(
+    Objectives* objectives, Borders* borders, const State* state
+) noexcept nogil:
     cdef int word, continent
     for word in range(<int>REGION_WORDS):
         while borders.stale_regions[word]:

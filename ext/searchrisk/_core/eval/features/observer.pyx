@@ -65,7 +65,9 @@ cdef inline void describe_table(
     out[<int>feature.SET_WORTH] = 2 * set_worth / (1 + set_worth)
     out[<int>feature.SET_GROWTH] = 2 * set_growth / (1 + set_growth)
     out[<int>feature.NO_SETS] = rules.cards == NO_CARDS
-    out[<int>feature.EARLY_CASH] = max(7 - rules.cash_after_kill, 0) * <float>0.5 * rules.forced_trades
+    out[<int>feature.EARLY_CASH] = (
+        max(7 - rules.cash_after_kill, 0) * <float>0.5 * rules.forced_trades
+    )
     out[<int>feature.FAR_FORTIFY] = rules.fortify in (CONNECTED, UNLIMITED)
     out[<int>feature.MANY_FORTIFIES] = rules.fortify in (ONE_STEP, UNLIMITED)
     out[<int>feature.FORTIFY_BANNED] = rules.fortify == NO_FORTIFY
@@ -73,9 +75,13 @@ cdef inline void describe_table(
     out[<int>feature.TERRITORY_GOAL] = rules.goal == TERRITORY_COUNT
     out[<int>feature.CAPITALS_GOAL] = rules.goal == CAPITALS
     out[<int>feature.MISSIONS_GOAL] = rules.goal == MISSIONS
-    out[<int>feature.CROWDING] = min(quick_log(order.per_territory / order.per_power) / 2, <float>2.5)
+    out[<int>feature.CROWDING] = min(
+        quick_log(order.per_territory / order.per_power) / 2, <float>2.5
+    )
     out[<int>feature.GROWTH] = min(3 * order.per_power / order.per_income, <float>3)
-    out[<int>feature.MAP_SIZE] = min(quick_log(state.board.playable * <float>(1.0 / 42)), <float>1.5)
+    out[<int>feature.MAP_SIZE] = min(
+        quick_log(state.board.playable * <float>(1.0 / 42)), <float>1.5
+    )
     out[<int>feature.DRAFTING] = order.drafting
     out[<int>feature.HAS_ENGINE] = engine != NOBODY
     out[<int>feature.LATENESS] = order.lateness
@@ -106,17 +112,23 @@ cdef inline void describe_means(
     out[<int>feature.POWER_SHARE] = 2 * player.power * order.per_power * per_player
     out[<int>feature.POWER_LEAD] = 2 * (player.power - rival_power) / (player.power + rival_power)
     out[<int>feature.INCOME_SHARE] = 2 * player.income * order.per_income * per_player
-    out[<int>feature.INCOME_LEAD] = 2 * (player.income - rival_income) / (player.income + rival_income)
+    out[<int>feature.INCOME_LEAD] = (
+        2 * (player.income - rival_income) / (player.income + rival_income)
+    )
     out[<int>feature.INCOME_IN_ARMIES] = 3 * player.income * order.per_power
     out[<int>feature.TERRITORY_SHARE] = 2 * territories * order.per_territory * per_player
-    out[<int>feature.TERRITORY_INCOME] = max(territories, <float>10) * order.per_income * <float>(1.0 / 3)
+    out[<int>feature.TERRITORY_INCOME] = (
+        max(territories, <float>10) * order.per_income * <float>(1.0 / 3)
+    )
     out[<int>feature.FEW_TERRITORIES] = 2 / (territories + 1)
     out[<int>feature.CARDS] = min(player.cards, 8) * <float>0.25
     out[<int>feature.SET_CHANCE] = player.set_chance
     out[<int>feature.HAND_WORTH] = 2 * player.hand_worth * order.per_power
     out[<int>feature.REINFORCEMENT] = reinforcement(order, player) * order.per_power
     out[<int>feature.MUST_TRADE] = player.cards >= FULL_HAND
-    out[<int>feature.DUE_SET] = player.due_set * order.per_power * (1 - <float>0.15 * player.turns_to_due)
+    out[<int>feature.DUE_SET] = (
+        player.due_set * order.per_power * (1 - <float>0.15 * player.turns_to_due)
+    )
     out[<int>feature.WAIT] = <float>row / max(order.count - 1, 1)
     out[<int>feature.MOVES_NEXT] = row == 0
     out[<int>feature.MOVES_LAST] = row == order.count - 1
@@ -155,7 +167,9 @@ cdef inline void describe_borders(
             prey = max(prey, lead * lead * rival.hand_worth)
     out[<int>feature.FRONT] = front * order.per_power
     out[<int>feature.INLAND] = 2 * (spare - front) * order.per_power
-    out[<int>feature.TYPICAL_STACK] = 2 * <float>borders.front_squares[seat] * order.per_power / (front + 1)
+    out[<int>feature.TYPICAL_STACK] = (
+        2 * <float>borders.front_squares[seat] * order.per_power / (front + 1)
+    )
     out[<int>feature.EXPOSED_TERRITORIES] = tally[<int>EXPOSED] * order.per_territory
     out[<int>feature.EXPECTED_LOSSES] = tally[<int>LOSS_CHANCE] * per_chance
     out[<int>feature.AT_RISK] = 2 * tally[<int>ARMIES_AT_RISK] * order.per_power
@@ -170,7 +184,8 @@ cdef inline void describe_borders(
 
 
 cdef inline void describe_held_continent(
-    Features* features, const TurnOrder* order, const Borders* borders, const Claims* claims, float bonus
+    Features* features, const TurnOrder* order, const Borders* borders, const Claims* claims,
+    float bonus,
 ) noexcept nogil:
     cdef float* out = features.players[order.rows[claims.holder]]
     cdef float secure = claims.hold_chance

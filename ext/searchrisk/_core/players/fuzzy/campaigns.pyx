@@ -116,13 +116,16 @@ cdef float threat_to_continent(const Situation* situation, int continent) noexce
             owner = situation.state.territories[source].owner
             if board.continent_of[source] != continent and are_foes(board, situation.me, owner):
                 worst = greater(
-                    worst, situation.state.territories[source].armies + situation.reinforcement[owner]
+                    worst,
+                    situation.state.territories[source].armies + situation.reinforcement[owner]
                 )
         total += worst
     return total
 
 
-cdef void consider_continent(Campaign* campaign, Situation* situation, int continent) noexcept nogil:
+cdef void consider_continent(
+    Campaign* campaign, Situation* situation, int continent
+) noexcept nogil:
     cdef float cost = situation.continent_cost[continent], gain = situation.board.bonus[continent]
     cdef float left
     if cost == 0 or gain <= 0 or cost > situation.continent_force[continent] + campaign.in_hand + 1:
@@ -168,7 +171,9 @@ cdef bint choose_kill(Campaign* campaign, Situation* situation, float in_hand) n
     campaign.route.state = campaign.draft.state = NULL
     consider_goal(campaign, situation)
     for player in range(situation.board.players):
-        if are_foes(situation.state.board, situation.me, player) and situation.reinforcement[player] >= 0:
+        if are_foes(situation.state.board, situation.me, player) and (
+            situation.reinforcement[player] >= 0
+        ):
             consider_kill(campaign, situation, player)
     return campaign.will > WILLING
 

@@ -65,7 +65,8 @@ cdef float settle(Situation* situation, int source, int target) noexcept nogil:
     cdef float behind = garrison_of(situation, source), ahead = garrison_of(situation, target)
     if behind + ahead >= stack:
         return stack * ahead / (behind + ahead)
-    cdef float staying = appeal_of(situation, source, stack), going = appeal_of(situation, target, stack)
+    cdef float staying = appeal_of(situation, source, stack)
+    cdef float going = appeal_of(situation, target, stack)
     if staying == INLAND and going == INLAND:
         return stack - behind if leads_to_front(situation, source, target) else ahead
     return stack - behind if going >= staying else ahead
@@ -96,7 +97,9 @@ cdef Move choose_occupation(Situation* situation, Campaign* campaign) noexcept n
     return Move(OCCUPY, 0, 0, <int>lesser(greater(armies, least), most))
 
 
-cdef int armies_to_send(Situation* situation, const Pull* pull, int source, int target) noexcept nogil:
+cdef int armies_to_send(
+    Situation* situation, const Pull* pull, int source, int target
+) noexcept nogil:
     cdef int armies = min(
         armies_on(situation, source) - <int>garrison_of(situation, source),
         movable_armies(situation.state, source, target),
@@ -125,7 +128,8 @@ cdef Move choose_fortification(Situation* situation) noexcept nogil:
             armies = armies_to_send(situation, &pulls[source], source, target)
             if armies > 0:
                 gain = INLAND_URGE if pulls[source].inland else lesser(
-                    pulls[source].force - appeal_of(situation, source, armies_on(situation, source)),
+                    pulls[source].force
+                    - appeal_of(situation, source, armies_on(situation, source)),
                     INLAND_URGE,
                 )
                 if armies * gain > top:

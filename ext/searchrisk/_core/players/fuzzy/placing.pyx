@@ -56,7 +56,9 @@ cdef float appeal_of(Situation* situation, int index, int armies) noexcept nogil
     if situation.readings.room == 0 and situation.threats[index].foes == 0:
         return INLAND
     situation.readings.stake = stake_in(situation, index)
-    situation.readings.shortfall = greater(0, 1 - armies / <float><int>garrison_of(situation, index))
+    situation.readings.shortfall = greater(
+        0, 1 - armies / <float><int>garrison_of(situation, index)
+    )
     situation.readings.mass = lesser(1, armies / <float>situation.largest)
     situation.readings.danger = win_chance(
         situation.state.territories[index].battle, <int>situation.threats[index].worst, armies
@@ -80,7 +82,9 @@ cdef float claim_appeal(Situation* situation, int continent) noexcept nogil:
     cdef int others = continent_size(situation.board, continent) - 1, player
     cdef float appeal = read_continent(situation, continent)
     for player in range(situation.board.players):
-        if are_foes(state.board, situation.me, player) and held_in(state, continent, player) == others:
+        if are_foes(state.board, situation.me, player) and (
+            held_in(state, continent, player) == others
+        ):
             return appeal + BLOCKING
     return appeal
 
@@ -98,7 +102,8 @@ cdef Move choose_claim(Situation* situation) noexcept nogil:
             if situation.state.territories[index].owner == NOBODY:
                 neighbours = board.entries.start[index + 1] - board.entries.start[index]
                 appeal = wish + NEIGHBOURLY * (
-                    random_fraction(situation.rng) - threat_to(situation, index).foes / (neighbours + 1.0)
+                    random_fraction(situation.rng)
+                    - threat_to(situation, index).foes / (neighbours + 1.0)
                 )
                 if best < 0 or appeal > top:
                     top, best = appeal, index
@@ -115,7 +120,9 @@ cdef Move choose_capital(Situation* situation) noexcept nogil:
 
 
 cdef inline Move place(const Situation* situation, int index, float armies) noexcept nogil:
-    return Move(PLACE, 0, index, <int>lesser(greater(ceilf(armies), 1), situation.state.turn.to_place))
+    return Move(
+        PLACE, 0, index, <int>lesser(greater(ceilf(armies), 1), situation.state.turn.to_place)
+    )
 
 
 cdef Move supply(const Situation* situation, Route* route) noexcept nogil:
@@ -124,7 +131,9 @@ cdef Move supply(const Situation* situation, Route* route) noexcept nogil:
         if route.stops[root].grant > route.stops[best].grant:
             best = root
     # No dribbling: each call plans afresh.
-    return place(situation, best, greater(route.stops[best].grant, situation.state.turn.to_place / 8.0))
+    return place(
+        situation, best, greater(route.stops[best].grant, situation.state.turn.to_place / 8.0)
+    )
 
 
 cdef int thin_mission_territory(const Situation* situation) noexcept nogil:

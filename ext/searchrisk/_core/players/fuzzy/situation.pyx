@@ -56,7 +56,9 @@ cdef void measure_players(Situation* situation) noexcept nogil:
                 situation.top_power = greater(situation.top_power, situation.power[player])
     situation.power[situation.me] += state.turn.to_place
     readings.dominance = armies / greater(armies + rival_armies, 1)
-    readings.standing = situation.power[situation.me] / (situation.power[situation.me] + situation.top_power)
+    readings.standing = (
+        situation.power[situation.me] / (situation.power[situation.me] + situation.top_power)
+    )
     readings.menace = situation.top_power / (all_power + state.turn.to_place)
 
 
@@ -172,7 +174,10 @@ cdef void choose_focus(Situation* situation) noexcept nogil:
         if (
             situation.continent_cost[continent] > 0
             and board.bonus[continent] > 0
-            and (situation.continent_force[continent] or held_in(situation.state, continent, situation.me))
+            and (
+                situation.continent_force[continent]
+                or held_in(situation.state, continent, situation.me)
+            )
         ):
             ambition = read_continent(situation, continent)
             if ambition > best:

@@ -1,0 +1,144 @@
+"""The network among strong players, as in docs/strength.md: python bench/equals.py [FIGURE...]"""
+
+import functools
+import itertools
+import random
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from typing import Any
+
+import click
+import numpy as np
+
+import searchrisk as sr
+from searchrisk._core.players.engine import Engine
+from searchrisk._plumbing.workers import Workers
+from searchrisk.arena.statistics import wilson_interval
+from searchrisk.benchmark import game_positions, reordered
+from searchrisk.bots import CoreBot
+from searchrisk.evaluation import load_evaluator
+from searchrisk.maps.synthetic import random_map
+from searchrisk.rules import PRESETS
+from searchrisk.search import Limits
+
+TABLES: dict[str, dict[str, Any]] = {
+    "classic": {"players": 4},
+    "six": {"players": 6},
+    "online": {"players": 4, "rules": "online"},
+    "capitals": {"players": 4, "rules": "capitals"},
+    "missions": {"players": 4, "rules": "missions"},
+    "unseen": {"players": 4, "map": random_map(100, 2027)},
+    "duel": {"players": 2},
+}
+GAMES_A_BATCH = 12
+PLANNED_NODES = 250
+
+
+@dataclass(frozen=True)
+class Bench:
+    games: int
+    seed: int
+    time: float
+    workers: int
+    engine: str
+    rival: str
+    tables: tuple[str, ...]
+
+    def rivals(self) -> None:
+        """One engine against the rival in every other seat. The seats rotate over each deal."""
+        for table in self.tables or TABLES:
+            wins = list(self._map(functools.partial(self._wins, table)))
+            low, high = wilson_interval(sum(wins), len(wins))
+            click.echo(f"{table}: {np.mean(wins):.1%} of {len(wins)} ({low:.1%} to {high:.1%})")
+
+    def _wins(self, table: str, numbers: range) -> list[bool]:
+        limits = Limits(time=self.time)
+        with sr.make_bot(self.engine, limits) as engine, sr.make_bot(self.rival, limits) as rival:
+            return [self._is_won(table, number, engine, rival) for number in numbers]
+
+    def _is_won(self, table: str, number: int, engine: sr.Bot, rival: sr.Bot) -> bool:
+        """The game is left as soon as the engine is out."""
+        deal, seat = divmod(number, TABLES[table]["players"])
+        position = sr.Position.new(**TABLES[table], seed=self.seed * 10**6 + deal)
+        player, dice = position.players[seat], np.random.default_rng([self.seed, number])
+        while position.phase != "over" and seat in position.game.owners:
+            bot = engine if position.to_move == player else rival
+            position = position.apply(bot.move(position.seen_by(position.to_move)), dice)
+        return position.ranking[0] == player
+
+    def endings(self) -> None:
+        for preset in PRESETS:
+            bots = [self.engine] * (2 if preset == "neutral" else 4)
+            result = sr.match(bots, self.games, seed=self.seed, rules=preset, workers=self.workers)
+            click.echo(f"{preset}: {result.games - result.unfinished} of {result.games} finished")
+
+    def calibration(self) -> None:
+        """Each player's chance, as reported at four turn starts a game, against the results."""
+        game, chances, won = np.array(list(self._map(self._forecasts))).T
+        for tenth in range(10):
+            within = np.minimum(chances * 10, 9).astype(int) == tenth
+            misses = np.bincount(game[within].astype(int), (won - chances)[within])
+            click.echo(
+                f"{chances[within].mean():.1%} reported, {won[within].mean():.1%} won "
+                f"± {196 * np.linalg.norm(misses) / within.sum():.1f}, of {within.sum()}"
+            )
+
+    def _forecasts(self, numbers: range) -> list[tuple[int, float, bool]]:
+        engine, rows = Engine(), []
+        for number in numbers:
+            chance = random.Random(f"{self.seed} {number}")
+            table = TABLES[chance.choice(("duel", "duel", "classic", "missions", "capitals"))]
+            start = sr.Position.new(**table, seed=chance.getrandbits(32))
+            bot = CoreBot(engine.configure(load_evaluator(), nodes=PLANNED_NODES, keeps_plans=True))
+            game = sr.play_game(start, dict.fromkeys(start.players, bot), number, keep_steps=True)
+            pairs = itertools.pairwise(sr.Record(start, steps=game.steps).positions())
+            starts = [start, *(after for before, after in pairs if before.to_move != after.to_move)]
+            for position in chance.choices(starts, k=4):
+                if position.phase != "over":
+                    found = sr.best_move(position, time=self.time).win_probability
+                    winner = game.end.ranking[0]
+                    rows += [(number, p, name == winner) for name, p in found.items() if p > 0]
+        return rows
+
+    def smoothness(self) -> None:
+        chance, moved, fell = random.Random(self.seed), [], []
+        for seed in range(self.seed, self.seed + 15):
+            for position in game_positions(seed=seed):
+                if position.phase == "occupy":
+                    continue
+                before, data = sr.evaluate(position), position.to_dict()
+                other = sr.evaluate(reordered(position, seed))
+                moved.append(max(abs(before[name] - other[name]) for name in before))
+                holding = chance.choice(list(data["territories"].values()))
+                holding["armies"] += 1
+                after = sr.evaluate(sr.Position.from_dict(data))
+                fell.append(after[holding["owner"]] < before[holding["owner"]] - 0.01)
+        click.echo(f"another order moves a chance by at most {100 * max(moved):.3f} points")
+        click.echo(f"one more army costs over a point in {np.mean(fell):.1%} of {len(fell)}")
+
+    def _map(self, play: Callable[[range], list[Any]]) -> Iterator[Any]:
+        games = range(self.games)
+        batches = (games[first : first + GAMES_A_BATCH] for first in games[::GAMES_A_BATCH])
+        with Workers(self.workers) as pool:
+            yield from itertools.chain.from_iterable(pool.map(play, batches))
+
+
+FIGURES = ("rivals", "endings", "calibration", "smoothness")
+
+
+@click.command(help=__doc__)
+@click.argument("figures", nargs=-1, type=click.Choice(FIGURES))
+@click.option("--games", default=408, show_default=True)
+@click.option("--seed", default=2027, show_default=True)
+@click.option("--time", default=0.003, show_default=True, help="Seconds a decision.")
+@click.option("--workers", default=2, show_default=True)
+@click.option("--engine", default="expert", show_default=True, help="The bot to measure.")
+@click.option("--rival", default="expert", show_default=True, help="The bot in the other seats.")
+@click.option("--table", "tables", multiple=True, type=click.Choice(list(TABLES)))
+def main(figures: tuple[str, ...], **options: Any) -> None:
+    for name in figures or FIGURES:
+        getattr(Bench(**options), name)()
+
+
+if __name__ == "__main__":
+    main()

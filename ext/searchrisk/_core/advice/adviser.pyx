@@ -1,0 +1,192 @@
+"""Finds the ways to play a turn, looks past the best few, and ranks them."""
+
+from cpython.pythread cimport (
+    WAIT_LOCK,
+    PyThread_acquire_lock,
+    PyThread_allocate_lock,
+    PyThread_free_lock,
+    PyThread_release_lock,
+)
+from libc.math cimport hypot, log2
+from libc.stdlib cimport free
+from libc.string cimport memset
+
+from searchrisk._core.advice.lookahead cimport look_ahead
+from searchrisk._core.advice.trials cimport (
+    MOST_LINES,
+    MOST_TRIALS,
+    Trial,
+    add_trial,
+    choose_trial,
+    note_line,
+    weigh_evidence,
+)
+from searchrisk._core.advice.ways cimport (
+    WAYS_A_SEARCH,
+    Allowance,
+    find_plain_ways,
+    find_ways,
+    rank_ways,
+    weigh_leaves,
+)
+from searchrisk._core.game.cards cimport hide_secrets
+from searchrisk._core.game.legal cimport trade_is_forced
+from searchrisk._core.game.state cimport PLACING, clone_state
+from searchrisk._core.search.budget cimport now
+from searchrisk._core.search.candidates cimport NO_ATTACK, ONE_CONQUEST
+from searchrisk._core.search.deepening cimport DEEPEST
+from searchrisk._core.search.params cimport SearchParams
+from searchrisk._core.search.transpositions cimport Transpositions
+
+cdef enum:
+    FEWEST_TRIALS = 3
+    USUAL_TRIALS = 7  # at most, beside the quiet ways and those asked about
+    MOST_OF_A_PURPOSE = 2
+    LINES_A_DEPTH = 4
+
+cdef double NODES_A_SECOND = 8e5  # roughly, to size the table and share out the time
+
+
+cdef void try_ways(Tree tree, void* adviser) noexcept nogil:
+    (<Adviser>adviser).try_ways(tree)
+
+
+cdef class Adviser:
+    """The owner configures `team` first."""
+
+    def __cinit__(self):
+        self.team, self.lock = Team(), PyThread_allocate_lock()
+        if self.lock == NULL:
+            raise MemoryError
+
+    def __dealloc__(self):
+        free(self.root)
+        if self.lock != NULL:
+            PyThread_free_lock(self.lock)
+
+    cdef bint begin(self, const State* state, double expected_nodes) noexcept nogil:
+        """False if memory runs out."""
+        free(self.root)
+        self.root, self.ways.count, self.trials.count = clone_state(state), 0, 0
+        if self.root == NULL:
+            return False
+        hide_secrets(self.root, state.turn.mover)
+        return self.team.begin(self.root, expected_nodes)
+
+    cdef bint think(self, const State* state, const Request* request, Limits limits) noexcept nogil:
+        """Leaves the ways ranked. False if memory runs out."""
+        cdef const SearchParams* params = &self.team.leader.params
+        cdef double deadline = now() + limits.seconds
+        cdef double nodes = min(
+            <double>limits.nodes, limits.seconds * NODES_A_SECOND * self.team.threads
+        )
+        cdef bint looks_ahead = not self.is_exact and state.turn.phase >= PLACING
+        cdef double searched = nodes
+        if looks_ahead and request.depth == DEEPEST:
+            searched = min(params.search_share * nodes, <double>params.most_search)
+            searched = min(max(searched, <double>params.least_search), nodes)
+        if not self.begin(state, min(searched, 1000 * 5.0 ** request.depth)):
+            return False
+
+        if not looks_ahead or (request.only_move and trade_is_forced(self.root)):
+            self.team.allow(deadline, limits.nodes)
+            find_plain_ways(self.team, &self.ways, request, 1 if self.is_exact else WAYS_A_SEARCH)
+        else:
+            find_ways(self.team, &self.ways, request, Allowance(
+                limits.seconds * (searched / nodes),
+                limits.nodes if searched == nodes else <int64_t>searched,
+                nodes > params.least_search,
+            ))
+        if self.team.budget.out_of_memory:
+            return False
+        self.is_settled = not looks_ahead or (
+            self.ways.ranked[0].score > params.won and not request.extra_count
+        )
+        if request.only_move and (self.is_settled or nodes <= params.least_search):
+            return True
+
+        self.trials.params, self.trials.hero = params, state.turn.mover
+        self.trials.only_move = request.only_move
+        self.trials.most_lines = (
+            MOST_LINES if request.depth == DEEPEST else LINES_A_DEPTH * (request.depth - 1)
+        )
+        self.choose_trials(1 if self.is_settled or nodes <= params.least_search else min(
+            FEWEST_TRIALS + <int>log2(nodes / params.least_search), <int>USUAL_TRIALS
+        ))
+        if not self.is_settled:
+            self.team.allow(deadline, limits.nodes)
+            if not self.team.leader.must_stop():
+                self.team.work(try_ways, <void*>self)
+            self.is_settled = self.trials.items[self.trials.anchor].done > 0
+        self.score_ways()
+        return not self.team.budget.out_of_memory
+
+    cdef void choose_trials(self, int most) noexcept nogil:
+        """The best ways that really differ. One that is like another shares its trial."""
+        cdef Trials* trials = &self.trials
+        cdef Way* way
+        cdef int rank, index, alike, usual = 0
+        cdef bint is_wanted
+        for rank in range(self.ways.count):
+            way, alike = self.ways.ranked[rank], 0
+            for index in range(trials.count):
+                alike += trials.items[index].way.purpose == way.purpose
+                if trials.items[index].way.likeness == way.likeness:
+                    way.trial = index
+            is_wanted = most > 1 and (
+                way.is_asked or (way.branch.restraint & (ONE_CONQUEST | NO_ATTACK) and not alike)
+            )
+            if way.trial < 0 and trials.count < MOST_TRIALS and (
+                is_wanted or (usual < most and alike < MOST_OF_A_PURPOSE)
+            ):
+                usual += not is_wanted
+                weigh_leaves(self.team.leader, way)
+                add_trial(trials, way)
+        weigh_evidence(trials)
+
+    cdef void try_ways(self, Tree tree) noexcept nogil:
+        """One thread's part: line after line, for whichever way needs one most."""
+        cdef double[<int>MAX_PLAYERS] chances
+        cdef Transpositions table
+        cdef int index = -1, number = 0
+        memset(&table, 0, sizeof(table))
+        while True:
+            PyThread_acquire_lock(self.lock, WAIT_LOCK)
+            if index >= 0:
+                note_line(&self.trials, index, number, chances)
+            index = choose_trial(&self.trials)
+            number = self.trials.items[max(index, 0)].begun - 1
+            PyThread_release_lock(self.lock)
+            if index < 0 or not look_ahead(
+                tree, &table, self.root, self.trials.items[index].way, number, chances
+            ):
+                break
+        free(table.memory)
+
+    cdef void score_ways(self) noexcept nogil:
+        """Carries the corrections over to the ways that had no trial of their own."""
+        cdef Trials* trials = &self.trials
+        cdef const Trial* trial
+        cdef Way* way
+        cdef int index
+        cdef const Trial* best = trials.items
+        for index in range(trials.count):
+            if trials.items[index].way.score > best.way.score:
+                best = &trials.items[index]
+        for index in range(self.ways.count):
+            way = &self.ways.items[index]
+            if way.trial < 0:
+                way.score = min(way.first.value + trials.usual_correction, best.way.score - 1e-9)
+                way.gap_error = hypot(trials.usual_error, best.error)
+                continue
+            trial = &trials.items[way.trial]
+            way.gap_error = 0 if trial == best else hypot(trial.gap_error, best.gap_error)
+            if way == trial.way:
+                continue
+            # Placing and trading in another order changes nothing.
+            if self.root.turn.phase == PLACING and way.ending == trial.way.ending:
+                way.score = trial.way.score
+            else:
+                way.score = way.first.value + trial.correction
+                way.gap_error = hypot(way.gap_error, trials.usual_error / 2)
+        rank_ways(&self.ways)

@@ -1,0 +1,162 @@
+"""Plays one line past the turn: a way, then each player's reply, up to the mover's next turn.
+
+The dice only pick where the line goes on. Their luck is the evaluator's chance where a search's
+line ended, less its mean over all that search's lines, and it is taken out of the result.
+"""
+
+from libc.math cimport INFINITY
+from libc.string cimport memcpy
+
+from searchrisk._core.search.utility cimport set_whims
+from searchrisk._core.search.turn cimport TurnSearch
+from searchrisk._core.advice.ways cimport begin_way
+from searchrisk._core.base.rng cimport Rng, golden_fraction, random_fraction, scramble
+from searchrisk._core.game.board cimport MAX_PLAYERS, MISSIONS, NOBODY
+from searchrisk._core.game.deal cimport guess_secrets
+from searchrisk._core.game.goals cimport is_playing, mission_is_done
+from searchrisk._core.game.rules cimport Move
+from searchrisk._core.game.state cimport NO_MISSION, OVER, PLACING, Mission
+from searchrisk._core.search.budget cimport Budget
+from searchrisk._core.search.candidates cimport forget_moves
+from searchrisk._core.search.deepening cimport DEEPEST, Request, deepen
+from searchrisk._core.search.transpositions cimport begin_generation
+from searchrisk._core.search.walks cimport (
+    Walk,
+    add_chances,
+    begin_walk,
+    settle_stack,
+    stay,
+    visit_leaves,
+    walk_to_leaf,
+)
+
+cdef enum:
+    MOST_GUESSES = 8  # at missions that nobody has completed yet
+
+cdef Request BRIEFLY = Request(DEEPEST, False, NULL, 0)
+
+
+cdef struct Line:
+    int number  # lines with the same number have the same dice and guesses, whatever the way
+    Rng dice
+    double chances[<int>MAX_PLAYERS]  # minus the luck so far
+    Mission missions[<int>MAX_PLAYERS]
+
+
+cdef bint search_briefly(
+    Tree tree, Transpositions* table, int nodes, Candidate* best
+) noexcept nogil:
+    """Leaves the tree with that table. False if the tree's own budget has run out."""
+    cdef Budget* outer = tree.budget
+    cdef Budget budget = Budget(outer.deadline, nodes, 0, INFINITY, False, False, False)
+    cdef long long counted = tree.counted_nodes
+    cdef int first = tree.candidates.count
+    if not begin_generation(table, nodes):
+        outer.spent = outer.out_of_memory = True
+        return False
+    forget_moves(&tree.candidates)
+    tree.table, tree.budget, tree.counted_nodes = table, &budget, tree.nodes
+    tree.plan, tree.shared = NULL, False
+    deepen(tree, &BRIEFLY)
+    if budget.out_of_memory:
+        outer.spent = outer.out_of_memory = True
+    else:
+        best[0] = tree.candidates.items[first]
+    tree.budget, tree.counted_nodes, tree.candidates.count = outer, counted, first
+    return not tree.must_stop()
+
+
+cdef void throw_dice(Tree tree, Line* line, Walk* walk, Move move, double quantile) noexcept nogil:
+    walk_to_leaf(tree, walk, move, quantile)
+    settle_stack(tree, walk, random_fraction(&line.dice))
+    stay(tree, walk)
+    add_chances(tree, -1, line.chances)
+
+
+cdef bint finish_turn(Tree tree, Transpositions* table, Line* line) noexcept nogil:
+    """As in training, a search plans the turn, and a shorter one takes over where it stopped."""
+    cdef int plans = tree.candidates.plans.count, nodes
+    cdef Candidate best
+    cdef Walk walk
+    while tree.state.turn.mover == tree.hero and tree.state.turn.phase != OVER:
+        nodes = tree.params.reply_nodes // (1 if tree.state.turn.phase == PLACING else 4)
+        if not search_briefly(tree, table, nodes, &best):
+            return False
+        begin_walk(tree, &walk, &best, 0)
+        visit_leaves(tree, &walk, best.move, 1, add_chances, line.chances)
+        throw_dice(tree, line, &walk, best.move, random_fraction(&line.dice))
+        tree.candidates.plans.count = plans
+    return True
+
+
+cdef void guess_missions(Tree tree, const State* root, Line* line) noexcept nogil:
+    cdef bint is_possible = False
+    cdef int seat
+    for _ in range(MOST_GUESSES):
+        tree.return_to(root)
+        guess_secrets(tree.state, root.turn.mover, &line.dice)
+        is_possible = True
+        for seat in range(root.board.players):
+            if root.missions[seat].kind != NO_MISSION:
+                tree.state.missions[seat] = root.missions[seat]
+            elif is_playing(root, seat) and mission_is_done(tree.state, seat, NOBODY):
+                is_possible = False
+        if is_possible:
+            break
+    line.missions = tree.state.missions
+
+
+cdef void seat_mover(Tree tree, const State* root, Line* line, int turn) noexcept nogil:
+    """A rival knows only their own mission."""
+    cdef int mover = tree.state.turn.mover, seat
+    line.dice = scramble(<Rng>line.number << 16 | turn)
+    tree.take_side(mover)
+    tree.candidates.restraint = 0
+    set_whims(&(<TurnSearch>tree).utility, root.board, tree.params.whim, &line.dice)
+    for seat in range(root.board.players if root.board.rules.goal == MISSIONS else 0):
+        tree.state.missions[seat] = (
+            line.missions[seat] if seat == mover
+            else root.missions[seat] if mover == root.turn.mover
+            else Mission(NO_MISSION, 0, 0, 0)
+        )
+
+
+cdef bint play_line(
+    Tree tree, Transpositions* table, const State* root, const Way* way, Line* line
+) noexcept nogil:
+    cdef int hero = root.turn.mover, rounds = 0, seats = root.board.players
+    cdef Walk walk
+    begin_way(tree, &walk, way)
+    throw_dice(tree, line, &walk, way.first.move, golden_fraction(line.number + 1))
+    tree.candidates.is_imagined = True
+    while finish_turn(tree, table, line):
+        rounds += tree.state.turn.mover == hero
+        if rounds == tree.params.rounds or tree.state.turn.phase == OVER or (
+            not is_playing(tree.state, hero)
+        ):
+            tree.state.missions = root.missions
+            add_chances(tree, 1, line.chances)
+            return True
+        seat_mover(tree, root, line, rounds * seats + tree.state.turn.mover)
+    return False
+
+
+cdef bint look_ahead(
+    Tree tree, Transpositions* table, const State* root, const Way* way, int number, double* chances
+) noexcept nogil:
+    """Fills in each seat's chance along line `number`. False if the budget runs out first."""
+    cdef Transpositions* shared_table = tree.table
+    cdef int plans = tree.candidates.plans.count
+    cdef Line line
+    line.number, line.dice, line.chances = number, scramble(~<Rng>number), way.chances
+    if root.board.rules.goal == MISSIONS:
+        guess_missions(tree, root, &line)
+        tree.return_to(root)
+    cdef bint is_complete = play_line(tree, table, root, way, &line)
+    memcpy(chances, line.chances, sizeof(line.chances))
+    tree.table, tree.candidates.plans.count = shared_table, plans
+    tree.candidates.is_imagined = False
+    tree.return_to(root)
+    tree.take_side(root.turn.mover)
+    (<TurnSearch>tree).utility.has_whims = False
+    return is_complete

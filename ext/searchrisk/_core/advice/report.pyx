@@ -1,0 +1,160 @@
+"""Turns the ranked ways into an answer: chances, turns, alternatives and threats."""
+
+cimport cython
+from libc.math cimport hypot
+
+from searchrisk._core.advice.aims cimport aims_of, hold_chance, threats_in
+from searchrisk._core.advice.retreat cimport with_retreat
+from searchrisk._core.advice.steps cimport likeliest_steps
+from searchrisk._core.advice.trials cimport Trial, Trials, slope_at
+from searchrisk._core.advice.ways cimport Way, first_move
+from searchrisk._core.game.board cimport MAX_PLAYERS
+from searchrisk._core.game.game cimport snapshot, write_move
+from searchrisk._core.game.legal cimport trade_is_forced
+from searchrisk._core.game.rules cimport FORTIFY, PLACE, TRADE, Move
+from searchrisk._core.game.state cimport PLACING
+from searchrisk._core.search.candidates cimport Candidate
+from searchrisk._core.search.tree cimport Tree
+from searchrisk._core.search.walks cimport add_chances
+
+cdef enum:
+    MOST_TURNS = 6
+    MOST_UNTRIED_TURNS = 3
+
+cdef double LEAST_CHANCE = 0.001  # a line less its luck can be below 0
+cdef double TO_95_PERCENT = 1.96
+
+
+@cython.final
+cdef class Report:
+    cdef Adviser adviser
+    cdef Tree tree
+    cdef Game game  # as the mover sees it
+    cdef object extra_moves
+    cdef const Way* best
+    cdef double chance  # the mover's, by the best way
+    cdef double error
+    cdef double choice_error
+    cdef dict options  # the best move for each territory or pair, with its figures
+
+    cdef list chances(self):
+        cdef const Trials* trials = &self.adviser.trials
+        cdef const Trial* trial = &trials.items[self.best.trial]
+        cdef double[<int>MAX_PLAYERS] chances = trial.way.chances
+        cdef double others = 0, trust = trial.trust / max(trial.counted, 1)
+        cdef int hero = self.tree.hero, seat
+        self.chance = min(trial.way.expected + trial.correction, 1)
+        self.chance = max(self.chance, min(trial.way.expected, LEAST_CHANCE))
+        if self.adviser.is_exact and self.best.first.searched:
+            self.chance = self.best.score
+        if not self.adviser.is_exact and self.chance < 1:
+            self.choice_error = slope_at(self.chance) * trials.params.choice_error
+            self.error = hypot(trial.error, self.choice_error)
+        add_chances(self.tree, 1e-9, chances)  # in case every line is a win
+        chances[hero] = 0
+        for seat in range(<int>MAX_PLAYERS):
+            if chances[seat]:
+                chances[seat] = max(
+                    chances[seat] + trust * trial.surprise_sums[seat],
+                    min(chances[seat], LEAST_CHANCE),
+                )
+            others += chances[seat]
+        return [
+            self.chance if seat == hero else chances[seat] * (1 - self.chance) / (others or 1)
+            for seat in range(self.game.state.board.players)
+        ]
+
+    cdef tuple figures(self, double score, double gap_error):
+        """(value, margin, the margin of its cost).
+
+        A score also counts progress, so it is scaled to the best way's chance.
+        """
+        if self.adviser.is_exact:
+            return min(score, self.chance), 0.0, 0.0
+        cdef double share = max(score, 1e-12) / max(self.best.score, 1e-12)
+        return (
+            self.chance * min(share, 1),
+            TO_95_PERCENT * hypot(self.error, gap_error),
+            TO_95_PERCENT * hypot(self.choice_error, gap_error),
+        )
+
+    cdef offer(self, tuple move, tuple figures):
+        option = move if move[0] == TRADE or move in self.extra_moves else move[:3]
+        if option not in self.options or figures[0] > self.options[option][1]:
+            self.options[option] = (move, *figures)
+
+    cdef offer_reorderings(self, list steps, tuple figures):
+        """Any of a turn's placements can come first, as long as an army is left for its trade."""
+        cdef int most = self.game.state.turn.to_place
+        cdef bint may_place = not trade_is_forced(self.game.state)
+        moves = []
+        for _, move, _ in steps:
+            if move[0] not in (PLACE, TRADE):
+                break
+            moves.append(move)
+        most -= any([move[0] == TRADE for move in moves])
+        for kind, _, target, armies in moves:
+            if kind == PLACE and may_place and most > 0:
+                self.offer((kind, 0, target, min(armies, most)), figures)
+
+    cdef dict turn(self, const Way* way):
+        cdef Move first = first_move(way)
+        if way == self.best and not self.adviser.is_exact:
+            first = with_retreat(self.adviser.team, way)
+        cdef Game end
+        steps, end = likeliest_steps(self.adviser, self.game, way, first)
+        figures = self.figures(way.score, way.gap_error)
+        if way == self.best:
+            figures = (self.chance, *figures[1:])
+        self.offer(steps[0][1], figures)
+        if not self.adviser.is_exact:
+            self.offer_reorderings(steps, figures)
+        aims = aims_of(self.tree, self.adviser.root, way)
+        guards = [move for _, move, _ in steps if move[0] in (PLACE, FORTIFY)]
+        if guards and not aims and self.game.state.turn.phase >= PLACING:
+            target = max([(armies, target) for _, _, target, armies in guards])[1]
+            aims = [("defend", target, hold_chance(end.state, target))]
+        return {"steps": steps, "end": end, "aims": aims, "figures": figures}
+
+    cdef list turns(self):
+        """The best way for each purpose."""
+        cdef bint has_lines = self.adviser.trials.items[self.adviser.trials.anchor].done > 0
+        cdef const Way* way
+        purposes, turns = set(), []
+        for way in self.adviser.ways.ranked[:self.adviser.ways.count]:
+            if way.purpose not in purposes and (way.trial >= 0 or not has_lines):
+                purposes.add(way.purpose)
+                turns.append(self.turn(way))
+                if len(turns) == (MOST_TURNS if has_lines else MOST_UNTRIED_TURNS):
+                    break
+        return turns
+
+    cdef list alternatives(self):
+        cdef const Trials* trials = &self.adviser.trials
+        cdef const Way* way
+        cdef Candidate candidate
+        cdef double gap_error = hypot(trials.usual_error, self.error)
+        for way in self.adviser.ways.ranked[:self.adviser.ways.count]:
+            self.offer(write_move(first_move(way)), self.figures(way.score, way.gap_error))
+        known = {option for option in self.options}
+        for candidate in self.tree.candidates.items[:self.tree.candidates.count]:
+            move = write_move(candidate.move)
+            if move[:3] not in known and (candidate.searched or not self.adviser.is_exact):
+                self.offer(move, self.figures(candidate.value + trials.usual_correction, gap_error))
+        return sorted(self.options.values(), key=lambda option: -option[1])
+
+
+cdef dict report(Adviser adviser, Game game, extra_moves):
+    cdef Report found = Report()
+    found.adviser, found.tree, found.best = adviser, adviser.team.leader, adviser.ways.ranked[0]
+    found.game, found.extra_moves = snapshot(game.packed, adviser.root), extra_moves
+    found.options = {}
+    chances, turns = found.chances(), found.turns()
+    return {
+        "chances": chances,
+        "turns": turns,
+        "alternatives": found.alternatives(),
+        "threats": threats_in(found.tree, adviser.root, (<Game>turns[0]["end"]).state),
+        "depth": found.best.depth,
+        "is_settled": adviser.is_settled,
+    }

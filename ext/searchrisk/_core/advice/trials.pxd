@@ -1,0 +1,40 @@
+from searchrisk._core.advice.ways cimport Way
+from searchrisk._core.game.board cimport MAX_PLAYERS
+from searchrisk._core.search.params cimport SearchParams
+
+cdef enum:
+    MOST_TRIALS = 24
+    MOST_LINES = 2048  # for each; the evaluator's own error is then far the larger
+
+
+# The lines that have been played past one way. A surprise is a line's chance less the expected one.
+cdef struct Trial:
+    Way* way
+    int begun
+    int done  # with no gap before them: threads finish out of order
+    int counted
+    double surprise_sums[<int>MAX_PLAYERS]
+    float surprises[<int>MOST_LINES]  # the mover's; NaN while the line is being played
+    double correction  # to the search's value
+    double trust  # the weight in it of the trial's own lines
+    double error  # the standard error of its value
+    double gap_error  # and of its gap to the anchor
+
+
+cdef struct Trials:
+    const SearchParams* params
+    int hero
+    int most_lines
+    bint only_move  # so stop once the best is clear
+    int count
+    int anchor  # the trial with most lines, with which each other one is paired
+    double usual_correction  # for the moves that have no trial
+    double usual_error
+    Trial items[<int>MOST_TRIALS]
+
+
+cdef void add_trial(Trials* trials, Way* way) noexcept nogil
+cdef int choose_trial(Trials* trials) noexcept nogil
+cdef void note_line(Trials* trials, int index, int number, const double* chances) noexcept nogil
+cdef void weigh_evidence(Trials* trials) noexcept nogil
+cdef double slope_at(double chance) noexcept nogil

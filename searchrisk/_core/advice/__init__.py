@@ -1,0 +1,1 @@
+"""Comparing whole turns, and the answer."""

@@ -110,7 +110,7 @@ def test_a_glance_is_answered_while_long_searches_take_every_thread(server):
     request = json.dumps({"position": START, "nodes": 600_000})
     server.answer("glance", position=START)
     long = [server.send("POST", "/api/analyse", request) for _ in range(4)]
-    assert server.answer("glance", position=START)["plan"]
+    assert server.answer("glance", position=START)["turns"]
     assert not select.select([each.sock for each in long], [], [], 0)[0]
     for each in long:
         each.close()

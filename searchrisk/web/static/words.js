@@ -13,6 +13,8 @@ export function points(change) {
   return size === "0.0" ? size : `${change < 0 ? "−" : "+"}${size}`;
 }
 
+export const plusMinus = (margin) => `± ${(margin * 100).toFixed(1)}`;
+
 export const count = (amount, one, many = `${one}s`) =>
   `${amount.toLocaleString("en")} ${amount === 1 ? one : many}`;
 

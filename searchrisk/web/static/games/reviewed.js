@@ -2,7 +2,7 @@
 import { call } from "../api.js";
 import { html } from "../dom.js";
 import { ALL_TABS, recall, recallLarge, remember, rememberLarge, THIS_TAB } from "../storage.js";
-import { capitalised, percent } from "../words.js";
+import { capitalised, percent, plusMinus, points } from "../words.js";
 
 class Reviewed {
   source; // {content, game}
@@ -33,12 +33,13 @@ class Reviewed {
     for (const store of [THIS_TAB, ALL_TABS]) remember("review.place", this.place, store);
   }
 
-  /** The worst first. */
+  /** The worst first. A turn's faults mostly share one cause, so each turn gives its costliest. */
   get faults() {
     const { player } = this.place;
-    return this.review.decisions
+    const all = this.review.decisions
       .filter((each) => each.is_fault && (player === null || each.player === player))
       .sort((a, b) => b.loss - a.loss);
+    return [...Map.groupBy(all, ({ turn }) => turn).values()].map(([worst]) => worst);
   }
 
   sceneAt(step, signal) {
@@ -48,7 +49,10 @@ class Reviewed {
 
 export const reviewed = new Reviewed();
 
-export const gradeTag = ({ grade }) => html(`span.grade.${grade}`, capitalised(grade));
+export function gradeTag({ grade, is_fault, loss, margin }) {
+  const cost = is_fault && `: ${points(-loss)} ${plusMinus(margin)}`;
+  return html(`span.grade.${grade}`, capitalised(grade), cost);
+}
 
 export const verdictLine = (kind, title, text, value) =>
   html(
@@ -58,10 +62,14 @@ export const verdictLine = (kind, title, text, value) =>
     html("b", percent(value)),
   );
 
-/** The better move, and what it would have led to. */
-export const betterLines = (decision) => [
-  verdictLine("better", "Better", decision.best_text, decision.best_value),
-  decision.better && html("p.achieves", decision.better),
+/** The move played, and after a fault the better one, each with what its turn does. */
+export const decisionLines = (decision) => [
+  verdictLine("own", "Played", decision.move_text, decision.value),
+  decision.is_fault && [
+    html("p.achieves", decision.played),
+    verdictLine("better", "Better", decision.best_text, decision.best_value),
+    html("p.achieves", decision.better),
+  ],
 ];
 
 /** The move, and after a fault the better one with the attacks that follow it. */

@@ -2,7 +2,8 @@
 import { call, pause } from "../api.js";
 import { button, card, note, primary } from "../controls.js";
 import { fill, html } from "../dom.js";
-import { count, percent, points } from "../words.js";
+import { count } from "../words.js";
+import { Turns } from "./turns.js";
 
 // [milliseconds to wait, nodes]. The waits spare the processor while someone is still typing.
 const STAGES = [
@@ -12,23 +13,7 @@ const STAGES = [
 ];
 const USUAL_BUDGET = STAGES.at(-1)[1];
 const LAST_BUDGET = 15_000_000;
-const SHOWN_ALTERNATIVES = 5;
-
-function planMarks(plan) {
-  let marches = 0;
-  // Placements on one territory would hide each other, so each shows their sum.
-  const placedOn = (name) =>
-    plan.reduce(
-      (sum, { move }) => sum + (move.type === "place" && move.territory === name ? move.armies : 0),
-      0,
-    );
-  const marks = plan.map(({ move }, index) => ({
-    move: move.type === "place" ? { ...move, armies: placedOn(move.territory) } : move,
-    kind: index ? "later" : "best",
-    label: move.from === undefined ? undefined : String(++marches),
-  }));
-  return marks.reverse();
-}
+const CUT_SHORT = ". The search was cut short, before it could look past this turn.";
 
 export class Advice {
   element = html("div.advice");
@@ -45,7 +30,7 @@ export class Advice {
     ),
     this.#effort,
   );
-  #lists = html("div.stack");
+  #turns;
   #best;
   #position;
   #signal;
@@ -53,6 +38,7 @@ export class Advice {
   /** `onMove` gets the move that the user takes. */
   constructor(board, onMove) {
     Object.assign(this, { board, onMove });
+    this.#turns = new Turns(board, onMove);
   }
 
   /** Whom the last advice was for. */
@@ -62,18 +48,17 @@ export class Advice {
 
   clear() {
     fill(this.element);
-    this.board.mark("plan", []);
-    this.board.mark("pointed", []);
+    this.#turns.erase();
   }
 
   async think(position, signal) {
     [this.#position, this.#signal] = [position, signal];
     // The old answer stays for a moment, which stops the panel from jumping, but takes no clicks.
     this.element.inert = true;
-    this.board.mark("plan", []);
+    this.#turns.erase();
     const first = await call("glance", { position }, signal);
     this.#show(first, true);
-    if (!this.element.hidden) this.board.reveal(first.plan[0].move);
+    if (!this.element.hidden) this.board.reveal(first.best.move);
     for (const [patience, nodes] of STAGES) {
       await pause(patience, signal);
       const answer = await call("analyse", { position, nodes }, signal);
@@ -90,8 +75,8 @@ export class Advice {
   }
 
   #show(answer, isThinking) {
-    const [best] = answer.plan;
-    const effort = `Depth ${answer.depth}, ${count(answer.nodes, "position")}`;
+    const { best } = answer;
+    const effort = count(answer.nodes, "position") + (answer.cut_short ? CUT_SHORT : "");
     const longer = !isThinking && answer.budget === USUAL_BUDGET;
     this.element.inert = false;
     this.element.dataset.budget = answer.budget;
@@ -103,46 +88,8 @@ export class Advice {
       effort,
       longer && button("Think longer", () => this.#thinkLonger(answer), { class: "link" }),
     );
-    fill(
-      this.#lists,
-      this.#alternatives(answer),
-      answer.plan.length > 1 && this.#plan(answer.plan),
-    );
-    if (!this.element.firstChild) fill(this.element, this.#bestCard, this.#lists);
-    this.board.mark("pointed", []);
-    this.board.mark("plan", this.element.hidden ? [] : planMarks(answer.plan));
+    this.#turns.show(answer, !this.element.hidden);
+    if (!this.element.firstChild) fill(this.element, this.#bestCard, this.#turns.element);
     this.onAnswer(answer);
-  }
-
-  #pointingAt(move) {
-    const show = () => this.board.mark("pointed", [{ move, kind: "own" }]);
-    const hide = () => this.board.mark("pointed", []);
-    return { onpointerenter: show, onfocus: show, onpointerleave: hide, onblur: hide };
-  }
-
-  #plan(plan) {
-    const labels = planMarks(plan).reverse();
-    const steps = plan.map(({ move, text }, index) =>
-      html("li", this.#pointingAt(move), html("span.step", labels[index].label), text),
-    );
-    return card(
-      "Plan for the turn",
-      html("ol.plan", steps),
-      note("If each battle ends in its likeliest way."),
-    );
-  }
-
-  #alternatives({ plan, alternatives }) {
-    const others = alternatives.filter(({ text }) => text !== plan[0].text);
-    const lines = others.slice(0, SHOWN_ALTERNATIVES).map(({ move, text, value }) => {
-      const cost = html(
-        "b",
-        { title: "Points of winning chance" },
-        points(value - alternatives[0].value),
-      );
-      const content = [html("span", text), html("span.muted", percent(value)), cost];
-      return button(content, () => this.onMove(move), { class: "line", ...this.#pointingAt(move) });
-    });
-    return lines.length > 0 && card("Alternatives, and their cost", lines);
   }
 }

@@ -197,9 +197,9 @@ function showPanel(table, fault) {
   }
 }
 
-function showAnswer(table, { plan, chances }) {
+function showAnswer(table, { best, chances }) {
   const goals = [stakes(scene), missionNote(scene, scene.position.to_move)];
-  fill(verdict, isEditing && plan && html("p.ready", html("b", "Best move: "), plan[0].text));
+  fill(verdict, isEditing && best && html("p.ready", html("b", "Best move: "), best.text));
   fill(players, card(null, standings(table, scene, { chances }), goals));
 }
 

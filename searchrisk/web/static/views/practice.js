@@ -3,7 +3,13 @@ import { call, Latest } from "../api.js";
 import { tableFor } from "../board/table.js";
 import { button, card, note, primary, row } from "../controls.js";
 import { fill, html } from "../dom.js";
-import { betterLines, decisionMarks, gradeTag, reviewed, verdictLine } from "../games/reviewed.js";
+import {
+  decisionLines,
+  decisionMarks,
+  gradeTag,
+  reviewed,
+  verdictLine,
+} from "../games/reviewed.js";
 import { own } from "../lookup.js";
 import { missionNote, stakes } from "../parts/goals.js";
 import { cardChips, cardList } from "../parts/hand.js";
@@ -59,7 +65,7 @@ async function pose(rank) {
     card(
       `Fault ${rank + 1} of ${faults.length}`,
       html("p", `Here ${fault.player} went wrong. Find a better move.`),
-      note("Any move that gives away less than a point counts."),
+      note("Any move that is no fault counts."),
       row(button("Show the answer", () => explain())),
     ),
   );
@@ -86,9 +92,8 @@ async function attempt(move) {
 }
 
 function explain(...praise) {
-  const played = verdictLine("own", "Played", fault.move_text, fault.value);
   mover.rest(html("span.prompt", fault.best_text));
   board.mark("answer", decisionMarks(fault, scene.position));
   board.reveal(fault.best);
-  fill(task, card("The answer", praise, played, betterLines(fault)));
+  fill(task, card("The answer", praise, decisionLines(fault)));
 }

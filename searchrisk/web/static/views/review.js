@@ -8,7 +8,7 @@ import { encodeText, linkTo, openButton } from "../files.js";
 import { followedGame } from "../games/follower.js";
 import { recordOf, savedGame } from "../games/game.js";
 import { positions } from "../games/history.js";
-import { betterLines, decisionMarks, gradeTag, reviewed, verdictLine } from "../games/reviewed.js";
+import { decisionLines, decisionMarks, gradeTag, reviewed } from "../games/reviewed.js";
 import { Graph } from "../parts/graph.js";
 import { Stage } from "../parts/stage.js";
 import { standings } from "../parts/standings.js";
@@ -180,8 +180,7 @@ function verdictCard(decision, rank, position) {
   const fault = rank < 0 ? "" : `: fault ${rank + 1} of ${reviewed.faults.length}`;
   return card(
     `Move ${decision.step + 1} of ${reviewed.review.decisions.length}${fault}`,
-    verdictLine("own", "Played", decision.move_text, decision.value),
-    decision.is_fault && betterLines(decision),
+    decisionLines(decision),
     row(
       gradeTag(decision),
       decision.luck !== 0 && html("span.muted", `Luck ${points(decision.luck)}`),
@@ -202,7 +201,7 @@ function showFaults(table) {
     return button([text, cost], visit, { class: "line" });
   });
   const list = lines.length ? html("div.faults", lines) : note(review.faultless);
-  fill(faultList, card("Faults, the worst first", list));
+  fill(faultList, card("Each turn's worst fault", list));
   practise.disabled = !faults.length;
   graph.show(table, review, faults);
 }

@@ -35,9 +35,10 @@ def cpu_milliseconds() -> float:
 def first_answers(browser: Browser, url: str, position: sr.Position) -> list[tuple[float, float]]:
     with browser.new_page(viewport={"width": 1440, "height": 900}) as page:
         page.goto(f"{url}#odds")
-        saved = json.dumps(position.to_dict())
-        page.evaluate("(text) => localStorage.setItem('searchrisk.1.analysis', text)", saved)
-        page.get_by_role("link", name="Analyse").click()
+        with page.expect_file_chooser() as chooser:
+            page.get_by_role("button", name="Open…").click()
+        content = json.dumps(position.to_dict()).encode()
+        chooser.value.set_files({"name": "file", "mimeType": "text/plain", "buffer": content})
         page.get_by_role("button", name="Set up the position").click()
         page.get_by_text("Best move:").wait_for()
         times = []

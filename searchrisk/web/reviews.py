@@ -9,13 +9,13 @@ from searchrisk._plumbing.decoding import decode_text
 from searchrisk._plumbing.ranges import whole_number
 from searchrisk.errors import InputError
 from searchrisk.positions import Position
-from searchrisk.positions.moves import describe_move
 from searchrisk.positions.position import respell
 from searchrisk.records import Record, Step
 from searchrisk.reviews import review, wording
 from searchrisk.reviews.results import FAULTS, Decision
 from searchrisk.reviews.reviewer import Progress
 from searchrisk.web.scenes import Json, scene, sent_position
+from searchrisk.web.wording import move_text
 
 MOST_STEPS = 30_000
 STEPS_A_BOOKMARK = 100
@@ -47,8 +47,8 @@ def try_move(position: Json, move: Json) -> Json:
 def _worded(decision: Decision) -> Json:
     return msgspec.structs.asdict(decision) | {
         "is_fault": decision.grade in FAULTS,
-        "move_text": describe_move(decision.move),
-        "best_text": describe_move(decision.best),
+        "move_text": move_text(decision.move),
+        "best_text": move_text(decision.best),
     }
 
 

@@ -4,8 +4,9 @@ from typing import Any
 
 from searchrisk.maps import Map, load_map
 from searchrisk.positions import Position
-from searchrisk.positions.moves import TRADE, TYPES, Move, describe_move
+from searchrisk.positions.moves import TRADE, TYPES, Move
 from searchrisk.web.cards import next_sets, trades
+from searchrisk.web.wording import move_text
 
 Json = dict[str, Any]
 
@@ -19,7 +20,7 @@ def sent_map(spec: str | Json) -> Map:
 
 
 def worded(move: Move) -> Json:
-    return {"move": move, "text": describe_move(move)}
+    return {"move": move, "text": move_text(move)}
 
 
 def show(position: Json) -> Json:

@@ -25,6 +25,12 @@ def plainly(message: str) -> str:
     return message[:1].upper() + message[1:] + "." * (not message.endswith((".", "?")))
 
 
+def move_text(move: Move) -> str:
+    if move["type"] == "trade":
+        move = {**move, "cards": [card.replace(":", " of ", 1) for card in move["cards"]]}
+    return describe_move(move)
+
+
 def narrate(before: Position, move: Move, after: Position) -> str:
     """What a move did, as everyone at the table sees it."""
     if move["type"] == "attack":
@@ -32,7 +38,7 @@ def narrate(before: Position, move: Move, after: Position) -> str:
     if move["type"] == "trade":
         pay = payout(before, after)
         bonuses = [f", and {count} more on {name}" for name, count in pay.bonuses.items()]
-        return f"{describe_move(move)} for {pay.armies:,} armies{''.join(bonuses)}"
+        return f"{move_text(move)} for {pay.armies:,} armies{''.join(bonuses)}"
     has_drawn = _hand_size(after, before.to_move) > _hand_size(before, before.to_move)
     return describe_move(move) + ", and draw a card" * has_drawn
 

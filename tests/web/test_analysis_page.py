@@ -1,3 +1,5 @@
+from pathlib import Path
+
 import searchrisk as sr
 from searchrisk.maps import BUILT_IN
 from searchrisk.maps.synthetic import random_map
@@ -38,6 +40,32 @@ def test_a_typed_position_gets_the_same_move_as_the_api_as_the_search_deepens(pa
     assert shown_position(page) == position
     page.close()
     assert text == sr.describe_move(sr.best_move(position, nodes=budget).move)
+
+
+def test_each_way_to_play_the_turn_and_each_threat_is_told_and_drawn(page):
+    position = sr.Position.load(Path(__file__).parents[2] / "examples/midgame.json")
+    answer = sr.best_move(position, nodes=10_000)
+    open_position(page, position)
+    for index, turn in enumerate(answer.turns[:2]):
+        page.locator(".turn").nth(index).click()
+        figures = f"{turn['value']:.1%}± {turn['margin'] * 100:.1f}"
+        assert page.locator(".turn[aria-pressed=true]").text_content() == turn["summary"] + figures
+        marches = [move for move in turn["plan"] if "from" in move]
+        assert page.locator(".mark:has(> path):not(.own)").count() == len(marches)
+        assert page.locator(".plan li").count() == len(turn["plan"])
+    assert page.locator(".threat").all_inner_texts() == [each["summary"] for each in answer.threats]
+    threat = next(each for each in answer.threats if each["kind"].endswith("continent"))
+    press(page, threat["summary"])
+    continent = next(each for each in position.map.continents if each.name == threat["target"])
+    assert page.locator(".land.threatened").count() == len(continent.territories)
+    assert "cut short" not in page.locator(".advice").inner_text()
+
+
+def test_a_search_that_was_cut_short_says_so(page, server):
+    hasty = server.answer("analyse", position=FRONT.to_dict(), nodes=1)
+    page.route("**/api/glance", lambda route: route.fulfill(json={"answer": hasty}))
+    open_position(page, FRONT)
+    assert "The search was cut short" in page.locator(".advice .thinking").inner_text()
 
 
 def test_a_real_battle_is_entered_undone_and_shared_by_link(page):

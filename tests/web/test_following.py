@@ -124,7 +124,7 @@ def test_one_army_may_move_in_after_one_die_and_the_game_is_reviewed(page):
     page.get_by_label("Move", exact=True).press("End")
     page.get_by_role("heading", name="The end").wait_for()
     wait_for_holding(page, "A", "red, 8 armies")
-    assert page.get_by_label("Whose faults").input_value() == "Faults of red"
+    assert page.get_by_label("Whose faults").input_value() == "red"
 
 
 def test_a_game_goes_on_once_the_server_is_back(page):

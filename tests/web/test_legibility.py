@@ -29,7 +29,8 @@ def boxes(page, selector):
 
 
 def is_in_sight(page, selector):
-    box = page.locator(selector).first.bounding_box()
+    page.locator(selector).first.wait_for()
+    box = boxes(page, selector)[0]
     return box["y"] >= 0 and box["y"] + box["height"] <= page.viewport_size["height"]
 
 
@@ -75,6 +76,7 @@ def test_on_a_phone_results_are_in_sight_and_nothing_is_cut_off(page):
     assert is_in_sight(page, ".figure")
     open_review(page)
     assert is_in_sight(page, ".verdict.better")
+    page.get_by_label("Whose faults").select_option("Everyone")
     assert min(box["height"] for box in boxes(page, ".graph text")) >= 12
     assert max(box["right"] for box in boxes(page, ".skill td, header *")) <= PHONE["width"]
     assert not any(itertools.starmap(overlap, itertools.combinations(boxes(page, ".flag text"), 2)))

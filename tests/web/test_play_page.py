@@ -34,7 +34,7 @@ def test_the_next_persons_hand_mission_trades_and_hints_stay_covered(page):
     button(page, "I am blue: show my hand").wait_for()
     for secret in ("wild", "Hold 30", "cavalry", "Hold 41", "Trade", "Play it", "%"):
         assert secret not in shown_text(page)
-    assert page.locator(".mark").count() == 0
+    assert page.locator(".mark").count() == page.locator(".threatened").count() == 0
     press(page, "I am blue: show my hand")
     button(page, "Play it").wait_for()
     assert all(secret in shown_text(page) for secret in ("cavalry", "Hold 41", "Trade for"))

@@ -7,10 +7,15 @@ def at_move(page, number):
 
 def test_a_review_opens_on_my_worst_fault_and_steps_from_fault_to_fault(page):
     open_review(page)
-    assert "Faults of red" in page.get_by_label("Whose faults").input_value()
-    assert page.locator(".faults .player").all_inner_texts() == ["red", "red"]
-    assert "fault 1 of 2" in page.locator("aside h2").first.inner_text()
-    for _ in range(12):
+    at_move(page, 3)
+    assert page.locator(".faults .player").all_inner_texts() == ["red"]
+    played, better = page.locator(".achieves").all_inner_texts()
+    assert played == "Put all 3 on H, and make no attack."
+    assert better.startswith("Put all 3 on I, and win the game")
+    page.get_by_label("Whose faults").select_option("Everyone")
+    page.get_by_text("fault 1 of 2").wait_for()
+    page.get_by_label("Whose faults").focus()
+    for _ in range(2):
         page.keyboard.press("Tab")
         if page.locator(":focus").inner_text() == "Next fault":
             break
@@ -20,7 +25,7 @@ def test_a_review_opens_on_my_worst_fault_and_steps_from_fault_to_fault(page):
     page.get_by_text("fault 2 of 2").wait_for()
     page.keyboard.press("p")
     page.get_by_text("fault 1 of 2").wait_for()
-    page.get_by_label("Whose faults").select_option("Faults of blue")
+    page.get_by_label("Whose faults").select_option("blue")
     at_move(page, 1)
     assert "Attack D from C" in page.locator(".verdict.better").inner_text()
     assert page.locator(".mark.best.attack").count() == 1
@@ -28,6 +33,7 @@ def test_a_review_opens_on_my_worst_fault_and_steps_from_fault_to_fault(page):
 
 def test_the_graph_follows_the_steps_and_takes_clicks(page):
     open_review(page)
+    page.get_by_label("Whose faults").select_option("Everyone")
     graph = page.locator(".graph > svg")
     graph.click(position={"x": graph.bounding_box()["width"] - 5, "y": 100})
     page.get_by_role("heading", name="The end").wait_for()

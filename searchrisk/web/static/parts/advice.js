@@ -8,11 +8,11 @@ import { Turns } from "./turns.js";
 // [milliseconds to wait, nodes]. The waits spare the processor while someone is still typing.
 const STAGES = [
   [150, 100_000],
-  [500, 600_000],
-  [300, 3_000_000],
+  [500, 400_000],
+  [300, 1_500_000],
 ];
 const USUAL_BUDGET = STAGES.at(-1)[1];
-const LAST_BUDGET = 15_000_000;
+const LAST_BUDGET = 4_000_000;
 const CUT_SHORT = ". The search was cut short, before it could look past this turn.";
 
 export class Advice {

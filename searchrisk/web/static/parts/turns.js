@@ -1,8 +1,9 @@
 // The lists of an answer: the ways to play the turn, their moves, the threats and the alternatives.
 import { button, card, note, patch, row } from "../controls.js";
 import { html } from "../dom.js";
-import { capitalised, percent, plusMinus, points } from "../words.js";
+import { percent, plusMinus, points } from "../words.js";
 
+const SHOWN_TURNS = 4;
 const SHOWN_ALTERNATIVES = 5;
 
 function planMarks(plan) {
@@ -29,8 +30,9 @@ export class Turns {
   show(answer, isDrawn) {
     const moves = (turn) => String(turn?.plan.map(({ text }) => text));
     const chosen = this.#chosen > 0 && moves(this.#answer.turns[this.#chosen]);
-    const found = answer.turns.findIndex((turn) => moves(turn) === chosen);
-    [this.#answer, this.isDrawn] = [answer, isDrawn];
+    const turns = answer.turns.slice(0, SHOWN_TURNS);
+    const found = turns.findIndex((turn) => moves(turn) === chosen);
+    [this.#answer, this.isDrawn] = [{ ...answer, turns }, isDrawn];
     this.#choose(Math.max(found, 0), 0);
   }
 
@@ -81,7 +83,7 @@ export class Turns {
 
   #threats() {
     const lines = this.#answer.threats.map(({ summary }, index) =>
-      button(html("span", capitalised(summary)), () => this.#choose(0, index), {
+      button(html("span", summary), () => this.#choose(0, index), {
         class: "line threat",
         "aria-pressed": String(!this.#chosen && index === this.#threat),
       }),

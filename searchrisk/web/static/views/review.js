@@ -120,14 +120,14 @@ async function start(source) {
 async function show() {
   const { review, place } = reviewed;
   const table = await tableFor(review.start);
-  const choices = review.rows.map(([player]) => [player, `Faults of ${player}`]);
+  const choices = review.rows.map(([player]) => [player, player]);
   const choose = (player) => {
     reviewed.goTo({ player, rank: 0 });
     showFaults(table);
     return goTo(reviewed.faults[0]?.step ?? reviewed.place.step);
   };
   const label = { "aria-label": "Whose faults" };
-  fill(filter, select([[null, "Everyone's faults"], ...choices], place.player, choose, label));
+  fill(filter, select([[null, "Everyone"], ...choices], place.player, choose, label));
   slider.max = review.decisions.length;
   showFaults(table);
   fill(

@@ -63,7 +63,8 @@ def generate_puzzle(
     themes = sorted(THEMES, key=lambda _: rng.random()) if theme == ANY_THEME else [theme]
     for needed in _conquests_to_try(conquests, usual.conquests, board):
         for name in themes:
-            puzzles = _puzzles(board, THEMES[name], needed, lead, rng, progress)
+            chosen = THEMES[name] if level else THEMES[name].leaner()
+            puzzles = _puzzles(board, chosen, needed, lead, rng, progress)
             if level is None:
                 puzzles = (_cut_down(each, lead) for each in puzzles)
             if found := list(islice(puzzles, 1 if level else SHORTLIST[needed])):

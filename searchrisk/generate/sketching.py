@@ -25,6 +25,13 @@ class Theme(NamedTuple):
     # Two stacks that could take turns at rolling would be as good in either order.
     retreats: bool = True
 
+    def leaner(self) -> "Theme":
+        """For puzzles that are to be cut down anyway."""
+        spans = (GUARDS | self.armies).items()
+        return self._replace(
+            armies={role: (low, max(low, high - 1)) for role, (low, high) in spans}
+        )
+
 
 # A proof's time grows steeply with red's armies.
 THEMES = {

@@ -48,8 +48,9 @@ cdef bint search_briefly(
 ) noexcept nogil:
     """Leaves the tree with that table. False if the tree's own budget has run out."""
     cdef Budget* outer = tree.budget
-    cdef Budget budget = Budget(outer.deadline, nodes, 0, INFINITY, False, False, False)
     cdef long long counted = tree.counted_nodes
+    cdef long long left = outer.node_limit - outer.nodes - (tree.nodes - counted)
+    cdef Budget budget = Budget(outer.deadline, min(nodes, left), 0, INFINITY, False, False, False)
     cdef int first = tree.candidates.count
     if not begin_generation(table, nodes):
         outer.spent = outer.out_of_memory = True

@@ -40,7 +40,8 @@ def describe_turn(
         clauses.append("stop attacking" if start.game.conquered else "make no attack")
     clauses += _closing(plan)
     sentence = _listed(clauses or ["end the turn"], ", and ")
-    return sentence[0].upper() + sentence[1:] + _warning(plan[0], battles if great else []) + "."
+    warning = _warning(plan[0], battles if great else [], _campaign_length(start, battles, great))
+    return sentence[0].upper() + sentence[1:] + warning + "."
 
 
 def describe_aim(position: Position, aim: Aim) -> str:
@@ -129,14 +130,37 @@ def _closing(plan: Sequence[Move]) -> list[str]:
     return ["move " + _some_of(marches)] if marches else []
 
 
-def _warning(first: Move, battles: Sequence[tuple[str, float | None]]) -> str:
-    """Where a campaign is likeliest to stall, and when to give its first battle up."""
+def _campaign_length(
+    start: Position, battles: Sequence[tuple[str, float | None]], aims: Sequence[Aim]
+) -> int:
+    """The battles up to the last one that serves an aim."""
+    board, owners = start.map, start.game.owners
+    wanted: set[int] = set()
+    for aim in aims:
+        if aim["kind"] == "win":
+            return len(battles)
+        if aim["kind"] == "eliminate":
+            victim = start.players.index(str(aim["target"]))
+            wanted.update(index for index, owner in enumerate(owners) if owner == victim)
+        else:
+            wanted.update(
+                *(each.territories for each in board.continents if each.name == aim["target"])
+            )
+    names = {board.territories[index] for index in wanted}
+    return max(
+        (count for count, (target, _) in enumerate(battles, 1) if target in names), default=0
+    )
+
+
+def _warning(first: Move, battles: Sequence[tuple[str, float | None]], campaign: int) -> str:
+    """Where the turn is likeliest to stall, and when to give its first battle up."""
     rated = [(chance, target) for target, chance in battles if chance is not None]
     chance, target = min(rated, default=(1, ""))
     warning = ""
     if chance < EXPECTED:
         warning = f"; the attack on {target} is expected to fail ({rough_percent(chance)})"
-    elif chance < EASY and len(rated) > 1:
+    elif campaign > 1 and min(rated[:campaign])[0] < EASY:
+        chance, target = min(rated[:campaign])
         warning = f"; the hardest battle is for {target} ({rough_percent(chance)})"
     if first.get("stop_at", 1) > 1:
         warning += f"; stop if {first['from']} falls to {first['stop_at']:,}"

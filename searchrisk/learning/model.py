@@ -45,9 +45,9 @@ class Model:
     def from_weights(cls, weights: Weights) -> "Model":
         return cls(weights.widths, np.frombuffer(weights.values, "<f4").astype(np.float32))
 
-    def to_weights(self, favours_engine: bool = False) -> Weights:
+    def to_weights(self, sharpness: float = 1.0, favours_engine: bool = False) -> Weights:
         values = self.values.astype("<f4").tobytes()
-        return Weights(self.widths, values, favours_engine=favours_engine)
+        return Weights(self.widths, values, sharpness, favours_engine)
 
     def widened(self, widths: tuple[int, int], rng: np.random.Generator) -> "Model":
         """The same function, with new units that nothing listens to yet."""

@@ -54,6 +54,7 @@ WINDOW = 600_000  # samples
 SAMPLES_A_STEP = 1024
 USES_A_SAMPLE = 10
 FIRST_RATE, FIRST_RATE_FROM_WEIGHTS, LAST_RATE = 1.5e-3, 1e-3, 3e-5
+SHARPNESS = 1.05  # TD leaves a network a little less sure than the results warrant
 CURVE_POINTS = 8
 PAST_RIVALS = 3
 SECONDS_BETWEEN_CHECKPOINTS = 5
@@ -160,7 +161,9 @@ class _Run:
             for name in (WEIGHTS_FILE, CURVE_FILE):
                 refuse_existing(folder / name)
             self.optimiser = Optimiser(_first_model(start, widths, recipe.seed))
-            self.progress = Progress(recipe, self.optimiser.mean.to_weights(recipe.adapts))
+            self.progress = Progress(
+                recipe, self.optimiser.mean.to_weights(SHARPNESS, recipe.adapts)
+            )
         self.untrained = _first_model(None, self.progress.weights.widths, recipe.seed).to_weights()
         self.progress.interrupted = False
         self.window = Window(WINDOW)
@@ -243,7 +246,7 @@ class _Run:
         for _ in range(math.ceil(len(samples.counts) * USES_A_SAMPLE / SAMPLES_A_STEP)):
             loss = self.optimiser.step(self.window.draw(SAMPLES_A_STEP, self.rng), rate)
             progress.loss += (loss - progress.loss) / min(self.optimiser.adam.steps, 500)
-        progress.weights = self.optimiser.mean.to_weights(progress.recipe.adapts)
+        progress.weights = self.optimiser.mean.to_weights(SHARPNESS, progress.recipe.adapts)
 
     def _measure(self, pool: Workers) -> None:
         progress = self.progress

@@ -34,12 +34,12 @@ def games(count):
 
 
 def test_the_default_search():
-    assert searches(3000) == (178654, "34e397a467a0")
+    assert searches(3000) == (172776, "3c7240294e8a")
 
 
 def test_the_exact_search():
-    assert searches(5000, exact=True) == (300878, "a6e62861c9ee")
+    assert searches(5000, exact=True) == (301598, "5b94a72c26bd")
 
 
 def test_whole_games():
-    assert games(20) == (5308, "db9471ca125d")
+    assert games(20) == (4886, "d56f15141d53")

@@ -31,11 +31,11 @@ pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="the caps need L
 
 
 @contextlib.contextmanager
-def capped():
+def capped(most_bytes=MOST_BYTES):
     """Further memory raises MemoryError, and further CPU time fails the test."""
     handler = signal.signal(signal.SIGPROF, lambda *_: pytest.fail("it took too long"))
     limits = resource.getrlimit(resource.RLIMIT_AS)
-    cap = psutil.Process().memory_info().vms + MOST_BYTES
+    cap = psutil.Process().memory_info().vms + most_bytes
     resource.setrlimit(resource.RLIMIT_AS, (cap, limits[1]))
     signal.setitimer(signal.ITIMER_PROF, MOST_SECONDS)
     try:
@@ -193,8 +193,9 @@ def test_the_engine_outlives_lines_past_each_limit():
 
 
 def test_the_engine_outlives_a_request_that_does_not_fit_in_memory():
-    with capped():
-        reply = protocol.answer(b'{"position": [' + b"[]," * 5_500_000 + b"0]}")
+    request = b'{"position": [' + b"[]," * 5_500_000 + b"0]}"
+    with capped(20 * MIB):  # earlier tests leave free memory behind
+        reply = protocol.answer(request)
     assert "not enough memory" in reply["error"]
 
 

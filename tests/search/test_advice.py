@@ -16,8 +16,9 @@ MIDGAME = sr.Position.load("examples/midgame.json")
 LIMITS = pytest.mark.parametrize("nodes", [100_000, 300_000])
 
 
-def stored(name, **fields):
-    return sr.Position.load(FOLDER / f"{name}.json", **fields)
+def stored(name):
+    folder = Path("examples") if name == "trade-then-kill" else FOLDER
+    return sr.Position.load(folder / f"{name}.json")
 
 
 def aims(turn):

@@ -193,7 +193,7 @@ def test_rollouts_agree_with_the_odds_and_repeat():
     assert sr.rollout(position, moves, games=300, workers=2) == [stop, fight]
     if stop.move != moves[0]:
         stop, fight = fight, stop
-    assert fight.value == pytest.approx(sr.odds(10, 10).win, abs=3 * fight.error + 0.002)
+    assert fight.value == pytest.approx(sr.odds(10, 10).win, abs=0.02)  # a tie goes to red too
     assert fight.error < 0.02  # with the luck left in, it would be 0.029
 
 

@@ -33,7 +33,8 @@ def program(name):
 def firefox():
     """Yields functions that open an address, run a script and click at a point."""
     binary = os.path.realpath(program("firefox-esr"))  # the driver reads the files beside it
-    driver = Marionette(bin=binary, headless=True, port=0, gecko_log=os.devnull)
+    # The driver deletes whatever is at a log's path, so the log goes to standard output.
+    driver = Marionette(bin=binary, headless=True, port=0, gecko_log="-")
     try:
         driver.start_session()
         driver.set_window_rect(width=1280, height=900)

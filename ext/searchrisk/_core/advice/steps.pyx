@@ -111,6 +111,7 @@ cdef class Script:
     cdef int serial  # of the turn
     cdef bint merges  # placements on one territory into one step
     cdef list steps
+    cdef list placements  # the steps that have placed from the armies now in hand
     cdef Walk walk
     cdef Transpositions table
 
@@ -129,16 +130,18 @@ cdef class Script:
 
     cdef add(self, Move move, Luck luck):
         odds = attack_chance(self.game.state, move) if move.kind == ATTACK else None
+        in_hand = self.game.state.turn.to_place
         step = [self.game, write_move(move), odds]
         self.game = self.game.after(move, &luck)
-        for earlier in reversed(self.steps if move.kind == PLACE and self.merges else ()):
-            kind, _, target, armies = earlier[1]
-            if kind != PLACE:
+        for earlier in self.placements if move.kind == PLACE and self.merges else ():
+            if earlier[1][2] == move.target:
+                earlier[1] = PLACE, 0, move.target, earlier[1][3] + move.armies
                 break
-            if target == move.target:
-                earlier[1] = PLACE, 0, target, armies + move.armies
-                return
-        self.steps.append(step)
+        else:
+            self.steps.append(step)
+            self.placements.append(step)
+        if move.kind != PLACE or move.armies == in_hand:
+            self.placements = []
 
     cdef bint follow(self, Move searched, Move move) except -1:
         """Along the tree's line, as far as it fits the real game. Returns whether it did at all."""
@@ -183,7 +186,7 @@ cdef tuple likeliest_steps(Adviser adviser, Game game, const Way* way, Move firs
     cdef int index
     cdef bint searches_on = adviser.trials.items[adviser.trials.anchor].done > 0
     script.tree, script.game, script.serial, script.steps = tree, game, game.state.turn.serial, []
-    script.merges = not adviser.is_exact
+    script.merges, script.placements = not adviser.is_exact, []
     for index in range(way.branch.length):
         script.add(way.branch.opening[index], no_luck)
     begin_way(tree, &script.walk, way)

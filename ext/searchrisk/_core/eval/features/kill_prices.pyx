@@ -110,5 +110,6 @@ cdef void update_kill_prices(
     for victim in range(state.board.players):
         update_groups(&prices.groups[victim], state, victim)
         prices.now[victim].halves[0] = prices.now[victim].halves[1] = four_of(0)
+        prices.later[victim] = prices.now[victim]  # in a draft, a player may hold nothing yet
         for half in range((state.board.players + 3) >> 2 if prices.groups[victim].count else 0):
             price_kill(prices, marches, borders, victim, half)

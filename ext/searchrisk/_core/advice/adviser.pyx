@@ -43,6 +43,8 @@ cdef enum:
     USUAL_TRIALS = 7  # at most, beside the quiet ways and those asked about
     MOST_OF_A_PURPOSE = 2
     LINES_A_DEPTH = 4
+    LEADERS = 6  # when values are wanted, so many of the best ways get a trial
+    LINES_A_RECRUIT = 5  # for each trial, before there is another
 
 cdef double NODES_A_SECOND = 8e5  # roughly, to size the table and share out the time
 
@@ -144,6 +146,30 @@ cdef class Adviser:
                 add_trial(trials, way)
         weigh_evidence(trials)
 
+    cdef void recruit(self, Tree tree) noexcept nogil:
+        """Gives a trial to the best way without one, once too few of those tried look better."""
+        cdef Trials* trials = &self.trials
+        cdef Way* way
+        cdef Way* other
+        cdef int lines = 0, better = 0, index
+        for way in self.ways.ranked[:self.ways.count]:
+            if way.trial < 0:
+                break
+        else:
+            return
+        for index in range(trials.count):
+            lines += trials.items[index].counted
+            better += trials.items[index].way.score > way.first.value + trials.usual_correction
+        if better >= (1 if trials.only_move else LEADERS) or trials.count == MOST_TRIALS:
+            return
+        if trials.count > 1 and lines >= LINES_A_RECRUIT * trials.count:
+            weigh_leaves(tree, way)
+            add_trial(trials, way)
+            for other in self.ways.ranked[:self.ways.count]:
+                if other.trial < 0 and other.likeness == way.likeness:
+                    other.trial = way.trial
+            weigh_evidence(trials)
+
     cdef void try_ways(self, Tree tree) noexcept nogil:
         """One thread's part: line after line, for whichever way needs one most."""
         cdef double[<int>MAX_PLAYERS] chances
@@ -154,6 +180,7 @@ cdef class Adviser:
             PyThread_acquire_lock(self.lock, WAIT_LOCK)
             if index >= 0:
                 note_line(&self.trials, index, number, chances)
+                self.recruit(tree)
             index = choose_trial(&self.trials)
             number = self.trials.items[max(index, 0)].begun - 1
             PyThread_release_lock(self.lock)

@@ -10,10 +10,10 @@ from searchrisk._core.advice.trials cimport Trial, Trials, slope_at
 from searchrisk._core.advice.ways cimport Way, first_move
 from searchrisk._core.game.board cimport MAX_PLAYERS
 from searchrisk._core.game.game cimport snapshot, write_move
-from searchrisk._core.game.legal cimport trade_is_forced
+from searchrisk._core.game.legal cimport best_trade, trade_is_forced
 from searchrisk._core.game.rules cimport FORTIFY, PLACE, TRADE, Move
 from searchrisk._core.game.state cimport PLACING
-from searchrisk._core.search.candidates cimport Candidate
+from searchrisk._core.search.candidates cimport KEEPS_CARDS, Candidate
 from searchrisk._core.search.tree cimport Tree
 from searchrisk._core.search.walks cimport add_chances
 
@@ -78,6 +78,20 @@ cdef class Report:
             TO_95_PERCENT * hypot(self.choice_error, gap_error),
         )
 
+    cdef bint undervalues(self, const Way* way, tuple move):
+        """Whether the move places a part of the armies, and a better rest may have been missed.
+
+        That is so if the way, which is NULL for a bare move, had no trial or keeps a set.
+        """
+        cdef Move trade
+        if move[0] != PLACE or move[3] == self.game.state.turn.to_place:
+            return False
+        if move in self.extra_moves or self.adviser.is_exact or way == self.best:
+            return False
+        return way == NULL or way.trial < 0 or (
+            way.branch.restraint & KEEPS_CARDS and best_trade(self.game.state, &trade)
+        )
+
     cdef offer(self, tuple move, tuple figures):
         option = move if move[0] == TRADE or move in self.extra_moves else move[:3]
         if option not in self.options or figures[0] > self.options[option][1]:
@@ -106,9 +120,10 @@ cdef class Report:
         figures = self.figures(way.score, way.gap_error)
         if way == self.best:
             figures = (self.chance, *figures[1:])
-        self.offer(steps[0][1], figures)
-        if not self.adviser.is_exact:
-            self.offer_reorderings(steps, figures)
+        if not self.undervalues(way, steps[0][1]):
+            self.offer(steps[0][1], figures)
+            if not self.adviser.is_exact:
+                self.offer_reorderings(steps, figures)
         aims = aims_of(self.tree, self.adviser.root, way)
         guards = [move for _, move, _ in steps if move[0] in (PLACE, FORTIFY)]
         if guards and not aims and self.game.state.turn.phase >= PLACING:
@@ -135,11 +150,15 @@ cdef class Report:
         cdef Candidate candidate
         cdef double gap_error = hypot(trials.usual_error, self.error)
         for way in self.adviser.ways.ranked[:self.adviser.ways.count]:
-            self.offer(write_move(first_move(way)), self.figures(way.score, way.gap_error))
-        known = {option for option in self.options}
+            move = write_move(first_move(way))
+            if not self.undervalues(way, move):
+                self.offer(move, self.figures(way.score, way.gap_error))
+        known = set(self.options)
         for candidate in self.tree.candidates.items[:self.tree.candidates.count]:
             move = write_move(candidate.move)
-            if move[:3] not in known and (candidate.searched or not self.adviser.is_exact):
+            if move[:3] in known or self.undervalues(NULL, move):
+                continue
+            if candidate.searched or not self.adviser.is_exact:
                 self.offer(move, self.figures(candidate.value + trials.usual_correction, gap_error))
         return sorted(self.options.values(), key=lambda option: -option[1])
 

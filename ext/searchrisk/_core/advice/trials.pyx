@@ -8,7 +8,7 @@ from libc.math cimport NAN, hypot, isnan, sqrt
 from libc.string cimport memset
 
 cdef enum:
-    FEWEST_LINES = 3
+    FEWEST_LINES = 5
     LAGGARD = 6  # when values are wanted, each way gets at least one line for this many
     PRIOR_LINES = 4  # the weight of params.line_noise against the measured noise
 

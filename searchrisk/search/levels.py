@@ -14,9 +14,9 @@ class Handicap(NamedTuple):
 
 
 LEVELS = {
-    "easy": Handicap(40, 0.6),
-    "medium": Handicap(70, 0.35),
-    "hard": Handicap(150, 0.12),
+    "easy": Handicap(40, 0.68),
+    "medium": Handicap(70, 0.52),
+    "hard": Handicap(150, 0.28),
     "expert": Handicap(None, 0),
 }
 

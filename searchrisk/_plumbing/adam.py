@@ -19,9 +19,8 @@ class Adam:
         """The way uphill, in steps of about 1."""
         self.steps += 1
         fast, slow = (rate / (1 - (1 - rate) ** self.steps) for rate in self._rates)
-        self.momentum += np.float32(fast) * (gradient - self.momentum)
-        self.variance += np.float32(slow) * (gradient * gradient - self.variance)
+        self.momentum[:] += fast * (gradient - self.momentum)
+        self.variance[:] += slow * (gradient * gradient - self.variance)
         # Without a gradient they would decay into denormal numbers, which are slow.
         self.momentum[np.abs(self.momentum) < 1e-20] = 0
-        uphill: Floats = self.momentum / (np.sqrt(self.variance) + np.float32(1e-7))
-        return uphill
+        return (self.momentum / (np.sqrt(self.variance) + 1e-7)).astype(np.float32, copy=False)

@@ -23,6 +23,7 @@ cdef class Adviser:
     cdef Ways ways
     cdef Trials trials
     cdef PyThread_type_lock lock  # guards the trials
+    cdef double deadline  # for the whole answer
     cdef bint is_exact
     cdef bint is_settled  # the best way needs no look ahead, or has had one
 

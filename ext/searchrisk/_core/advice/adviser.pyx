@@ -46,6 +46,7 @@ cdef enum:
     LEADERS = 6  # when values are wanted, so many of the best ways get a trial
     LINES_A_RECRUIT = 5  # for each trial, before there is another
 
+cdef double REPORT_SHARE = 0.1, LONGEST_REPORT = 0.05  # of the time, and in seconds
 cdef double NODES_A_SECOND = 8e5  # roughly, to size the table and share out the time
 
 
@@ -78,6 +79,9 @@ cdef class Adviser:
     cdef bint think(self, const State* state, const Request* request, Limits limits) noexcept nogil:
         """Leaves the ways ranked. False if memory runs out."""
         cdef const SearchParams* params = &self.team.leader.params
+        self.deadline = now() + limits.seconds
+        if not request.only_move:
+            limits.seconds -= min(REPORT_SHARE * limits.seconds, LONGEST_REPORT)
         cdef double deadline = now() + limits.seconds
         cdef double nodes = min(
             <double>limits.nodes, limits.seconds * NODES_A_SECOND * self.team.threads

@@ -13,6 +13,7 @@ from searchrisk._core.game.game cimport snapshot, write_move
 from searchrisk._core.game.legal cimport best_trade, trade_is_forced
 from searchrisk._core.game.rules cimport FORTIFY, PLACE, TRADE, Move
 from searchrisk._core.game.state cimport PLACING
+from searchrisk._core.search.budget cimport now
 from searchrisk._core.search.candidates cimport KEEPS_CARDS, Candidate
 from searchrisk._core.search.tree cimport Tree
 from searchrisk._core.search.walks cimport add_chances
@@ -141,6 +142,8 @@ cdef class Report:
                 purposes.add(way.purpose)
                 turns.append(self.turn(way))
                 if len(turns) == (MOST_TURNS if has_lines else MOST_UNTRIED_TURNS):
+                    break
+                if now() > self.adviser.deadline:
                     break
         return turns
 

@@ -1,7 +1,6 @@
 """Spells a way out as moves, each legal after the likeliest ending of those before it."""
 
 cimport cython
-from libc.math cimport INFINITY
 from libc.stdint cimport INT64_MAX
 from libc.stdlib cimport abs, free
 
@@ -191,9 +190,9 @@ cdef tuple likeliest_steps(Adviser adviser, Game game, const Way* way, Move firs
         script.add(way.branch.opening[index], no_luck)
     begin_way(tree, &script.walk, way)
     script.follow(way.first.move, way.first.move if way.branch.length else first)
-    adviser.team.allow(INFINITY, INT64_MAX)
+    adviser.team.allow(adviser.deadline, INT64_MAX)
     while not adviser.is_exact and script.goes_on():
-        if searches_on and script.search_on():
+        if searches_on and not tree.must_stop() and script.search_on():
             continue
         if script.game.state.turn.phase not in (ATTACKING, FORTIFYING):
             break

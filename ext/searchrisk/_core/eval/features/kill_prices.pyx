@@ -90,7 +90,7 @@ cdef inline void price_kill(
         facing.of[index] = borders.tally[index][<int>FACING + victim]
     cdef Quad main = marches.main_stack.halves[half]
     prices.later[victim].halves[half] = (
-        <float>1.2 * (total + (GROUP_COST - 1) * groups.count - aside) - <float>5.7
+        <float>1.2 * (total + (GROUP_COST - <float>1) * groups.count - aside) - <float>5.7
     )
     prices.now[victim].halves[half] = (
         <float>(1.08 * total + 2.25 * groups.count - 4.7)

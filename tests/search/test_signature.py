@@ -34,7 +34,7 @@ def games(count):
 
 
 def test_the_default_search():
-    assert searches(3000) == (172776, "3c7240294e8a")
+    assert searches(3000) == (172699, "a1db54029626")
 
 
 def test_the_exact_search():
@@ -42,4 +42,4 @@ def test_the_exact_search():
 
 
 def test_whole_games():
-    assert games(20) == (4886, "d56f15141d53")
+    assert games(20) == (4869, "9b4d3a58422b")

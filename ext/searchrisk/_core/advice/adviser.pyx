@@ -7,7 +7,6 @@ from cpython.pythread cimport (
     PyThread_free_lock,
     PyThread_release_lock,
 )
-from libc.math cimport hypot, log2
 from libc.stdlib cimport free
 from libc.string cimport memset
 
@@ -29,6 +28,7 @@ from searchrisk._core.advice.ways cimport (
     rank_ways,
     weigh_leaves,
 )
+from searchrisk._core.base.elementary cimport hypot, log2, pow
 from searchrisk._core.game.cards cimport hide_secrets
 from searchrisk._core.game.legal cimport trade_is_forced
 from searchrisk._core.game.state cimport PLACING, clone_state
@@ -91,7 +91,7 @@ cdef class Adviser:
         if looks_ahead and request.depth == DEEPEST:
             searched = min(params.search_share * nodes, <double>params.most_search)
             searched = min(max(searched, <double>params.least_search), nodes)
-        if not self.begin(state, min(searched, 1000 * 5.0 ** request.depth)):
+        if not self.begin(state, min(searched, 1000 * pow(5, request.depth))):
             return False
 
         if not looks_ahead or (request.only_move and trade_is_forced(self.root)):

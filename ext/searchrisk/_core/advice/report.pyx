@@ -1,13 +1,13 @@
 """Turns the ranked ways into an answer: chances, turns, alternatives and threats."""
 
 cimport cython
-from libc.math cimport hypot
 
 from searchrisk._core.advice.aims cimport aims_of, hold_chance, threats_in
 from searchrisk._core.advice.retreat cimport with_retreat
 from searchrisk._core.advice.steps cimport likeliest_steps
 from searchrisk._core.advice.trials cimport Trial, Trials, slope_at
 from searchrisk._core.advice.ways cimport Way, first_move
+from searchrisk._core.base.elementary cimport hypot
 from searchrisk._core.game.board cimport MAX_PLAYERS
 from searchrisk._core.game.game cimport snapshot, write_move
 from searchrisk._core.game.legal cimport best_trade, trade_is_forced

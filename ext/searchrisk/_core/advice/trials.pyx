@@ -4,8 +4,10 @@ The search's values are the prior, and the lines correct them as far as their nu
 also keeps the best of several noisy values from being overstated.
 """
 
-from libc.math cimport NAN, hypot, isnan, sqrt
+from libc.math cimport NAN, isnan, sqrt
 from libc.string cimport memset
+
+from searchrisk._core.base.elementary cimport hypot
 
 cdef enum:
     FEWEST_LINES = 5

@@ -1,7 +1,6 @@
 # Balanced Blitz, as in version 3.3 of RISK: Global Domination: likely endings become likelier.
 
-from libc.math cimport pow
-
+from searchrisk._core.base.elementary cimport pow
 from searchrisk._core.battle.dice cimport Ending
 
 

@@ -4,8 +4,9 @@ A battle has two sides, conquest and defeat. The endings of a side differ only i
 lost, so one routine merges either side into buckets.
 """
 
-from libc.math cimport M_PI, M_SQRT2, erfc, exp, sqrt
+from libc.math cimport M_PI, M_SQRT2, sqrt
 
+from searchrisk._core.base.elementary cimport erfc, exp
 from searchrisk._core.battle.balance cimport balance
 from searchrisk._core.battle.dice cimport (
     CLASSIC_BATTLE,

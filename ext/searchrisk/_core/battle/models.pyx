@@ -1,9 +1,10 @@
 """Gives any dice a battle model, with forecasts that are tabled from their exact endings."""
 
-from libc.math cimport M_SQRT2, erfc, sqrt
+from libc.math cimport M_SQRT2, sqrt
 from libc.stdlib cimport free, malloc
 from libc.string cimport memcmp
 
+from searchrisk._core.base.elementary cimport erfc
 from searchrisk._core.battle.dice cimport (
     BATTLE_MODELS,
     MODEL_DICE,

@@ -1,18 +1,15 @@
-# distutils: extra_compile_args = -ffinite-math-only -fno-signed-zeros -fsingle-precision-constant
 """The interface of every evaluator, and the hand-set one."""
 
 from libc.stdlib cimport free, malloc
 from libc.string cimport memset
 
+from searchrisk._core.base.elementary cimport expf
 from searchrisk._core.eval.features cimport inputs as feature
 from searchrisk._core.eval.features.observer cimport observe, start_observer
 from searchrisk._core.game.board cimport MAX_PLAYERS, NOBODY
 from searchrisk._core.game.game cimport Game, snapshot
 from searchrisk._core.game.goals cimport leader
 from searchrisk._core.game.state cimport OVER
-
-cdef extern from "<math.h>" nogil:
-    float expf(float)
 
 
 cdef class Evaluator:

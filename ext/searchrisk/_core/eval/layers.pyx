@@ -1,4 +1,3 @@
-# distutils: extra_compile_args = -ffinite-math-only -fno-signed-zeros
 """Rounds a layer's weights, and applies it."""
 
 from libc.math cimport fabsf, lrintf

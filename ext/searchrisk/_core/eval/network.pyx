@@ -1,4 +1,3 @@
-# distutils: extra_compile_args = -ffinite-math-only -fno-signed-zeros
 """The trained evaluator: one small network, applied to each player.
 
     first   = relu(player features · W1 + table features · T + b1)

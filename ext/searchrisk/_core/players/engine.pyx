@@ -1,11 +1,12 @@
 """The engine as a player: at full strength, at a weaker level, or planning a turn at a time."""
 
-from libc.math cimport INFINITY, log
+from libc.math cimport INFINITY
 from libc.stdint cimport INT64_MAX
 
 from searchrisk._core.advice.report cimport report
 from searchrisk._core.advice.retreat cimport with_retreat
 from searchrisk._core.advice.ways cimport MOST_COMPARED, first_move
+from searchrisk._core.base.elementary cimport log
 from searchrisk._core.base.logarithm cimport log_odds
 from searchrisk._core.base.rng cimport random_fraction
 from searchrisk._core.eval.evaluator cimport Evaluator

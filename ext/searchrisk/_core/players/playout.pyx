@@ -4,6 +4,7 @@ cimport cython
 from cpython.exc cimport PyErr_CheckSignals
 from libc.stdlib cimport free, realloc
 
+from searchrisk._core.base.clock cimport clock_tick
 from searchrisk._core.base.rng cimport random_bits, scramble
 from searchrisk._core.battle.dice cimport chosen_defense_dice
 from searchrisk._core.game.board cimport NOBODY, UNLIMITED, is_contender
@@ -16,20 +17,6 @@ from searchrisk._core.players.policy cimport Policy
 
 from searchrisk.errors import IllegalMoveError
 
-
-cdef extern from *:
-    """
-    #include <time.h>
-    #ifndef CLOCK_MONOTONIC_COARSE
-    #define CLOCK_MONOTONIC_COARSE CLOCK_MONOTONIC
-    #endif
-    static inline long long clock_tick(void) {
-        struct timespec now;
-        clock_gettime(CLOCK_MONOTONIC_COARSE, &now);
-        return (long long)now.tv_sec * 32 + (now.tv_nsec >> 25);
-    }
-    """
-    long long clock_tick() noexcept nogil  # changes about 30 times a second
 
 cdef enum:
     FORTIFIES_PER_TERRITORY = 4  # under unlimited fortify, a turn ends after this many

@@ -1,8 +1,9 @@
 """Finds cheap routes from the player's stacks through the territories that are wanted."""
 
-from libc.math cimport expf, sqrtf
+from libc.math cimport sqrtf
 
 from searchrisk._core.base.bounds cimport greater
+from searchrisk._core.base.elementary cimport expf
 from searchrisk._core.base.rng cimport golden_fraction
 from searchrisk._core.game.board cimport CAPITALS, Board
 from searchrisk._core.game.sides cimport can_attack, is_hostile

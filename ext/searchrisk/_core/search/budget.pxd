@@ -1,7 +1,7 @@
 # The limits of one search, shared by its threads.
 
+from cpython.time cimport perf_counter
 from libc.stdint cimport int64_t
-from posix.time cimport CLOCK_MONOTONIC, clock_gettime, timespec
 
 
 cdef struct Budget:
@@ -19,6 +19,4 @@ cdef extern from *:
 
 
 cdef inline double now() noexcept nogil:
-    cdef timespec time
-    clock_gettime(CLOCK_MONOTONIC, &time)
-    return time.tv_sec + 1e-9 * time.tv_nsec
+    return perf_counter()

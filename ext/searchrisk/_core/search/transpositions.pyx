@@ -6,8 +6,8 @@ from libc.string cimport memset
 # Probes land all over the table, and with small pages most of their time goes on finding the page.
 cdef extern from *:
     """
+    #ifdef __linux__
     #include <sys/mman.h>
-    #ifdef MADV_HUGEPAGE
     #define prefer_huge_pages(start, size) madvise(start, size, MADV_HUGEPAGE)
     #else
     #define prefer_huge_pages(start, size) 0

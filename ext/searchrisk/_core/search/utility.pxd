@@ -3,8 +3,7 @@
 # Holding more keeps play sensible in won and lost games. Wearing the others down ends a stalemate,
 # in which nobody gains by attacking.
 
-from libc.math cimport pow
-
+from searchrisk._core.base.elementary cimport pow
 from searchrisk._core.base.rng cimport Rng, random_fraction
 from searchrisk._core.game.board cimport MAX_PLAYERS, MAX_TERRITORIES, Board
 from searchrisk._core.game.state cimport OVER, State, next_held

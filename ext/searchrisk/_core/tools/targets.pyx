@@ -1,10 +1,10 @@
 """Turns a played game into training samples: features, and TD(lambda) targets without the luck."""
 
 cimport cython
-from libc.math cimport pow
 from libc.stdlib cimport free, realloc
 from libc.string cimport memcpy, memset
 
+from searchrisk._core.base.elementary cimport pow
 from searchrisk._core.base.rng cimport Rng, random_fraction
 from searchrisk._core.eval.evaluator cimport Evaluator
 from searchrisk._core.eval.features.inputs cimport PLAYER_FEATURES, TABLE_FEATURES, Features

@@ -1,4 +1,3 @@
-# distutils: extra_compile_args = -ffinite-math-only -fno-signed-zeros
 """Keeps a Survey in step with a state.
 
 It catches up only when asked, from State.touched, so a move that is undone before any evaluation

@@ -1,4 +1,3 @@
-# distutils: extra_compile_args = -ffinite-math-only -fno-signed-zeros -fsingle-precision-constant
 """The features of the goal: how near each player is to winning the game."""
 
 from searchrisk._core.eval.features cimport inputs as feature

@@ -1,4 +1,3 @@
-# distutils: extra_compile_args = -ffinite-math-only -fno-signed-zeros -fsingle-precision-constant
 """Prices every kill without planning a route, from where the stacks can march.
 
 The constants are a least-squares fit to what the route planner asks for in played positions.

@@ -1,4 +1,3 @@
-# distutils: extra_compile_args = -ffinite-math-only -fno-signed-zeros -fsingle-precision-constant
 """Marches every stack of every player over the board at once, a player to each vector lane.
 
 It goes on until no march can be bettered, so the order of the territories does not matter, and one

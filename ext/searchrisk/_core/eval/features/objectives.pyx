@@ -1,4 +1,3 @@
-# distutils: extra_compile_args = -ffinite-math-only -fno-signed-zeros -fsingle-precision-constant
 """Estimates of what each continent would cost to take, and how well it is held."""
 
 from libc.stdint cimport int16_t, int64_t

@@ -1,4 +1,3 @@
-# distutils: extra_compile_args = -ffinite-math-only -fno-signed-zeros -fsingle-precision-constant
 """Turns a position into features.
 
 Every position is seen as the start of a turn. One in the middle of a turn is seen as if the mover

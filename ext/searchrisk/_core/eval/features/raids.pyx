@@ -1,4 +1,3 @@
-# distutils: extra_compile_args = -ffinite-math-only -fno-signed-zeros -fsingle-precision-constant
 """The features of what marching stacks can take in the coming round: land, armies, continents."""
 
 from libc.string cimport memset

@@ -1,4 +1,3 @@
-# distutils: extra_compile_args = -ffinite-math-only -fno-signed-zeros -fsingle-precision-constant
 """The features that foresee the coming round: who can kill whom."""
 
 from searchrisk._core.eval.features cimport inputs as feature

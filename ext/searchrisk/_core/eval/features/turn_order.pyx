@@ -1,4 +1,3 @@
-# distutils: extra_compile_args = -ffinite-math-only -fno-signed-zeros -fsingle-precision-constant
 """Lines the players up for the coming round, and works out what each will have to place."""
 
 from searchrisk._core.game.cards cimport FULL_HAND, hand_size, set_chance, usual_set_worth

@@ -1,9 +1,10 @@
 """Mamdani and Sugeno inference."""
 
-from libc.math cimport fabsf, powf
+from libc.math cimport fabsf
 from libc.stdlib cimport calloc, free
 
 from searchrisk._core.base.bounds cimport greater, lesser
+from searchrisk._core.base.elementary cimport pow
 
 from searchrisk._core.game.board import within
 
@@ -15,7 +16,7 @@ cdef float SHEER = 1e30
 
 cdef inline float membership(const Shape* shape, float x) noexcept nogil:
     if shape.is_bell:
-        return 1 / (1 + powf(fabsf((x - shape.left) / shape.right), shape.rise))
+        return 1 / (1 + pow(fabsf((x - shape.left) / shape.right), shape.rise))
     cdef float drop = greater((shape.left - x) * shape.rise, (x - shape.right) * shape.fall)
     return lesser(greater(1 - drop, 0), 1)
 

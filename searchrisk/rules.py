@@ -10,7 +10,7 @@ from msgspec import Meta
 from msgspec.structs import replace
 
 from searchrisk._core.battle.dice import MOST_DICE, MOST_FACES
-from searchrisk._core.game.board import MAX_ARMIES, MAX_PLAYERS, MAX_TERRITORIES
+from searchrisk._core.game.board import MAX_ARMIES, MAX_PLAYERS, MAX_PORTALS, MAX_TERRITORIES
 from searchrisk._plumbing.decoding import convert, decode_edited_json
 from searchrisk._plumbing.names import Names, quote
 from searchrisk._plumbing.ranges import whole_number
@@ -30,8 +30,8 @@ BonusByDie = Annotated[tuple[Bonus, ...], Meta(max_length=MOST_DICE)]
 
 # The territory mission asks for 24 of the classic board's 42.
 MISSION_SHARE = (24, 42)
-# A position names its own neutrals and blizzards.
-DEAL_OPTIONS = ("neutrals", "blizzards")
+# A position names its own neutrals, blizzards, teams and portals.
+DEAL_OPTIONS = ("neutrals", "blizzards", "teams", "portals")
 
 
 class CountedGoal(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
@@ -95,6 +95,12 @@ class Rules(msgspec.Struct, frozen=True, cache_hash=True):
     attack_bonus: BonusByDie = ()
     defense_bonus: BonusByDie = ()
     ties: Annotated[Literal["defender", "attacker"], Meta(title="Ties go to")] = "defender"
+    fog: Annotated[bool, Meta(title="Fog of war")] = False
+    show_totals: Annotated[bool, Meta(title="Totals show through the fog")] = False
+    trench: Annotated[bool, Meta(title="Trench warfare")] = False
+    teams: Annotated[int, Meta(ge=0, le=MAX_PLAYERS - 1)] = 0
+    portals: Annotated[int, Meta(ge=0, le=MAX_PORTALS)] = 0
+    neutral_batch: Annotated[Count, Meta(title="Neutral armies a set-up turn")] = 0
 
     def dice(self, *, in_capital: bool = False) -> Dice:
         dice = Dice(*(getattr(self, option) for option in Dice._fields))
@@ -192,6 +198,7 @@ def load_rules(spec: RulesSpec, presets: Mapping[str, Rules] = PRESETS) -> Rules
             overrides[option] = words.match(overrides[option], f"rules.{option}")
     rules = convert(msgspec.structs.asdict(preset) | overrides, Rules, "rules")
     _refuse_idle_options(rules, preset)
+    _refuse_impossible(rules)
     return rules
 
 
@@ -200,9 +207,21 @@ def _refuse_idle_options(rules: Rules, preset: Rules) -> None:
     needs = (
         ("set_values", "`cards` is fixed", rules.cards == "fixed"),
         ("mission_deck", "`goal` is missions", rules.goal == "missions"),
+        ("show_totals", "`fog` is true", rules.fog),
         ("lost_target", "`goal` is missions", rules.goal == "missions"),
     )
     for option, condition, is_met in needs:
         usual = (getattr(preset, option), OPTIONS[option].default)
         if not is_met and getattr(rules, option) not in usual:
             raise InputError(f"rules.{option}: it has no effect unless {condition}")
+
+
+def _refuse_impossible(rules: Rules) -> None:
+    if rules.teams == 1:
+        raise InputError("rules.teams: one team would have no foe; give 2 or more, or 0 for none")
+    if rules.portals == 1:
+        raise InputError("rules.portals: one portal would lead nowhere; give 2 or more, or 0")
+    if rules.fog and rules.neutral_batch:
+        raise InputError(
+            "rules.neutral_batch: under `fog` the players cannot see where to place those armies"
+        )

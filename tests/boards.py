@@ -10,7 +10,7 @@ from searchrisk.maps import load_map
 from searchrisk.maps.synthetic import random_map
 
 TACTICS = Path(__file__).parent / "search" / "positions"
-COLOURS = {"r": "red", "b": "blue", "g": "green", "n": "neutral"}
+COLOURS = {"r": "red", "b": "blue", "g": "green", "y": "yellow", "n": "neutral"}
 
 
 def holding(text):
@@ -54,8 +54,8 @@ def conquer(position, source, target, survivors=None):
     return position.replay(attack(source, target), {"from": survivors, "to": 0})
 
 
-def random_start(seed):
-    """A new game with a seeded mix of map, players and rules."""
+def random_start(seed, with_settings=False, **fixed):
+    """A new game with a seeded mix of map, players and rules; perhaps of teams, fog and so on."""
     rng = np.random.default_rng(seed)
 
     def pick(*choices):
@@ -78,14 +78,22 @@ def random_start(seed):
             {"goal": "missions", "mission_deck": 14, "lost_target": "wins"},
         )
     board = pick("classic", random_map(14, seed), random_map(70, seed))
-    players = int(rng.integers(2, 8))
-    return sr.Position.new(players, board, rules, seed, pick("claim", "setup", "place", "place"))
+    players, start = int(rng.integers(2, 8)), pick("claim", "setup", "place", "place")
+    if not with_settings:
+        return sr.Position.new(players, board, rules, seed, start)
+    rules |= {"trench": pick(False, True), "portals": pick(0, 0, 2, 5)}
+    rules |= {"teams": pick(0, int(rng.integers(2, players))) if players > 2 else 0}
+    by_players = {"neutrals": 1, "neutral_batch": pick(1, 3)}
+    rules |= pick({}, by_players, {"fog": True}, {"fog": True, "show_totals": True})
+    position = sr.Position.new(players, board, rules | fixed, seed, start)
+    truces = pick([], [position.players[:2]]) if players > 2 else []
+    return sr.Position.from_dict(position.to_dict() | {"truces": truces})
 
 
-def random_walk(seed, steps):
+def random_walk(seed, steps, with_settings=False):
     """The positions of a game of random legal moves, each with the move played."""
     rng = np.random.default_rng(seed)
-    position = random_start(seed)
+    position = random_start(seed, with_settings)
     for _ in range(steps):
         if position.phase == "over":
             return

@@ -3,7 +3,7 @@
 from searchrisk._plumbing.names import quote
 from searchrisk.errors import InputError
 from searchrisk.positions.moves import Move
-from searchrisk.positions.position import Position
+from searchrisk.positions.position import Position, refuse_foreign_view
 
 __all__ = ["Move", "Position", "checked_position", "refuse_unknown_set"]
 
@@ -18,6 +18,7 @@ def checked_position(position: object) -> Position:
 
 def refuse_unknown_set(position: Position) -> None:
     """No advice is legal while the trade that must come first is of cards that were not given."""
+    refuse_foreign_view(position)
     if position.game.owes_unknown_set:
         raise InputError(
             f"cards: {quote(position.to_move)} holds {len(position.cards[position.to_move])} cards "

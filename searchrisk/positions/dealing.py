@@ -9,6 +9,7 @@ from searchrisk._plumbing.names import Names
 from searchrisk.errors import InputError
 from searchrisk.maps import Map, MapSpec, load_map
 from searchrisk.positions.lineup import Lineup, make_lineup
+from searchrisk.positions.sides import dealt_teams
 from searchrisk.rules import Rules, RulesSpec, load_rules
 
 COLOURS = ("red", "blue", "green", "yellow", "black", "pink", "orange", "white")
@@ -26,7 +27,7 @@ def deal_game(
     game_map = load_map(usual_map(rules) if map_spec is None else map_spec)
     chance = random.Random(convert(seed, int | None, "seed"))  # type: ignore[arg-type]
     if players is None:
-        players = 2 if rules.neutrals else 4
+        players = min(2 * rules.teams, len(COLOURS)) or (2 if rules.neutrals else 4)
     neutral = tuple(f"neutral {n + 1}" if n else "neutral" for n in range(rules.neutrals))
     names = _player_names(players) + neutral
     if len(names) + rules.blizzards > len(game_map.territories):
@@ -35,7 +36,9 @@ def deal_game(
             f"{len(names)} players and {rules.blizzards} blizzards"
         )
     blizzards = _pick_blizzards(game_map, rules.blizzards, chance)
-    lineup = make_lineup(game_map, rules, names, neutral, blizzards)
+    portals = _pick_portals(game_map, rules.portals, blizzards, chance)
+    teams = dealt_teams(rules.teams, names, neutral)
+    lineup = make_lineup(game_map, rules, names, neutral, blizzards, teams, (), portals)
     return lineup, Game.deal(lineup.packed, STARTS.index(start, "start"), chance.getrandbits(64))
 
 
@@ -49,6 +52,24 @@ def _player_names(players: int | Sequence[str]) -> tuple[str, ...]:
     if players not in range(2, len(COLOURS) + 1):
         raise InputError(f"players: a game has 2 to {len(COLOURS)} players, not {players}")
     return COLOURS[:players]
+
+
+def _pick_portals(
+    game_map: Map, count: int, blizzards: Sequence[int], chance: random.Random
+) -> tuple[int, ...]:
+    """A portal beside another would add little, so those come last."""
+    if not count:
+        return ()
+    free = sorted(set(range(len(game_map.territories))) - set(blizzards))
+    if count > len(free):
+        raise InputError(f"rules.portals: {count} portals, but {len(free)} open territories")
+    chance.shuffle(free)
+    portals, beside = list[int](), set[int]()
+    for _ in range(count):
+        portals.append(portal := min(free, key=beside.__contains__))
+        free.remove(portal)
+        beside.update(game_map.borders[portal])
+    return tuple(sorted(portals))
 
 
 def _pick_blizzards(game_map: Map, count: int, chance: random.Random) -> tuple[int, ...]:

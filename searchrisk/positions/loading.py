@@ -17,11 +17,11 @@ from searchrisk.rules import load_rules
 
 Fields = dict[str, Any]
 
-MOVER = ""  # among the added cards, capitals and missions, this name means the player to move
+MOVER = ""  # among the added cards, capitals and the like, this name means the player to move
 _WORKBOOK_MARKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")  # .xlsx and .ods; .xls
-_PER_PLAYER = ("cards", "capitals", "missions")
-_OF_THE_PHASE = ("to_place", "occupy", "winner")
-_OF_THE_TURN = (*_OF_THE_PHASE, "conquered", "card_bonus_taken", "moved")
+_PER_PLAYER = ("cards", "capitals", "missions", "totals")
+_OF_THE_PHASE = ("to_place", "occupy", "winner", "place_for")
+_OF_THE_TURN = (*_OF_THE_PHASE, "conquered", "card_bonus_taken", "moved", "taken")
 
 
 def load_fields(path: str | os.PathLike[str], added: Mapping[str, Any]) -> Fields:
@@ -61,15 +61,18 @@ def looks_like_json(text: str) -> bool:
 
 
 def _sheet_fields(text: str, added: Fields) -> Fields:
-    game_map = load_map(
-        added.get("map") or usual_map(load_rules(added.get("rules", "classic"))), None
-    )
+    rules = load_rules(added.get("rules", "classic"))
+    game_map = load_map(added.get("map") or usual_map(rules), None)
     entries = read_sheet(text, game_map)
     players = convert(added.get("players", ()), Players, "players")
     is_claiming = PHASES.match(added.get("phase", "place"), "phase") == "claim"
     if not entries and not is_claiming:
         raise InputError("the sheet is blank: give each territory its owner and armies")
-    return {"map": game_map, **seat_players(entries, players)}
+    fields = seat_players(entries, players)
+    shown = len(fields["territories"]) + len(fields["blizzards"])
+    if rules.fog and not (players or is_claiming) and shown < len(game_map.territories):
+        raise InputError("players: the fog may hide a player altogether, so list them (--players)")
+    return {"map": game_map, **fields}
 
 
 def _without_stale(own: Fields, added: Fields) -> Fields:
@@ -80,6 +83,8 @@ def _without_stale(own: Fields, added: Fields) -> Fields:
         stale = _OF_THE_PHASE if before != now else ()
     if added.keys() & {"to_move", "players"} and _mover(own) != _mover(own | added):
         stale = _OF_THE_TURN
+        if own.get("hidden"):  # it stays the view of the player who saw it
+            own = {"viewer": _mover(own)} | own
     return {field: value for field, value in own.items() if field not in stale}
 
 

@@ -16,6 +16,7 @@ from searchrisk.errors import IllegalMoveError, InputError
 from searchrisk.maps import Map, MapSpec
 from searchrisk.positions.cards import UNKNOWN_CARD, CoreCard, read_card, write_card
 from searchrisk.positions.dealing import deal_game
+from searchrisk.positions.fog import write_fog
 from searchrisk.positions.lineup import Lineup
 from searchrisk.positions.loading import load_fields, parse_fields
 from searchrisk.positions.missions import NO_MISSION, write_mission
@@ -120,20 +121,27 @@ class Position:
             "card_bonus_taken": game.card_bonus_taken,
             "round": game.round,
         }
-        if self.phase in ("setup", "place"):
+        if self.phase in ("setup", "place") and not game.is_foreign_view:
             data["to_place"] = game.to_place
         elif self.phase == "occupy":
             data["occupy"] = self.occupy
         elif self.phase == "over":
             data["winner"] = self.winner
-        optional = {
+        optional: dict[str, Any] = {
             "neutral": list(self.lineup.neutral),
             "blizzards": [names[index] for index in self.lineup.blizzards],
             "capitals": self.capitals,
             "missions": self.missions,
             "revealed": list(self.revealed),
             "moved": {names[index]: count for index, count in enumerate(game.moved) if count},
+            "teams": self.teams,
+            "truces": self.truces,
+            "portals": self.portals,
+            "taken": self.taken,
+            "place_for": self.place_for if game.placing_for != game.mover else None,
         }
+        if self.rules.fog:
+            optional |= write_fog(self.lineup, game)
         return data | {field: value for field, value in optional.items() if value}
 
     @property
@@ -171,13 +179,18 @@ class Position:
         return None if self.game.winner is None else self.players[self.game.winner]
 
     @property
+    def winners(self) -> list[str]:
+        """The winner with any teammates, even those who are out."""
+        return [] if self.winner is None else self.team_of(self.winner)
+
+    @property
     def ranking(self) -> list[str]:
         """The players, best first: the winner, then as the rule `rank_by` says."""
         return [self.players[seat] for seat in self.game.ranking]
 
     @property
     def territories(self) -> dict[str, dict[str, Any]]:
-        """Each held territory's `owner` and `armies`."""
+        """The `owner` and `armies` of each territory that is held, and not hidden."""
         players = self.players
         return {
             name: {"owner": players[owner], "armies": armies}
@@ -221,6 +234,48 @@ class Position:
         return tuple(player for seat, player in enumerate(self.players) if seats >> seat & 1)
 
     @property
+    def teams(self) -> list[list[str]]:
+        return self.lineup.named(self.lineup.teams)
+
+    @property
+    def truces(self) -> list[list[str]]:
+        return self.lineup.named(self.lineup.truces)
+
+    @property
+    def portals(self) -> list[str]:
+        return [self.map.territories[index] for index in self.lineup.portals]
+
+    @property
+    def taken(self) -> list[str]:
+        """Under the trench rule, the conquests of this turn, which cannot attack."""
+        return [self.map.territories[index] for index in self.game.taken]
+
+    @property
+    def place_for(self) -> str:
+        """Whose armies are in hand: the mover's, or in set-up perhaps a neutral's."""
+        return self.players[self.game.placing_for]
+
+    @property
+    def hidden(self) -> list[str]:
+        """The territories that this view does not show."""
+        return [self.map.territories[index] for index in self.game.hidden]
+
+    @property
+    def totals(self) -> dict[str, dict[str, int]]:
+        """Under fog, the `territories` and `armies` of the players for whom they are known."""
+        return dict(write_fog(self.lineup, self.game)["totals"])
+
+    @property
+    def viewer(self) -> str | None:
+        """Whose view this is; None if nothing is hidden."""
+        return None if self.game.viewer is None else self.players[self.game.viewer]
+
+    @property
+    def living(self) -> list[str]:
+        """The players who are not out, whether or not the fog hides them."""
+        return [self.players[seat] for seat in self.game.living]
+
+    @property
     def occupy(self) -> dict[str, Any] | None:
         """In the occupy phase: `from`, `to`, and `min`, the fewest armies that move in."""
         if self.phase != "occupy":
@@ -228,27 +283,37 @@ class Position:
         (source, target, least), names = self.game.occupy, self.map.territories
         return {"from": names[source], "to": names[target], "min": least}
 
+    def team_of(self, player: str) -> list[str]:
+        """Those who win with the player, in turn order, the player included."""
+        team = self.lineup.team_of(self.lineup.player_names.index(player, "player"))
+        return [self.players[seat] for seat in team]
+
     def income(self, player: str) -> int:
-        """The armies that the player would get for the board as it stands, without cards."""
+        """The armies that the player would get for the board as it stands, without cards.
+
+        In a view, a foe's is an estimate.
+        """
         seat = self.lineup.player_names.index(player, "player")
-        earns = seat in self.game.owners and self.players[seat] not in self.lineup.neutral
+        earns = seat in self.game.living and self.players[seat] not in self.lineup.neutral
+        earns &= self.phase != "claim" or seat in self.game.owners
         return self.game.incomes[seat] if earns else 0
 
     def neighbours(self, territory: str) -> list[str]:
-        """Where armies can go from the territory. A blizzard closes its borders."""
+        """Where armies can go from the territory: through portals too, but into no blizzard."""
         source, closed = (
             self.map.territory_names.index(territory, "territory"),
             self.lineup.blizzards,
         )
-        targets = () if source in closed else self.map.borders[source]
+        targets = () if source in closed else self.lineup.borders[source]
         return [self.map.territories[target] for target in targets if target not in closed]
 
     def seen_by(self, player: str) -> "Position":
-        """The position without the other players' cards and missions, unless they are revealed."""
+        """The position without the others' unrevealed cards and missions, or what fog hides."""
         return with_game(self, self.game.seen_by(self.lineup.player_names.index(player, "player")))
 
     def legal_moves(self) -> list[Move]:
         """Every legal move, with each number of armies. An attack is listed once, to the end."""
+        refuse_foreign_view(self)
         options = self.game.options()
         if sum(most - least + 1 for *_, least, most in options) > MOST_LISTED_MOVES:
             raise InputError(f"the position has more than {MOST_LISTED_MOVES:,} legal moves")
@@ -342,6 +407,7 @@ class Position:
             target="" if kind == TRADE else names[target],
             armies=armies,
             to_place=self.to_place,
+            placing_for=self.place_for,
             occupy_min=self.game.occupy[2],
         )
         raise IllegalMoveError(f"illegal move: {reason}") from None
@@ -353,7 +419,9 @@ class Position:
         return [self._spellings.get(card) or write_card(self.map, card) for card in cards]
 
     def _identity(self) -> tuple[object, ...]:
-        return self.game.key, self.lineup.identity, self.game.revealed, *self.game.missions
+        game = self.game
+        fog = game.viewer, game.hidden, game.totals
+        return game.key, self.lineup.identity, game.revealed, game.missions, fog
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Position) and self._identity() == other._identity()
@@ -371,7 +439,16 @@ class Position:
 # The rest of the package passes between a position and the core with these.
 
 
+def refuse_foreign_view(position: Position) -> None:
+    if position.game.is_foreign_view and position.phase != "over":
+        raise InputError(
+            f"viewer: this is what {quote(position.viewer)} sees, "
+            f"which does not tell the moves of {quote(position.to_move)}"
+        )
+
+
 def read_move(position: Position, move: Mapping[str, Any]) -> CoreMove:
+    refuse_foreign_view(position)
     return parse_move(position.lineup.map, position.game, move)
 
 

@@ -1,6 +1,6 @@
 """Checks a position's JSON and builds the core's game from it."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from itertools import islice
 from pathlib import Path
 from typing import Annotated, Any
@@ -8,21 +8,25 @@ from typing import Annotated, Any
 import msgspec
 from msgspec import Meta
 
-from searchrisk._core.game.board import MAX_CARDS, MAX_PLAYERS, MAX_TERRITORIES, NOBODY
-from searchrisk._core.game.game import Game
+from searchrisk._core.game.board import MAX_CARDS, MAX_PLAYERS, MAX_PORTALS, MAX_TERRITORIES, NOBODY
+from searchrisk._core.game.game import Game, Misfit
 from searchrisk._plumbing.decoding import convert
 from searchrisk._plumbing.names import Names, quote
 from searchrisk.errors import InputError
 from searchrisk.maps import load_map
 from searchrisk.positions.cards import UNKNOWN_CARD, CoreCard, read_card, write_card
+from searchrisk.positions.fog import Fog, Total, check_fog, in_sight
 from searchrisk.positions.lineup import Lineup, make_lineup
 from searchrisk.positions.missions import Mission, read_mission
+from searchrisk.positions.sides import Groups, dealt_teams, read_groups
 from searchrisk.rules import Count, PositiveCount, load_rules
 
 PHASES = Names(
     "phase", ("claim", "setup", "capital", "place", "attack", "occupy", "fortify", "over")
 )
 Players = Annotated[tuple[str, ...], Meta(max_length=MAX_PLAYERS)]
+Team = Annotated[tuple[str, ...], Meta(min_length=1, max_length=MAX_PLAYERS)]
+Territories = Annotated[tuple[str, ...], Meta(max_length=MAX_TERRITORIES)]
 Hand = Annotated[int, Meta(ge=0, le=MAX_CARDS)] | Annotated[list[str], Meta(max_length=MAX_CARDS)]
 
 
@@ -53,11 +57,19 @@ class Fields(msgspec.Struct):
     occupy: Occupation | None = None
     round: PositiveCount = 1
     neutral: Players = ()
-    blizzards: Annotated[tuple[str, ...], Meta(max_length=MAX_TERRITORIES)] = ()
+    blizzards: Territories = ()
     capitals: dict[str, Any] = {}
     missions: dict[str, Any] = {}
     moved: dict[str, Any] = {}
     revealed: Players = ()
+    teams: Annotated[tuple[Team, ...], Meta(max_length=MAX_PLAYERS)] = ()
+    truces: Annotated[tuple[tuple[str, str], ...], Meta(max_length=MAX_PLAYERS**2)] = ()
+    portals: Annotated[tuple[str, ...], Meta(max_length=MAX_PORTALS)] = ()
+    taken: Territories = ()
+    place_for: str | None = None
+    hidden: Territories = ()
+    totals: dict[str, Any] = {}
+    viewer: str | None = None
     puzzle: Any = None  # a saved puzzle is a position with its solution here
 
 
@@ -78,40 +90,62 @@ def read_position(data: object, folder: Path | None) -> tuple[Lineup, Game, dict
     lineup = _read_lineup(fields, folder)
     players, territories = lineup.player_names, lineup.map.territory_names
     phase = PHASES.match(fields.phase, "phase")
-    owners, armies = _read_board(fields, lineup, phase)
-    mover = _read_mover(fields, lineup, phase, owners)
+    owners, armies = _read_board(fields, lineup)
+    mover = _read_mover(fields, lineup)
+    fog = _read_fog(fields, lineup, phase, mover, owners)
+    _check_coverage(lineup, phase, owners, fog.hidden)
+    living = {*owners, *fog.lurking(lineup)} - {NOBODY}
+    if phase not in ("claim", "over") and mover not in living:
+        name = quote(lineup.players[mover])
+        raise InputError(f"to_move: {name} holds no territory, so is out of the game")
     occupy = _read_occupation(fields, lineup, mover, owners, armies) if phase == "occupy" else None
     _check_garrisons(lineup, owners, armies, occupy[1] if occupy else None)
     winner = None
     if phase == "over" and fields.winner is not None:
         winner = players.index(fields.winner, "winner")
-    elif phase not in ("claim", "occupy", "over") and _is_last_standing(lineup, owners):
+    elif phase not in ("claim", "occupy", "over") and _is_last_standing(lineup, living, mover):
         phase, winner = "over", mover
     hands, spellings = _read_hands(fields, lineup)
     missions = _by_name(fields.missions, players, Mission, "missions")
-    game = Game.build(
-        lineup.packed,
-        owners,
-        armies,
+    taken = _read_taken(fields, lineup, mover, owners)
+    game = _build(
+        lineup,
+        owners=owners,
+        armies=armies,
         mover=mover,
         phase=PHASES.exact[phase],
         winner=winner,
         to_place=fields.to_place,
         sets_traded=fields.sets_traded,
         round=fields.round,
-        conquered=fields.conquered,
+        conquered=fields.conquered or bool(taken),
         card_bonus_taken=fields.card_bonus_taken,
         occupy=occupy,
         hands=hands,
-        capitals=_read_capitals(fields, lineup, phase, owners),
+        capitals=_read_capitals(fields, lineup, phase, living, owners, fog.hidden),
         missions={
             player: read_mission(lineup.map, players, mission, f"missions.{lineup.players[player]}")
             for player, mission in missions.items()
         },
         moved=_by_name(fields.moved, territories, Count, "moved"),
         revealed=sum({1 << players.index(name, "revealed") for name in fields.revealed}),
+        taken=taken,
+        place_for=_read_place_for(fields, lineup, phase, mover, living),
+        **fog._asdict(),
     )
     return lineup, game, spellings
+
+
+def _build(lineup: Lineup, **parts: Any) -> Game:
+    try:
+        return Game.build(lineup.packed, **parts)
+    except Misfit as misfit:
+        reason, seat = misfit.args
+        raise InputError("totals: " + reason.format(player=quote(lineup.players[seat]))) from None
+
+
+def _indices(listed: Sequence[str], names: Names, field: str) -> tuple[int, ...]:
+    return tuple(sorted({names.index(name, field) for name in listed}))
 
 
 def _by_name(entries: dict[str, Any], names: Names, kind: Any, field: str) -> dict[int, Any]:
@@ -134,24 +168,31 @@ def _by_name(entries: dict[str, Any], names: Names, kind: Any, field: str) -> di
 
 
 def _read_lineup(fields: Fields, folder: Path | None) -> Lineup:
-    game_map = load_map(fields.map, folder)
-    players, neutral, blizzards = fields.players, set(), set()
+    game_map, rules = load_map(fields.map, folder), load_rules(fields.rules)
+    players, neutral_seats = fields.players, set()
     for name in fields.neutral:
         if not (seats := Names("player", players).matches(name)):
             seats, players = [len(players)], (*players, name)
-        neutral.add(seats[0])
-    for name in fields.blizzards:
-        blizzards.add(game_map.territory_names.index(name, "blizzards"))
+        neutral_seats.add(seats[0])
+    neutral = tuple(players[seat] for seat in sorted(neutral_seats))
+    teams = truces = Groups()
+    if fields.teams or fields.truces:
+        names = Names("player", players)
+        teams = read_groups(fields.teams, names, "teams")
+        truces = read_groups(fields.truces, names, "truces")
     return make_lineup(
         game_map,
-        load_rules(fields.rules),
+        rules,
         players,
-        tuple(players[seat] for seat in sorted(neutral)),
-        tuple(sorted(blizzards)),
+        neutral,
+        _indices(fields.blizzards, game_map.territory_names, "blizzards"),
+        teams or dealt_teams(rules.teams, players, neutral),
+        truces,
+        _indices(fields.portals, game_map.territory_names, "portals"),
     )
 
 
-def _read_board(fields: Fields, lineup: Lineup, phase: str) -> tuple[list[int], list[int]]:
+def _read_board(fields: Fields, lineup: Lineup) -> tuple[list[int], list[int]]:
     names = lineup.map.territories
     owners, armies = [NOBODY] * len(names), [0] * len(names)
     holdings = _by_name(fields.territories, lineup.map.territory_names, Holding, "territories")
@@ -164,18 +205,39 @@ def _read_board(fields: Fields, lineup: Lineup, phase: str) -> tuple[list[int], 
     for index in lineup.blizzards:
         if index in holdings:
             raise InputError(f"territories: {quote(names[index])} is a blizzard; leave it out")
-    unclaimed = len(names) - len(holdings) - len(lineup.blizzards)
-    if unclaimed and phase != "claim":
-        listed = {*holdings, *lineup.blizzards}
-        missing = [quote(name) for index, name in enumerate(names) if index not in listed]
-        more = f" and {unclaimed - 5} more" if unclaimed > 5 else ""
-        raise InputError(f"territories: missing {', '.join(missing[:5])}{more}")
-    if not unclaimed and phase == "claim":
-        raise InputError("phase: it is 'claim', but every territory has an owner")
     return owners, armies
 
 
-def _read_mover(fields: Fields, lineup: Lineup, phase: str, owners: list[int]) -> int:
+def _unlisted(lineup: Lineup, owners: list[int], hidden: Sequence[int]) -> list[int]:
+    if NOBODY not in owners:
+        return []
+    known = {*lineup.blizzards, *hidden}
+    return [index for index, owner in enumerate(owners) if owner == NOBODY and index not in known]
+
+
+def _check_coverage(lineup: Lineup, phase: str, owners: list[int], hidden: Sequence[int]) -> None:
+    missing = [quote(lineup.map.territories[index]) for index in _unlisted(lineup, owners, hidden)]
+    if missing and phase != "claim":
+        more = f" and {len(missing) - 5} more" if len(missing) > 5 else ""
+        raise InputError(f"territories: missing {', '.join(missing[:5])}{more}")
+    if not missing and phase == "claim":
+        raise InputError("phase: it is 'claim', but every territory has an owner")
+
+
+def _read_fog(fields: Fields, lineup: Lineup, phase: str, mover: int, owners: list[int]) -> Fog:
+    """A territory that is left out, and lies out of sight, need not be listed as hidden."""
+    players = lineup.player_names
+    viewer = mover if fields.viewer is None else players.index(fields.viewer, "viewer")
+    hidden = list(_indices(fields.hidden, lineup.map.territory_names, "hidden"))
+    if lineup.rules.fog and phase != "claim" and (unlisted := _unlisted(lineup, owners, hidden)):
+        hidden += sorted(set(unlisted) - in_sight(lineup, owners, viewer))
+    totals = _by_name(fields.totals, players, Total, "totals")
+    fog = Fog(hidden, {seat: (t.territories, t.armies) for seat, t in totals.items()}, viewer)
+    check_fog(fog, lineup, phase, owners)
+    return fog
+
+
+def _read_mover(fields: Fields, lineup: Lineup) -> int:
     if fields.to_move is None:
         mover = next(seat for seat, name in enumerate(lineup.players) if name not in lineup.neutral)
     else:
@@ -183,9 +245,31 @@ def _read_mover(fields: Fields, lineup: Lineup, phase: str, owners: list[int]) -
     name = lineup.players[mover]
     if name in lineup.neutral:
         raise InputError(f"to_move: {quote(name)} is neutral, and never moves")
-    if phase not in ("claim", "over") and mover not in owners:
-        raise InputError(f"to_move: {quote(name)} holds no territory, so is out of the game")
     return mover
+
+
+def _read_taken(fields: Fields, lineup: Lineup, mover: int, owners: list[int]) -> Sequence[int]:
+    taken = _indices(fields.taken, lineup.map.territory_names, "taken")
+    for index in taken:
+        if owners[index] != mover:
+            name = quote(lineup.map.territories[index])
+            raise InputError(f"taken: the mover does not hold {name}")
+    return taken
+
+
+def _read_place_for(
+    fields: Fields, lineup: Lineup, phase: str, mover: int, living: set[int]
+) -> int | None:
+    if fields.place_for is None:
+        return None
+    seat = lineup.player_names.index(fields.place_for, "place_for")
+    if seat == mover:
+        return None
+    if phase != "setup" or not lineup.rules.neutral_batch:
+        raise InputError("place_for: it belongs to the setup phase, under the rule `neutral_batch`")
+    if lineup.players[seat] not in lineup.neutral or seat not in living:
+        raise InputError(f"place_for: {quote(fields.place_for)} is not a neutral with a territory")
+    return seat
 
 
 def _read_occupation(
@@ -199,7 +283,7 @@ def _read_occupation(
     for field, index in (("from", source), ("to", target)):
         if owners[index] != mover:
             raise InputError(f"occupy.{field}: the mover does not hold {quote(names.names[index])}")
-    if target not in lineup.map.borders[source]:
+    if target not in lineup.borders[source]:
         raise InputError("occupy: there is no border from `from` to `to`")
     if armies[target]:
         raise InputError(f"occupy.to: {quote(names.names[target])} must have 0 armies")
@@ -217,8 +301,9 @@ def _check_garrisons(
                 raise InputError(f"territories.{name}.armies: it must hold at least 1 army")
 
 
-def _is_last_standing(lineup: Lineup, owners: list[int]) -> bool:
-    return sum(lineup.players[seat] not in lineup.neutral for seat in {*owners} - {NOBODY}) == 1
+def _is_last_standing(lineup: Lineup, living: set[int], mover: int) -> bool:
+    foes = living.difference(lineup.team_of(mover))
+    return all(lineup.players[seat] in lineup.neutral for seat in foes)
 
 
 def _read_hands(
@@ -239,16 +324,23 @@ def _read_hands(
     return hands, spellings
 
 
-def _read_capitals(fields: Fields, lineup: Lineup, phase: str, owners: list[int]) -> dict[int, int]:
+def _read_capitals(
+    fields: Fields,
+    lineup: Lineup,
+    phase: str,
+    living: set[int],
+    owners: list[int],
+    hidden: Sequence[int],
+) -> dict[int, int]:
     capitals = {
         player: lineup.map.territory_names.index(name, f"capitals.{lineup.players[player]}")
         for player, name in _by_name(fields.capitals, lineup.player_names, str, "capitals").items()
     }
     for player, index in capitals.items():
-        if owners[index] == NOBODY:
+        if owners[index] == NOBODY and index not in hidden:
             raise InputError(f"capitals.{lineup.players[player]}: nobody holds that territory")
     if lineup.rules.goal_kind == "capitals" and phase not in ("claim", "setup", "capital", "over"):
         for seat, name in enumerate(lineup.players):
-            if seat not in capitals and seat in owners and name not in lineup.neutral:
+            if seat not in capitals and seat in living and name not in lineup.neutral:
                 raise InputError(f"capitals: the goal is capitals, but {quote(name)} has none")
     return capitals

@@ -15,6 +15,8 @@ LARGEST_SHEET = 2**20  # characters
 LATEST_HEADER = 100  # rows that are not empty
 SEPARATORS = ",;\t|"
 BLIZZARD = "blizzard"
+HIDDEN = "hidden"
+_WITHOUT_ARMIES = {BLIZZARD: BLIZZARD, HIDDEN: HIDDEN, "fog": HIDDEN}
 # Beside a header of an earlier group, one of a later group is some other column.
 _HEADERS = {
     "territory": ("territory territories territorio", "country countries", "region province"),
@@ -67,7 +69,9 @@ def write_sheet(game_map: Map, data: Mapping[str, Any]) -> str:
     """The sheet of a position's JSON. A territory that it leaves out gets empty cells."""
     capitals = {name: player for player, name in data.get("capitals", {}).items()}
     holdings = data.get("territories", {}) | {
-        name: {"owner": BLIZZARD} for name in data.get("blizzards", ())
+        name: {"owner": mark}
+        for field, mark in (("blizzards", BLIZZARD), ("hidden", HIDDEN))
+        for name in data.get(field, ())
     }
     text = io.StringIO()
     writer = csv.writer(text, lineterminator="\n")
@@ -123,8 +127,10 @@ def _entry(row: Row, name: str) -> Entry:
     where = f"line {row.line}: {quote(name)}"
     if row.owner in _EMPTY:
         raise InputError(f"{where} has armies but no owner")
-    if row.armies in (*_EMPTY, "0") and fold(row.owner) == BLIZZARD:
-        return Entry(row.line, BLIZZARD, 0, "")
+    if row.armies in (*_EMPTY, "0", "?") and (mark := _WITHOUT_ARMIES.get(fold(row.owner))):
+        return Entry(row.line, mark, 0, row.capital if mark == HIDDEN else "")
+    if row.owner == row.armies == "?":
+        return Entry(row.line, HIDDEN, 0, row.capital)
     if row.armies in _EMPTY:
         raise InputError(f"{where} has no number of armies")
     return Entry(row.line, row.owner, _whole_number(row.armies, where), row.capital)

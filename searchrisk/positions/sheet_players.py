@@ -10,7 +10,7 @@ from searchrisk._core.game.board import MAX_PLAYERS
 from searchrisk._plumbing.names import LONGEST_NAME, Names, fold, fold_but_accents, quote
 from searchrisk.errors import InputError
 from searchrisk.positions.dealing import COLOURS
-from searchrisk.positions.sheet import BLIZZARD, Entry
+from searchrisk.positions.sheet import BLIZZARD, HIDDEN, Entry
 
 _TICKS = ("x", "y", "yes", "true", "1", "*", "capital")
 _PLACEHOLDERS = ("na", "tbd", "unknown", "none", "nobody", "null", "nan")
@@ -21,7 +21,8 @@ _NO_TICKS = ("", "n", "no", "false", "0")
 def seat_players(entries: Mapping[str, Entry], players: Sequence[str]) -> dict[str, Any]:
     """The position's fields that a sheet gives. With no `players`, they are the owners."""
     blizzards = [name for name, entry in entries.items() if entry[1:3] == (BLIZZARD, 0)]
-    held = {name: entry for name, entry in entries.items() if name not in blizzards}
+    hidden = {name: entry for name, entry in entries.items() if entry[1:3] == (HIDDEN, 0)}
+    held = {n: entry for n, entry in entries.items() if n not in blizzards and n not in hidden}
     owners = _owners(held)
     if not players:
         _refuse_slips(held, owners)
@@ -29,11 +30,12 @@ def seat_players(entries: Mapping[str, Entry], players: Sequence[str]) -> dict[s
     unlisted = [name for name in owners if _is_neutral(name) and not known.matches(name)]
     names = Names("player", [*players, *unlisted] if players else owners)
     territories, capitals = {}, dict[str, str]()
-    for name, entry in held.items():
-        owner = names.match(entry.owner, f"line {entry.line}")
-        territories[name] = {"owner": owner, "armies": entry.armies}
+    for name, entry in (held | hidden).items():
+        if name in held:
+            owner = names.match(entry.owner, f"line {entry.line}")
+            territories[name] = {"owner": owner, "armies": entry.armies}
         if (mark := fold(entry.capital)) not in _NO_TICKS:
-            is_tick = mark in _TICKS and not names.matches(mark)
+            is_tick = name in held and mark in _TICKS and not names.matches(mark)
             founder = owner if is_tick else names.match(entry.capital, f"line {entry.line}")
             if capitals.setdefault(founder, name) != name:
                 raise InputError(f"line {entry.line}: {quote(founder)} has a capital already")
@@ -43,6 +45,7 @@ def seat_players(entries: Mapping[str, Entry], players: Sequence[str]) -> dict[s
         "territories": territories,
         "blizzards": blizzards,
         "capitals": capitals,
+        "hidden": list(hidden),
     }
 
 

@@ -7,6 +7,7 @@ import msgspec
 
 from searchrisk.maps.inline import Coordinate, InlineContinent, InlineMap, Name
 from searchrisk.positions import Move
+from searchrisk.positions.fog import Total
 from searchrisk.positions.missions import Mission
 from searchrisk.positions.moves import TYPES
 from searchrisk.positions.position import Survivors
@@ -69,6 +70,7 @@ def _position() -> type:
         capitals=dict[str, str],
         missions=dict[str, Mission],
         moved=dict[str, Count],
+        totals=dict[str, Total],
     )
 
 

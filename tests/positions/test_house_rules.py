@@ -34,7 +34,7 @@ def test_the_list_of_options_tells_what_the_rules_take():
         elif option.kind == "table":
             values = [dict.fromkeys(msgspec.to_builtins(option.default), option.most)]
         for value in values:
-            rules = load_rules(base | {name: value})
+            rules = load_rules(base | {"fog": name == "show_totals"} | {name: value})
             assert msgspec.json.encode(getattr(rules, name)) == msgspec.json.encode(value)
             assert load_rules(rules.to_json()) == rules
 

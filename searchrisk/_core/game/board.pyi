@@ -1,4 +1,4 @@
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 
 from searchrisk.maps import Map
 from searchrisk.maps.deck import MissionDeck
@@ -11,8 +11,13 @@ MAX_CONTINENTS: int
 MAX_ARMIES: int
 MAX_CARDS: int
 MAX_MISSIONS: int
+MAX_PORTALS: int
 NO_CONTINENT: int
 ANY_CONTINENT: int
+
+def with_portals(
+    borders: Sequence[tuple[int, ...]], portals: Collection[int]
+) -> tuple[tuple[int, ...], ...]: ...
 
 class PackedBoard:
     def __init__(
@@ -23,4 +28,7 @@ class PackedBoard:
         neutral: Collection[int] = ...,
         blizzards: Collection[int] = ...,
         missions: MissionDeck | None = ...,
+        teams: Collection[Collection[int]] = ...,
+        truces: Collection[Collection[int]] = ...,
+        portals: Collection[int] = ...,
     ) -> None: ...

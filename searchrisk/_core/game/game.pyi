@@ -1,12 +1,14 @@
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 
 from searchrisk._core.game.board import PackedBoard
 
 _Move = tuple[int, int, int, int]
 _Card = tuple[int, int]
 _Mission = tuple[int, int, int, int]
+_Totals = tuple[int | None, int | None]
 
 class Objection(ValueError): ...
+class Misfit(ValueError): ...
 
 class Game:
     packed: PackedBoard
@@ -22,6 +24,13 @@ class Game:
     occupy: tuple[int, int, int]
     owners: list[int]
     armies: list[int]
+    living: list[int]
+    hidden: list[int]
+    viewer: int | None
+    is_foreign_view: bool
+    totals: dict[int, _Totals]
+    taken: list[int]
+    placing_for: int
     moved: list[int]
     incomes: list[int]
     capitals: list[int]
@@ -51,6 +60,11 @@ class Game:
         missions: Mapping[int, _Mission],
         moved: Mapping[int, int],
         revealed: int = ...,
+        taken: Collection[int] = ...,
+        place_for: int | None = ...,
+        hidden: Collection[int] = ...,
+        totals: Mapping[int, _Totals] | None = ...,
+        viewer: int | None = ...,
     ) -> Game: ...
     def hand(self, player: int) -> dict[int, _Card]: ...
     def card_bonus_goes_to(self, territory: int) -> bool: ...

@@ -13,6 +13,7 @@ cpdef enum:
     MAX_ARMIES = 1000000
     MAX_CARDS = 64  # in all hands together
     MAX_MISSIONS = 32  # of one kind, in a deck
+    MAX_PORTALS = 32
     NO_CONTINENT = -1
     ANY_CONTINENT = -2
 
@@ -58,6 +59,10 @@ cdef struct Rules:
     int round_limit
     bint rank_by_armies
     int setup_batch  # armies placed in one set-up turn; 0 for all of them
+    int neutral_batch  # a neutral's armies that a player then places; 0 if they are dealt
+    bint trench
+    bint fog
+    bint shows_totals  # under fog, everybody's count of territories and armies
 
 
 # The missions that a deal may hand out.
@@ -83,7 +88,7 @@ cdef struct Board:
     int playable  # territories that are not impassable
     int starting_armies
     unsigned contenders  # a bit for each player who is not neutral
-    Lists exits  # per territory, where it can attack and fortify
+    Lists exits  # per territory, where it can attack and fortify, through portals too
     Lists entries  # per territory, where it can be attacked from
     Lists links  # per territory, its exits and entries once each, marked with LINK_OUT and LINK_IN
     Lists overlooks  # per territory, the other continents that it can attack
@@ -99,6 +104,11 @@ cdef struct Board:
     uint8_t card_kinds[MAX_TERRITORIES]  # the deck has a card for each territory
     int wilds  # and this many more
     MissionDeck missions
+    # Per owner. sides.pxd reads these.
+    unsigned foes[OWNERS]  # a bit for each owner on another side; NOBODY is a side too
+    unsigned truces[OWNERS]
+    uint8_t land_set[OWNERS]  # which of a state's sets of holdings is that of the owner's side
+    bint has_teams
 
 
 cdef class PackedBoard:
@@ -108,6 +118,7 @@ cdef class PackedBoard:
     cdef void* allocate(self, size_t size) except NULL
     cdef Lists pack(self, lists) except *
     cdef uint64_t* pack_sets(self, lists) except NULL
+    cdef read_sides(self, teams, truces)
     cdef read_borders(self, exits)
     cdef read_rules(self, rules)
     cdef read_missions(self, deck)

@@ -15,6 +15,14 @@ def within(name, value, least, most):
     return whole_number(value, name, least, most)
 
 
+def with_portals(borders, portals):
+    """A map's borders, with one from each portal to every other."""
+    return tuple([
+        tuple(sorted({*targets, *portals} - {source})) if source in portals else targets
+        for source, targets in enumerate(borders)
+    ])
+
+
 cdef check_map(game_map):
     """The readers give only such maps, but a caller may have put one together."""
     everywhere = set(range(len(game_map.borders)))
@@ -29,7 +37,10 @@ cdef check_map(game_map):
 cdef class PackedBoard:
     """Owns a Board. It never changes, so any number of games and threads may share it."""
 
-    def __cinit__(self, game_map, rules, players, neutral=(), blizzards=(), missions=None):
+    def __cinit__(
+        self, game_map, rules, players, neutral=(), blizzards=(), missions=None, teams=(),
+        truces=(), portals=(),
+    ):
         cdef Board* board = &self.board
         cdef Rng rng = 0
         cdef int index
@@ -41,6 +52,7 @@ cdef class PackedBoard:
         board.words = (count + 63) // 64
         board.contenders = sum(1 << seat for seat in range(players) if seat not in neutral)
         within("players who move", count_bits(board.contenders), 2, MAX_PLAYERS)
+        self.read_sides(teams, truces)
 
         closed = {within("blizzard", territory, 0, count - 1) for territory in blizzards}
         for index in closed:
@@ -58,9 +70,11 @@ cdef class PackedBoard:
             for territory in continent.territories:
                 board.continent_of[territory] = index
         board.members = self.pack(members)
+        within("portals", len(portals), 0, MAX_PORTALS)
+        portals = {within("portal", territory, 0, count - 1) for territory in portals}
         self.read_borders([
             [] if source in closed else [target for target in targets if target not in closed]
-            for source, targets in enumerate(game_map.borders)
+            for source, targets in enumerate(with_portals(game_map.borders, portals))
         ])
         deck = game_map.deck
         if deck and len(deck.kinds) != count:
@@ -92,6 +106,27 @@ cdef class PackedBoard:
                 end += 1
             packed.start[index + 1] = end
         return packed
+
+    cdef read_sides(self, teams, truces):
+        cdef Board* board = &self.board
+        cdef int last = board.players - 1, owner
+        cdef unsigned everybody = (1 << OWNERS) - 1, members, seated = 0
+        board.has_teams = len(teams) > 0
+        for owner in range(<int>OWNERS):
+            board.foes[owner] = everybody & ~(1u << owner)
+            board.land_set[owner] = owner + OWNERS * board.has_teams
+        for team in teams:
+            members = sum({1 << within("teammate", seat, 0, last) for seat in team})
+            if members & (seated | ~board.contenders) or members == board.contenders:
+                raise ValueError("a team is of players who move, are in no other, and have a foe")
+            seated |= members
+            for owner in team:
+                board.foes[owner] = everybody & ~members
+                board.land_set[owner] = OWNERS + lowest_bit(members)
+        for pair in truces:
+            first, second = [within("truce", seat, 0, last) for seat in pair]
+            board.truces[first] |= 1 << second
+            board.truces[second] |= 1 << first
 
     cdef read_borders(self, exits):
         cdef Board* board = &self.board
@@ -156,6 +191,12 @@ cdef class PackedBoard:
         packed.round_limit = rules.number("round_limit")
         packed.rank_by_armies = rules.number("rank_by")
         packed.setup_batch = rules.number("setup_batch")
+        packed.neutral_batch = rules.number("neutral_batch")
+        packed.trench = rules.number("trench")
+        packed.fog = rules.number("fog")
+        packed.shows_totals = rules.number("show_totals")
+        if packed.fog and packed.neutral_batch:
+            raise ValueError("fog hides the territories that a neutral's armies would be placed on")
 
     cdef read_missions(self, deck):
         cdef MissionDeck* packed = &self.board.missions

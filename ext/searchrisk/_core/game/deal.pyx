@@ -125,7 +125,9 @@ cdef void deal(State* state, Start start, Rng* rng) noexcept nogil:
     cdef int player
     deal_territories(state, start == FROM_CLAIM, rng)
     for player in range(state.board.players):
-        if start == FROM_FIRST_TURN or not is_contender(state.board, player):
+        if start == FROM_FIRST_TURN or not (
+            is_contender(state.board, player) or state.board.rules.neutral_batch
+        ):
             scatter_armies(state, player, rng)
         if (
             start == FROM_FIRST_TURN

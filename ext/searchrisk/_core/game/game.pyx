@@ -24,6 +24,7 @@ from searchrisk._core.game.board cimport (
     Board,
     is_contender,
     lowest_bit,
+    set_bit,
 )
 from searchrisk._core.game.cards cimport (
     discard,
@@ -34,19 +35,29 @@ from searchrisk._core.game.cards cimport (
     pass_hand,
 )
 from searchrisk._core.game.deal cimport Start, deal, guess_secrets
+from searchrisk._core.game.fog cimport (
+    guess_hidden,
+    guess_usual,
+    hide_board,
+    is_foreign_view,
+    is_hidden,
+    lift_fog,
+)
 from searchrisk._core.game.goals cimport is_playing, standing
+from searchrisk._core.game.guessing cimport UNSHOWN, Totals, fill_hidden
 from searchrisk._core.game.legal cimport objection, trade_is_due, trade_is_forced, visit_moves
 from searchrisk._core.game.rules cimport (
     ATTACK,
     Undo,
     armies_to_place,
     card_is_earned,
-    continue_draft,
     do_move,
+    end_batch,
     ends_turn,
     income_paid,
     play_move,
 )
+from searchrisk._core.game.sides cimport are_foes, teammates_of
 from searchrisk._core.game.state cimport (
     CHOOSING_CAPITAL,
     CLAIMING,
@@ -63,11 +74,14 @@ from searchrisk._core.game.state cimport (
     add_moved,
     already_moved,
     clone_state,
+    mark_taken,
     new_state,
+    placing_for,
     set_armies,
     set_capital,
     set_owner,
     state_key,
+    was_taken,
 )
 
 from searchrisk._core.game.board import within
@@ -75,6 +89,10 @@ from searchrisk._core.game.board import within
 
 class Objection(ValueError):
     """The move is illegal. The text is a template for str.format."""
+
+
+class Misfit(ValueError):
+    """No board fits what is seen. The arguments are a template, and the seat of its {player}."""
 
 
 cdef Game adopt(PackedBoard packed, State* state):
@@ -133,6 +151,33 @@ cdef fill_board(State* state, owners, armies):
             set_armies(state, index, count)
 
 
+cdef fill_fog(State* state, hidden, totals, viewer):
+    """Whoever is not said to be out may hold a hidden territory."""
+    cdef const Board* board = state.board
+    cdef Totals known
+    cdef int player, index, culprit = 0
+    if not board.rules.fog and (hidden or totals) or hidden and state.turn.phase == CLAIMING:
+        raise ValueError("only fog hides territories, and not while they are being claimed")
+    for territory in set(hidden):
+        index = within("hidden", territory, 0, board.territories - 1)
+        if board.impassable[index] or state.territories[index].owner != NOBODY:
+            raise ValueError(f"territory {index} cannot be hidden")
+        set_bit(state.fog.hidden, index)
+        state.fog.hidden_count += 1
+    state.fog.viewer = within("viewer", viewer, 0, board.players - 1) if hidden else 0
+    known.living = 0
+    for player in range(board.players):
+        land, armies = totals.get(player, (None, None))
+        known.territories[player] = UNSHOWN if land is None else within("total", land, 0, 2**30)
+        known.armies[player] = UNSHOWN if armies is None else within("total", armies, 0, 2**30)
+        state.fog.shown_territories |= (land is not None) << player
+        state.fog.shown_armies |= (armies is not None) << player
+        known.living |= (bool(hidden) and 0 not in (land, armies)) << player
+    cdef const char* fault = fill_hidden(state, &known, NULL, &culprit) if board.rules.fog else NULL
+    if fault != NULL:
+        raise Misfit(fault.decode(), culprit)
+
+
 cdef check_turn(const State* state):
     """Refuses a state that play could not reach, where the core relies on that."""
     cdef const Turn* turn = &state.turn
@@ -154,6 +199,13 @@ cdef check_turn(const State* state):
         and 1 <= turn.occupy_min < state.territories[turn.occupy_from].armies
     ):
         raise ValueError("the occupation is impossible")
+    if turn.for_neutral and not (
+        turn.phase == SETTING_UP
+        and state.board.rules.neutral_batch
+        and state.territory_count[placing_for(state)]
+        and not is_contender(state.board, placing_for(state))
+    ):
+        raise ValueError("the mover cannot be placing that player's armies")
 
 
 @cython.final
@@ -176,9 +228,12 @@ cdef class Game:
     def build(
         PackedBoard packed not None, owners, armies, *, mover, phase, winner, to_place, sets_traded,
         round, bint conquered, bint card_bonus_taken, occupy, hands, capitals, missions, moved,
-        revealed=0,
+        revealed=0, taken=(), place_for=None, hidden=(), totals=None, viewer=None,
     ):
-        """`hands` to `moved` map a player or territory to its value. `to_place` may be None."""
+        """`hands` to `moved` map a player or territory to its value. `to_place` may be None.
+
+        `totals` maps a player to (territories, armies), of which either may be None.
+        """
         cdef Game game = adopt(packed, new_state(&packed.board))
         cdef State* state = game.state
         cdef Turn* turn = &state.turn
@@ -195,6 +250,13 @@ cdef class Game:
         if turn.phase == OCCUPYING:
             turn.occupy_from, turn.occupy_to = [within("occupy", t, 0, last) for t in occupy[:2]]
             turn.occupy_min = occupy[2]
+        if place_for is not None:
+            turn.for_neutral = 1 + within("place_for", place_for, 0, last_seat)
+        for player, index in capitals.items():
+            within("player", player, 0, last_seat)
+            if not (turn.phase == CHOOSING_CAPITAL and player == turn.mover):  # or it would get two
+                set_capital(state, player, within("capital", index, 0, last))
+        fill_fog(state, hidden, totals or {}, mover if viewer is None else viewer)
         check_turn(state)
         within("cards", sum(map(len, hands.values())), 0, MAX_CARDS)
         for player, hand in hands.items():
@@ -202,10 +264,6 @@ cdef class Game:
                 give_card(state, within("hand", player, 0, last_seat), read_card(state.board, card))
             if hand and turn.phase == OCCUPYING and state.territory_count[player] == 0:
                 pass_hand(state, player, turn.mover)
-        for player, index in capitals.items():
-            within("player", player, 0, last_seat)
-            if not (turn.phase == CHOOSING_CAPITAL and player == turn.mover):  # or it would get two
-                set_capital(state, player, within("capital", index, 0, last))
         if to_place is None:
             turn.to_place = armies_to_place(state, turn.mover)
         elif turn.phase == PLACING or turn.phase == SETTING_UP:
@@ -216,8 +274,13 @@ cdef class Game:
             )
         for index, count in moved.items():
             add_moved(state, within("moved", index, 0, last), within("moved", count, 0, MAX_ARMIES))
-        if turn.phase == SETTING_UP and turn.to_place == 0:
-            continue_draft(state, turn.mover + 1)
+        for index in taken:
+            mark_taken(state, within("taken", index, 0, last))
+        if turn.phase == OCCUPYING:
+            mark_taken(state, turn.occupy_to)
+        if turn.phase == SETTING_UP and turn.to_place == 0 and not game.is_foreign_view:
+            end_batch(state)
+        guess_usual(state)
         return game
 
     @property
@@ -262,11 +325,67 @@ cdef class Game:
 
     @property
     def owners(self):
-        return [self.state.territories[t].owner for t in range(self.state.board.territories)]
+        """NOBODY where it is hidden, so that no guess is ever shown as a fact."""
+        return [
+            NOBODY if is_hidden(self.state, t) else self.state.territories[t].owner
+            for t in range(self.state.board.territories)
+        ]
 
     @property
     def armies(self):
-        return [self.state.territories[t].armies for t in range(self.state.board.territories)]
+        """0 where it is hidden."""
+        return [
+            0 if is_hidden(self.state, t) else self.state.territories[t].armies
+            for t in range(self.state.board.territories)
+        ]
+
+    @property
+    def living(self):
+        """The seats that hold a territory, seen or not, or may still claim one."""
+        return [
+            player for player in range(self.state.board.players)
+            if self.state.territory_count[player] or is_playing(self.state, player)
+        ]
+
+    @property
+    def hidden(self):
+        if not self.state.fog.hidden_count:
+            return []
+        return [t for t in range(self.state.board.territories) if is_hidden(self.state, t)]
+
+    @property
+    def viewer(self):
+        """Whose view it is; None if nothing is hidden."""
+        return self.state.fog.viewer if self.state.fog.hidden_count else None
+
+    @property
+    def is_foreign_view(self):
+        """Whether it is the view of one of the mover's foes, so that it tells no moves."""
+        return is_foreign_view(self.state, self.state.turn.mover)
+
+    @property
+    def totals(self):
+        """As `build` takes them. A view also has those of each player who is out."""
+        cdef const State* state = self.state
+        cdef int player
+        totals = {}
+        for player in range(state.board.players):
+            land, armies = state.territory_count[player], state.army_count[player]
+            if land or not state.fog.hidden_count:
+                land = land if (state.fog.shown_territories >> player) & 1 else None
+                armies = armies if (state.fog.shown_armies >> player) & 1 else None
+            if (land, armies) != (None, None):
+                totals[player] = land, armies
+        return totals
+
+    @property
+    def taken(self):
+        """Under the trench rule, the territories conquered in this turn."""
+        return [t for t in range(self.state.board.territories) if was_taken(self.state, t)]
+
+    @property
+    def placing_for(self):
+        return placing_for(self.state)
 
     @property
     def moved(self):
@@ -299,13 +418,21 @@ cdef class Game:
 
     @property
     def ranking(self):
-        """The players who move, best first: the winner, then as the rules rank them."""
+        """The players who move, best first: the winner, then as the rules rank their sides."""
+        cdef const State* state = self.state
+        cdef int player
         ranks = [
-            (player == self.state.turn.winner, standing(self.state, player), -player)
-            for player in range(self.state.board.players)
-            if is_contender(self.state.board, player)
+            (
+                not are_foes(state.board, player, state.turn.winner),
+                standing(state, player),
+                -lowest_bit(teammates_of(state.board, player)),
+                player == state.turn.winner,
+                -player,
+            )
+            for player in range(state.board.players)
+            if is_contender(state.board, player)
         ]
-        return [-rank[2] for rank in sorted(ranks, reverse=True)]
+        return [-rank[4] for rank in sorted(ranks, reverse=True)]
 
     def hand(self, int player):
         """The player's cards by slot."""
@@ -323,13 +450,19 @@ cdef class Game:
         return earns_card_bonus(self.state, territory)
 
     def seen_by(self, int player):
+        """A foe's view keeps its board: what the player would see of it is not known."""
+        within("player", player, 0, self.state.board.players - 1)
         cdef Game game = snapshot(self.packed, self.state)
         hide_secrets(game.state, player)
+        if not is_foreign_view(game.state, player):
+            hide_board(game.state, player)
         return game
 
     def with_guessed_secrets(self, int viewer, Rng seed):
-        within("player", viewer, 0, self.state.board.players - 1)
-        cdef Game game = snapshot(self.packed, self.state)
+        """A whole game that fits all that `viewer` sees, with nothing hidden or unknown."""
+        cdef Game game = self.seen_by(viewer)
+        guess_hidden(game.state, &seed)
+        lift_fog(game.state)
         guess_secrets(game.state, viewer, &seed)
         return game
 
@@ -363,6 +496,7 @@ cdef class Game:
         cdef Game game = snapshot(self.packed, self.state)
         cdef Undo undo
         do_move(game.state, move, luck, &undo)
+        guess_usual(game.state)
         return game
 
     def play(self, move, Rng seed):
@@ -370,6 +504,7 @@ cdef class Game:
         cdef Move checked = self.legal(move)
         cdef Game game = snapshot(self.packed, self.state)
         cdef Luck luck = play_move(game.state, checked, &seed)
+        guess_usual(game.state)
         card = None if luck.card.kind == UNKNOWN else (luck.card.kind, luck.card.territory)
         return game, (luck.stack, luck.defenders, card)
 

@@ -10,12 +10,14 @@ from searchrisk._core.game.board cimport (
     TERRITORY_COUNT,
     continent_size,
     is_contender,
+    lowest_bit,
 )
-from searchrisk._core.game.sides cimport is_hostile
+from searchrisk._core.game.sides cimport are_foes, foes_of, is_hostile, teammates_of, truces_of
 from searchrisk._core.game.state cimport (
     DESTROY,
     HOLD_CONTINENTS,
     HOLD_TERRITORIES,
+    OVER,
     Mission,
     State,
     held_in,
@@ -29,6 +31,54 @@ cdef inline bint is_playing(const State* state, int player) noexcept nogil:
     return is_contender(state.board, player) and (
         state.territory_count[player] > 0 or state.territory_count[<int>NOBODY] > 0
     )
+
+
+cdef inline unsigned playing_seats(const State* state) noexcept nogil:
+    cdef unsigned seats = 0
+    cdef int player
+    for player in range(state.board.players):
+        seats |= <unsigned>is_playing(state, player) << player
+    return seats
+
+
+cdef inline bint side_is_playing(const State* state, int player) noexcept nogil:
+    """Whether the player can still win, if only through a teammate."""
+    return playing_seats(state) & teammates_of(state.board, player) != 0
+
+
+cdef inline bint has_no_rival(const State* state, int player) noexcept nogil:
+    return playing_seats(state) & foes_of(state.board, player) == 0
+
+
+cdef inline unsigned spared_by(const State* state, int player) noexcept nogil:
+    """The seats that a player who keeps truces leaves alone: none, once no other rival is left."""
+    cdef unsigned partners = truces_of(state.board, player)
+    if partners and playing_seats(state) & foes_of(state.board, player) & ~partners:
+        return partners
+    return 0
+
+
+cdef inline unsigned prey_of(const State* state, int player) noexcept nogil:
+    """The seats that such a player attacks."""
+    return foes_of(state.board, player) & ~spared_by(state, player)
+
+
+cdef inline int side_territories(const State* state, int player) noexcept nogil:
+    cdef unsigned members = teammates_of(state.board, player)
+    cdef int count = 0
+    while members:
+        count += state.territory_count[lowest_bit(members)]
+        members &= members - 1
+    return count
+
+
+cdef inline long long side_armies(const State* state, int player) noexcept nogil:
+    cdef unsigned members = teammates_of(state.board, player)
+    cdef long long count = 0
+    while members:
+        count += state.army_count[lowest_bit(members)]
+        members &= members - 1
+    return count
 
 
 cdef inline bint is_duel(const State* state) noexcept nogil:
@@ -62,12 +112,13 @@ cdef inline int nearest_third(const State* state, int player, Mission mission) n
 cdef inline Mission mission_in_force(const State* state, int player) noexcept nogil:
     """What is asked of the player now, which is never more than two continents.
 
-    A mission to destroy oneself, or a player who is gone, becomes one to hold territories.
+    A mission to destroy oneself, a teammate or a player who is gone becomes one to hold land.
     A third continent is asked for while the first two are held.
     """
     cdef Mission mission = state.missions[player]
     if mission.kind == DESTROY and (
-        mission.first == player or state.territory_count[mission.first] == 0
+        not are_foes(state.board, player, mission.first)
+        or state.territory_count[mission.first] == 0
     ):
         return Mission(HOLD_TERRITORIES, state.board.rules.goal_territories, 1, 0)
     if (
@@ -112,25 +163,25 @@ cdef inline bint mission_is_done(const State* state, int player, int victim) noe
 
 
 cdef inline bint holds_enough_capitals(const State* state, int player) noexcept nogil:
-    """All of them; or in the short game, one's own and so many of the others'."""
+    """All of them; or in the short game, the side's own and so many of its foes'."""
     cdef int other, capital, taken = 0, lacking = 0
     for other in range(state.board.players):
         capital = state.turn.capitals[other]
         if capital >= 0 and is_hostile(state, player, capital):
-            if other == player or not state.board.rules.goal_capitals:
+            if not are_foes(state.board, player, other) or not state.board.rules.goal_capitals:
                 return False
             lacking += 1
         else:
-            taken += capital >= 0 and other != player
+            taken += capital >= 0 and are_foes(state.board, player, other)
     return not lacking or taken >= state.board.rules.goal_capitals
 
 
-cdef inline bint has_won(const State* state, int player, int victim) noexcept nogil:
+cdef inline bint reaches_goal(const State* state, int player, int victim) noexcept nogil:
     """`victim` is whom the player has just eliminated, or NOBODY."""
-    if victim != NOBODY and next_player(state, player) == player:
+    if victim != NOBODY and has_no_rival(state, player):
         return True
     if state.board.rules.goal == TERRITORY_COUNT:
-        return state.territory_count[player] >= state.board.rules.goal_territories
+        return side_territories(state, player) >= state.board.rules.goal_territories
     if state.board.rules.goal == CAPITALS:
         return holds_enough_capitals(state, player)
     return state.board.rules.goal == MISSIONS and mission_is_done(state, player, victim)
@@ -141,20 +192,20 @@ cdef inline int hunter_of(const State* state, int victim) noexcept nogil:
     cdef int player
     for player in range(state.board.players):
         if state.missions[player].kind == DESTROY and state.missions[player].first == victim:
-            if is_playing(state, player):
+            if is_playing(state, player) and are_foes(state.board, player, victim):
                 return player
     return NOBODY
 
 
 cdef inline long long standing(const State* state, int player) noexcept nogil:
-    """Ranks an unfinished game: by territories, then armies, or the other way round."""
+    """Ranks the sides of an unfinished game: by territories, then armies, or the other way round."""
     if state.board.rules.rank_by_armies:
-        return (state.army_count[player] << 16) + state.territory_count[player]
-    return (<long long>state.territory_count[player] << 32) + state.army_count[player]
+        return (side_armies(state, player) << 16) + side_territories(state, player)
+    return (<long long>side_territories(state, player) << 32) + side_armies(state, player)
 
 
 cdef inline int leader(const State* state) noexcept nogil:
-    """The winner if there is one, else the player who stands best."""
+    """The winner if there is one, else the first seat of the side that stands best."""
     cdef int best = state.turn.mover
     cdef int player
     if state.turn.winner != NOBODY:
@@ -163,3 +214,11 @@ cdef inline int leader(const State* state) noexcept nogil:
         if is_contender(state.board, player) and standing(state, player) >= standing(state, best):
             best = player
     return best
+
+
+cdef inline bint has_won(const State* state, int player) noexcept nogil:
+    """Whether the game is over and went to the player's side, by its goal or on points.
+
+    It is also true of a teammate who was eliminated on the way.
+    """
+    return state.turn.phase == OVER and not are_foes(state.board, player, leader(state))

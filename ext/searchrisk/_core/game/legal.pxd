@@ -1,9 +1,18 @@
 from libc.stdint cimport uint64_t
 
-from searchrisk._core.game.board cimport MAX_ARMIES, NO_CARDS, ONE_STEP
+from searchrisk._core.game.board cimport MAX_ARMIES, NOBODY, NO_CARDS, ONE_STEP
 from searchrisk._core.game.cards cimport FULL_HAND, hand_size, holds_known_set
 from searchrisk._core.game.rules cimport Move
-from searchrisk._core.game.state cimport ATTACKING, PLACING, State, already_moved
+from searchrisk._core.game.sides cimport friendly_land
+from searchrisk._core.game.state cimport (
+    ATTACKING,
+    CLAIMING,
+    PLACING,
+    State,
+    already_moved,
+    holdings_of,
+    placing_for,
+)
 
 # Hears of one legal move, and that it stays legal with any `armies` up to `most`.
 # Returns whether to go on.
@@ -13,6 +22,8 @@ cdef bint visit_moves(const State* state, MoveVisitor visit, void* context) noex
 cdef const char* objection(const State* state, Move move) noexcept nogil
 cdef void fortify_targets(const State* state, int source, uint64_t* targets) noexcept nogil
 cdef bint best_trade(const State* state, Move* trade) noexcept nogil
+# For when `turn.for_neutral` is set: only the territories of `placing_for(state)` take armies then.
+cdef Move best_neutral_placement(const State* state) noexcept nogil
 
 
 cdef inline bint trade_is_allowed(const State* state) noexcept nogil:
@@ -40,6 +51,13 @@ cdef inline bint may_attack(const State* state) noexcept nogil:
     return state.turn.phase == ATTACKING or (
         state.turn.phase == PLACING and state.turn.to_place == 0 and not trade_is_forced(state)
     )
+
+
+cdef inline const uint64_t* land_to_pick(const State* state) noexcept nogil:
+    """Where a claim, a capital or a placement may go. Teammates help out once set-up is over."""
+    if state.turn.phase == PLACING:
+        return friendly_land(state, state.turn.mover)
+    return holdings_of(state, NOBODY if state.turn.phase == CLAIMING else placing_for(state))
 
 
 cdef inline int movable_armies(const State* state, int source, int target) noexcept nogil:

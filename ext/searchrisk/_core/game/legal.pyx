@@ -25,6 +25,7 @@ from searchrisk._core.game.board cimport (
     borders,
     flip_bit,
     has_bit,
+    is_contender,
     lowest_bit,
     next_bit,
     set_bit,
@@ -41,7 +42,7 @@ from searchrisk._core.game.rules cimport (
     PLACE,
     TRADE,
 )
-from searchrisk._core.game.sides cimport are_foes, is_hostile
+from searchrisk._core.game.sides cimport are_foes, is_hostile, may_attack_from
 from searchrisk._core.game.state cimport (
     CHOOSING_CAPITAL,
     CLAIMING,
@@ -52,6 +53,7 @@ from searchrisk._core.game.state cimport (
     WILD,
     holds,
     next_held,
+    placing_for,
 )
 
 
@@ -114,13 +116,14 @@ cdef bint visit_trades(const State* state, MoveVisitor visit, void* context) noe
 
 
 cdef bint visit_holdings(
-    const State* state, int owner, Move move, int most, MoveVisitor visit, void* context
+    const State* state, Move move, int most, MoveVisitor visit, void* context
 ) noexcept nogil:
-    move.target = next_held(state, owner, -1)
+    cdef const uint64_t* land = land_to_pick(state)
+    move.target = next_bit(land, state.board.words, -1)
     while move.target >= 0:
         if not visit(context, move, most):
             return False
-        move.target = next_held(state, owner, move.target)
+        move.target = next_bit(land, state.board.words, move.target)
     return True
 
 
@@ -130,7 +133,7 @@ cdef bint visit_attacks(const State* state, MoveVisitor visit, void* context) no
     cdef int source = next_held(state, mover, -1)
     cdef int edge, target
     while source >= 0:
-        if state.territories[source].armies > 1:
+        if state.territories[source].armies > 1 and may_attack_from(state, source):
             for edge in range(board.exits.start[source], board.exits.start[source + 1]):
                 target = board.exits.items[edge]
                 if is_hostile(state, mover, target):
@@ -160,7 +163,6 @@ cdef bint visit_fortifies(const State* state, MoveVisitor visit, void* context) 
 cdef bint visit_moves(const State* state, MoveVisitor visit, void* context) noexcept nogil:
     """Shows `visit` every legal move; false if it asked to stop."""
     cdef int phase = state.turn.phase
-    cdef int mover = state.turn.mover
     if trade_is_allowed(state):
         if not visit_trades(state, visit, context):
             return False
@@ -169,9 +171,7 @@ cdef bint visit_moves(const State* state, MoveVisitor visit, void* context) noex
     if may_attack(state):
         return visit_attacks(state, visit, context)
     if phase == PLACING or phase == SETTING_UP:
-        return visit_holdings(
-            state, mover, Move(PLACE, 0, 0, 1), state.turn.to_place, visit, context
-        )
+        return visit_holdings(state, Move(PLACE, 0, 0, 1), state.turn.to_place, visit, context)
     if phase == OCCUPYING:
         return visit(
             context,
@@ -181,9 +181,9 @@ cdef bint visit_moves(const State* state, MoveVisitor visit, void* context) noex
     if phase == FORTIFYING:
         return visit_fortifies(state, visit, context)
     if phase == CLAIMING:
-        return visit_holdings(state, NOBODY, Move(CLAIM, 0, 0, 0), 0, visit, context)
+        return visit_holdings(state, Move(CLAIM, 0, 0, 0), 0, visit, context)
     if phase == CHOOSING_CAPITAL:
-        return visit_holdings(state, mover, Move(CAPITAL, 0, 0, 0), 0, visit, context)
+        return visit_holdings(state, Move(CAPITAL, 0, 0, 0), 0, visit, context)
     return True
 
 
@@ -220,6 +220,28 @@ cdef bint best_trade(const State* state, Move* trade) noexcept nogil:
         visit_trades(state, keep_better_trade, &best)
     trade[0] = best.move
     return best.move.kind == TRADE
+
+
+cdef Move best_neutral_placement(const State* state) noexcept nogil:
+    """One army, where it is most in a rival's way and least in the mover's."""
+    cdef const Board* board = state.board
+    cdef int neutral = placing_for(state)
+    cdef int index = next_held(state, neutral, -1), best = index
+    cdef int edge, there, hindered
+    cdef double merit, most = 0
+    while index >= 0:
+        hindered = 0
+        for edge in range(board.entries.start[index], board.entries.start[index + 1]):
+            there = board.entries.items[edge]
+            if not is_hostile(state, state.turn.mover, there):
+                hindered -= state.territories[there].armies
+            elif is_contender(board, state.territories[there].owner):
+                hindered += state.territories[there].armies
+        merit = hindered / (state.territories[index].armies + 2.0)
+        if index == best or merit > most:
+            best, most = index, merit
+        index = next_held(state, neutral, index)
+    return Move(PLACE, 0, best, 1)
 
 
 cdef const char* trade_objection(const State* state, Move move) noexcept nogil:
@@ -261,8 +283,12 @@ cdef const char* march_objection(const State* state, Move move) noexcept nogil:
     if state.territories[move.source].armies < 2:
         return "{source} has no army to spare"
     if move.kind == ATTACK:
-        if not are_foes(state.board, state.turn.mover, owner):
+        if owner == state.turn.mover:
             return "{mover} already holds {target}"
+        if not are_foes(state.board, state.turn.mover, owner):
+            return "{target} is held by a teammate of {mover}"
+        if not may_attack_from(state, move.source):
+            return "{source} was taken in this turn, so under the trench rule it cannot attack"
         if not borders(state.board, move.source, move.target):
             return "there is no open border from {source} to {target}"
         return dice_objection(state, move)
@@ -311,7 +337,9 @@ cdef const char* objection(const State* state, Move move) noexcept nogil:
         if state.territories[move.target].owner != NOBODY or state.board.impassable[move.target]:
             return "{target} is not free to claim"
     elif move.kind == PLACE or move.kind == CAPITAL:
-        if is_hostile(state, state.turn.mover, move.target):
+        if not has_bit(land_to_pick(state), move.target):
+            if state.turn.for_neutral:
+                return "the armies in hand are those of {placing_for}, who does not hold {target}"
             return "{mover} does not hold {target}"
         if move.kind == PLACE and not 1 <= move.armies <= state.turn.to_place:
             return "{mover} has {to_place} armies to place, so cannot place {armies}"

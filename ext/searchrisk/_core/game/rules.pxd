@@ -41,6 +41,7 @@ cdef void undo_move(State* state, const Undo* undo) noexcept nogil
 cdef Luck roll_luck(const State* state, Move move, Rng* rng) noexcept nogil
 cdef Luck play_move(State* state, Move move, Rng* rng) noexcept nogil
 cdef void continue_draft(State* state, int first) noexcept nogil
+cdef void end_batch(State* state) noexcept nogil
 cdef int armies_to_place(const State* state, int player) noexcept nogil
 
 

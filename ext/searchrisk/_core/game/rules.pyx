@@ -2,7 +2,7 @@
 
 from searchrisk._core.battle.dice cimport MODEL_DICE, attack_dice
 from searchrisk._core.battle.fights cimport fight
-from searchrisk._core.game.board cimport CAPITALS, MAX_ARMIES, MISSIONS, NOBODY
+from searchrisk._core.game.board cimport CAPITALS, MAX_ARMIES, MISSIONS, NOBODY, is_contender
 from searchrisk._core.game.cards cimport (
     FULL_HAND,
     OWNED_CARD_BONUS,
@@ -16,7 +16,13 @@ from searchrisk._core.game.cards cimport (
     reveal_hand,
     set_worth,
 )
-from searchrisk._core.game.goals cimport has_won, hunter_of, is_playing, next_player
+from searchrisk._core.game.goals cimport (
+    has_no_rival,
+    hunter_of,
+    is_playing,
+    next_player,
+    reaches_goal,
+)
 from searchrisk._core.game.state cimport (
     ATTACKING,
     CHOOSING_CAPITAL,
@@ -28,6 +34,8 @@ from searchrisk._core.game.state cimport (
     SETTING_UP,
     UNKNOWN,
     add_moved,
+    mark_taken,
+    placing_for,
     set_armies,
     set_capital,
     set_owner,
@@ -54,6 +62,8 @@ cdef int armies_to_place(const State* state, int player) noexcept nogil:
     """What the player gets on entering the present phase."""
     cdef int batch = state.board.rules.setup_batch
     if state.turn.phase == SETTING_UP:
+        if state.turn.for_neutral:
+            player, batch = placing_for(state), state.board.rules.neutral_batch
         return min(setup_armies_left(state, player), batch or MAX_ARMIES)
     return min(income_paid(state, player), MAX_ARMIES) if state.turn.phase == PLACING else 0
 
@@ -64,10 +74,23 @@ cdef inline void hand_over(State* state, int player, int phase) noexcept nogil:
     state.turn.to_place = armies_to_place(state, player)
 
 
+cdef bint hand_neutral_armies(State* state, int player) noexcept nogil:
+    """Has the player place for the neutral with the most armies left, if the rules ask for it."""
+    cdef int most = 0, seat
+    for seat in range(state.board.players if state.board.rules.neutral_batch else 0):
+        if not is_contender(state.board, seat) and state.territory_count[seat]:
+            if setup_armies_left(state, seat) > most:
+                most, state.turn.for_neutral = setup_armies_left(state, seat), seat + 1
+    if most:
+        hand_over(state, player, SETTING_UP)
+    return most > 0
+
+
 cdef void continue_draft(State* state, int first) noexcept nogil:
     """Finds the next decision before the first turn, looking from seat `first` on."""
     cdef int players = state.board.players
     cdef int step, player
+    state.turn.for_neutral = 0
     for step in range(players):
         player = (first + step) % players
         if is_playing(state, player):
@@ -76,6 +99,8 @@ cdef void continue_draft(State* state, int first) noexcept nogil:
                 return
             if setup_armies_left(state, player) > 0:
                 hand_over(state, player, SETTING_UP)
+                return
+            if hand_neutral_armies(state, player):
                 return
     for player in range(players):
         if (
@@ -87,8 +112,14 @@ cdef void continue_draft(State* state, int first) noexcept nogil:
             return
     player = next_player(state, players - 1)
     hand_over(state, player, PLACING)
-    if next_player(state, player) == player:
+    if has_no_rival(state, player):
         finish(state, player)  # the others found nothing left to claim
+
+
+cdef void end_batch(State* state) noexcept nogil:
+    """Goes on from a set-up in which the mover has nothing left in hand."""
+    if state.turn.for_neutral or not hand_neutral_armies(state, state.turn.mover):
+        continue_draft(state, state.turn.mover + 1)
 
 
 cdef inline void place(State* state, Move move, Undo* undo) noexcept nogil:
@@ -96,7 +127,7 @@ cdef inline void place(State* state, Move move, Undo* undo) noexcept nogil:
     state.turn.to_place -= move.armies
     if state.turn.to_place == 0:
         if state.turn.phase == SETTING_UP:
-            continue_draft(state, state.turn.mover + 1)
+            end_batch(state)
         else:
             state.turn.phase = ATTACKING
 
@@ -133,12 +164,13 @@ cdef inline void attack(State* state, Move move, const Luck* luck, Undo* undo) n
     if luck.defenders > 0:
         return
     set_owner(state, move.target, turn.mover)
+    mark_taken(state, move.target)
     turn.conquered = True
     if state.territory_count[victim] == 0:
         pass_hand(state, victim, turn.mover)
     else:
         victim = NOBODY
-    if has_won(state, turn.mover, victim):
+    if reaches_goal(state, turn.mover, victim):
         winner = turn.mover
     elif victim != NOBODY and state.board.rules.any_kill_counts:
         winner = hunter_of(state, victim)
@@ -155,7 +187,14 @@ cdef inline void attack(State* state, Move move, const Luck* luck, Undo* undo) n
 
 cdef inline bint has_just_garrisoned(const State* state) noexcept nogil:
     """A mission that counts armies can also be completed by moving them."""
-    return state.board.rules.goal == MISSIONS and has_won(state, state.turn.mover, NOBODY)
+    return state.board.rules.goal == MISSIONS and reaches_goal(state, state.turn.mover, NOBODY)
+
+
+cdef inline bint is_left_alone(const State* state) noexcept nogil:
+    """A position may be given in the middle of the conquest that ends the game."""
+    if state.board.has_teams:
+        return has_no_rival(state, state.turn.mover)
+    return next_player(state, state.turn.mover) == state.turn.mover  # sooner seen
 
 
 cdef inline void occupy(State* state, Move move, Undo* undo) noexcept nogil:
@@ -164,7 +203,7 @@ cdef inline void occupy(State* state, Move move, Undo* undo) noexcept nogil:
     add_armies(state, turn.occupy_to, move.armies, undo)
     turn.occupy_from = turn.occupy_to = turn.occupy_min = 0
     turn.phase = ATTACKING
-    if has_just_garrisoned(state) or next_player(state, turn.mover) == turn.mover:
+    if has_just_garrisoned(state) or is_left_alone(state):
         finish(state, turn.mover)
     elif (
         state.board.rules.forced_trades

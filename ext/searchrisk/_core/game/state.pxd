@@ -42,9 +42,10 @@ cdef struct Mission:
 
 cdef struct Territory:
     int armies
-    int moved  # armies that fortified into it, if moved_in_turn is the present turn
-    int moved_in_turn  # saves clearing `moved` at the end of each turn
+    int moved  # armies that fortified into it
+    int marked_in_turn  # `moved` and `taken` count in that turn only, which saves clearing them
     uint8_t owner
+    uint8_t taken  # it was conquered; noted only under the trench rule
     BattleModel battle
 
 
@@ -52,12 +53,12 @@ cdef struct Territory:
 cdef struct Turn:
     uint64_t hands[MAX_PLAYERS]  # a bit for each slot of State.cards
     uint64_t cards_key  # covers the hands and capitals
-    uint64_t moved_key
+    uint64_t moved_key  # covers Territory.moved and Territory.taken
     int16_t capitals[MAX_PLAYERS]  # -1 for none
     int to_place
     int sets_traded
     int round
-    int serial  # counts turns, for Territory.moved_in_turn
+    int serial  # counts turns, for Territory.marked_in_turn
     int16_t occupy_from
     int16_t occupy_to
     int occupy_min
@@ -66,7 +67,17 @@ cdef struct Turn:
     uint8_t winner  # NOBODY unless someone has won
     uint8_t conquered
     uint8_t card_bonus_taken
+    uint8_t for_neutral  # in set-up, 1 + the neutral whose armies the mover is placing; or 0
     uint8_t no_set  # the search has supposed that the mover's unknown cards make no set
+
+
+# What is known of the board. All is 0 without fog. See fog.pxd.
+cdef struct Fog:
+    int hidden_count  # above 0, the state is a view, and what stands on `hidden` is a guess
+    int viewer  # whose view it is
+    unsigned shown_territories  # a bit for each player whose count of territories is no secret
+    unsigned shown_armies  # the same for armies
+    uint64_t hidden[MAX_WORDS]
 
 
 cdef struct State:
@@ -80,10 +91,11 @@ cdef struct State:
     unsigned revealed  # a bit for each player whose cards and mission are no secret
     Mission missions[MAX_PLAYERS]
     Card cards[MAX_CARDS]
-    # These three point just past the struct, so that a state is as small as its map.
+    # The next three point just past the struct, so that a state is as small as its map.
     Territory* territories
-    uint64_t* holdings  # per owner, a set of territories
+    uint64_t* holdings  # per owner, a set of territories; with teams, then one per side
     int16_t* continent_count  # per continent and owner, territories held
+    Fog fog
 
 
 cdef State* new_state(const Board* board) noexcept nogil
@@ -119,7 +131,18 @@ cdef inline bint holds_continent(const State* state, int continent, int player) 
 
 cdef inline int already_moved(const State* state, int index) noexcept nogil:
     cdef const Territory* territory = &state.territories[index]
-    return territory.moved if territory.moved_in_turn == state.turn.serial else 0
+    return territory.moved if territory.marked_in_turn == state.turn.serial else 0
+
+
+cdef inline bint was_taken(const State* state, int index) noexcept nogil:
+    """Whether it was conquered in this turn. Always false without the trench rule."""
+    cdef const Territory* territory = &state.territories[index]
+    return territory.taken and territory.marked_in_turn == state.turn.serial
+
+
+cdef inline int placing_for(const State* state) noexcept nogil:
+    """Whose armies are in hand: the mover's, or in set-up perhaps a neutral's."""
+    return state.turn.for_neutral - 1 if state.turn.for_neutral else state.turn.mover
 
 
 cdef inline void set_armies(State* state, int index, int armies) noexcept nogil:
@@ -151,16 +174,31 @@ cdef inline void set_owner(State* state, int index, int owner) noexcept nogil:
     state.army_count[owner] += territory.armies
     flip_bit(state.holdings + loser * board.words, index)
     flip_bit(state.holdings + owner * board.words, index)
+    if board.has_teams:
+        flip_bit(state.holdings + board.land_set[loser] * board.words, index)
+        flip_bit(state.holdings + board.land_set[owner] * board.words, index)
     state.territories_key += zobrist[owner] - zobrist[loser]
     territory.owner = owner
     set_bit(state.touched, index)
 
 
+cdef inline void set_marks(State* state, int index, int moved, bint taken) noexcept nogil:
+    cdef Territory* territory = &state.territories[index]
+    cdef int64_t more_moved = moved - already_moved(state, index)
+    cdef int64_t more_taken = <int>taken - <int>was_taken(state, index)
+    state.turn.moved_key += <uint64_t>more_moved * scramble(0x30000 + index)
+    state.turn.moved_key += <uint64_t>more_taken * scramble(0x50000 + index)
+    territory.moved, territory.taken, territory.marked_in_turn = moved, taken, state.turn.serial
+
+
 cdef inline void add_moved(State* state, int index, int armies) noexcept nogil:
-    armies = min(armies, MAX_ARMIES - already_moved(state, index))
-    state.territories[index].moved = already_moved(state, index) + armies
-    state.territories[index].moved_in_turn = state.turn.serial
-    state.turn.moved_key += <uint64_t>armies * scramble(0x30000 + index)
+    cdef int moved = min(already_moved(state, index) + armies, MAX_ARMIES)
+    set_marks(state, index, moved, was_taken(state, index))
+
+
+cdef inline void mark_taken(State* state, int index) noexcept nogil:
+    if state.board.rules.trench:
+        set_marks(state, index, already_moved(state, index), True)
 
 
 cdef inline void set_capital(State* state, int player, int index) noexcept nogil:
@@ -182,6 +220,7 @@ cdef inline uint64_t state_key(const State* state) noexcept nogil:
         | <uint64_t>turn.occupy_from << 13
         | <uint64_t>turn.occupy_to << 23
         | <uint64_t>turn.occupy_min << 33
+        | <uint64_t>turn.for_neutral << 56
     )
     return scramble(
         state.territories_key

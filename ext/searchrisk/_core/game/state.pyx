@@ -6,11 +6,15 @@ from libc.string cimport memcpy
 from searchrisk._core.game.board cimport NOBODY
 
 
+cdef inline int holding_words(const Board* board) noexcept nogil:
+    return (2 if board.has_teams else 1) * OWNERS * board.words
+
+
 cdef size_t state_size(const Board* board) noexcept nogil:
     return (
         sizeof(State)
         + board.territories * sizeof(Territory)
-        + OWNERS * board.words * sizeof(uint64_t)
+        + holding_words(board) * sizeof(uint64_t)
         + OWNERS * board.continents * sizeof(int16_t)
     )
 
@@ -18,7 +22,7 @@ cdef size_t state_size(const Board* board) noexcept nogil:
 cdef void point_at_arrays(State* state) noexcept nogil:
     state.territories = <Territory*>(state + 1)
     state.holdings = <uint64_t*>(state.territories + state.board.territories)
-    state.continent_count = <int16_t*>(state.holdings + OWNERS * state.board.words)
+    state.continent_count = <int16_t*>(state.holdings + holding_words(state.board))
 
 
 cdef State* new_state(const Board* board) noexcept nogil:
@@ -34,6 +38,7 @@ cdef State* new_state(const Board* board) noexcept nogil:
         state.territories[index].battle = board.rules.battle
         if not board.impassable[index]:
             set_bit(state.holdings + NOBODY * board.words, index)
+            set_bit(state.holdings + board.land_set[<int>NOBODY] * board.words, index)
             state.continent_count[board.continent_of[index] * OWNERS + NOBODY] += 1
     state.territory_count[NOBODY] = board.playable
     for index in range(MAX_PLAYERS):

@@ -51,7 +51,7 @@ cdef class Playout:
     cdef Rng rng
     cdef Go go
     cdef unsigned outsiders  # a bit for each player whom the caller moves
-    cdef int hero  # play stops once this player is out; NOBODY if it goes on
+    cdef int hero  # play stops once this player's side is out; NOBODY if it goes on
     cdef unsigned plain  # a bit for each policy that need not be watched
     cdef Habits[<int>MAX_PLAYERS] counts
     cdef bint logs

@@ -9,11 +9,11 @@ from searchrisk._core.base.rng cimport random_bits, scramble
 from searchrisk._core.battle.dice cimport chosen_defense_dice
 from searchrisk._core.game.board cimport NOBODY, UNLIMITED, is_contender
 from searchrisk._core.game.game cimport Game, snapshot, write_move
-from searchrisk._core.game.goals cimport is_playing
+from searchrisk._core.game.goals cimport side_is_playing
 from searchrisk._core.game.legal cimport objection
 from searchrisk._core.game.rules cimport ATTACK, END_TURN, FORTIFY, TRADE, play_move
 from searchrisk._core.game.state cimport OVER, PLACING, UNKNOWN, clone_state, holds_continent
-from searchrisk._core.players.policy cimport Policy
+from searchrisk._core.players.policy cimport Policy, ask_policy
 
 from searchrisk.errors import IllegalMoveError
 
@@ -54,7 +54,7 @@ cdef inline bint has_passed(const Go* go, const State* state) noexcept nogil:
 cdef inline Move next_move(Seats seats, const State* state, Go* go) noexcept nogil:
     if go.fortifies_left == 0:
         return Move(END_TURN, 0, 0, 0)
-    return (<Policy>seats.seated[go.mover]).choose(state, &go.choices)
+    return ask_policy(<Policy>seats.seated[go.mover], state, &go.choices)
 
 
 cdef inline Luck advance(State* state, Move move, Go* go) noexcept nogil:
@@ -104,6 +104,8 @@ cdef class Playout:
     def __cinit__(self, Game start not None, Seats seats not None, Rng seed, bint log=False):
         if len(seats.policies) != start.state.board.players:
             raise ValueError("there must be one seat for each player")
+        if start.state.fog.hidden_count:
+            raise ValueError("a game is played on the whole board, not on a view")
         self.state = clone_state(start.state)
         if self.state == NULL:
             raise MemoryError
@@ -122,7 +124,7 @@ cdef class Playout:
         cdef Habits* habits = &self.counts[self.state.turn.mover]
         cdef int continent
         self.go = begin_go(self.state, &self.rng)
-        if self.hero != NOBODY and not is_playing(self.state, self.hero):
+        if self.hero != NOBODY and not side_is_playing(self.state, self.hero):
             self.go.stage = OVER
         elif self.go.stage == PLACING:
             habits.turns += 1

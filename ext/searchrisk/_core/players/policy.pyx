@@ -1,8 +1,11 @@
 """The interface of every player that runs in the core."""
 
+from libc.stdlib cimport free
+
+from searchrisk._core.game.fog cimport see_as
 from searchrisk._core.game.game cimport Game, write_move
 from searchrisk._core.game.legal cimport visit_moves
-from searchrisk._core.game.state cimport OVER
+from searchrisk._core.game.state cimport OVER, clone_state
 
 
 cdef bint keep_last(void* last, Move move, int most) noexcept nogil:
@@ -23,6 +26,18 @@ cdef class Policy:
         visit_moves(state, keep_last, &move)
         return move
 
+    cdef Move choose_in_fog(self, const State* state, Rng* rng) noexcept nogil:
+        """What is legal depends only on what the mover sees, so the move suits the true board."""
+        cdef State* view = clone_state(state)
+        if view == NULL:
+            with gil:
+                self.interruption = MemoryError()
+            return Policy.choose(self, state, rng)
+        see_as(view, state.turn.mover)
+        cdef Move move = self.choose(view, rng)
+        free(view)
+        return move
+
     cdef raise_interruption(self):
         """Nothing can be raised from `choose`, so its caller asks afterwards."""
         interruption, self.interruption = self.interruption, None
@@ -34,6 +49,6 @@ cdef class Policy:
         if game.state.turn.phase == OVER:
             raise ValueError("the game is over")
         with nogil:
-            move = self.choose(game.state, &seed)
+            move = ask_policy(self, game.state, &seed)
         self.raise_interruption()
         return write_move(move)

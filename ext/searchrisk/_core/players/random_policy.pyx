@@ -25,6 +25,7 @@ from searchrisk._core.game.rules cimport (
     PLACE,
     Move,
 )
+from searchrisk._core.game.sides cimport friendly_land, may_attack_from
 from searchrisk._core.game.state cimport (
     CHOOSING_CAPITAL,
     CLAIMING,
@@ -33,6 +34,7 @@ from searchrisk._core.game.state cimport (
     State,
     Territory,
     holdings_of,
+    placing_for,
 )
 from searchrisk._core.players.policy cimport Policy
 
@@ -79,6 +81,7 @@ cdef inline int list_held(
     """The mover's territories with at least `armies`; if `on_front`, only those facing an enemy."""
     cdef const uint64_t* held = state.holdings + state.turn.mover * words
     cdef const uint64_t* exits = state.board.exit_sets
+    cdef const uint64_t* friends = friendly_land(state, state.turn.mover)
     cdef const Territory* territories = state.territories
     cdef int count = 0
     cdef int word, other, index
@@ -92,22 +95,32 @@ cdef inline int list_held(
                 continue  # with one word, the branch would cost more than it saves
             enemies = not on_front
             for other in range(words):
-                enemies |= exits[index * words + other] & ~held[other]
+                enemies |= exits[index * words + other] & ~friends[other]
             count += (territories[index].armies >= armies) & (enemies != 0)
     return count
 
 
+cdef int drop_conquests(const State* state, int* sources, int count) noexcept nogil:
+    cdef int kept = 0, source
+    for source in sources[:count]:
+        sources[kept] = source
+        kept += may_attack_from(state, source)
+    return kept
+
+
 cdef inline Move any_attack(const State* state, int words, Rng* rng) noexcept nogil:
-    cdef const uint64_t* held = state.holdings + state.turn.mover * words
+    cdef const uint64_t* friends = friendly_land(state, state.turn.mover)
     cdef int[<int>MAX_TERRITORIES] sources
     cdef uint64_t[<int>MAX_WORDS] targets
     cdef int count = list_held(state, words, 2, True, sources)
+    if state.board.rules.trench:
+        count = drop_conquests(state, sources, count)
     cdef int drawn = random_below(rng, ATTACK_WEIGHT * count + 1) // ATTACK_WEIGHT
     cdef int word
     if drawn == count:
         return Move(END_ATTACK, 0, 0, 0)
     for word in range(words):
-        targets[word] = state.board.exit_sets[sources[drawn] * words + word] & ~held[word]
+        targets[word] = state.board.exit_sets[sources[drawn] * words + word] & ~friends[word]
     return Move(ATTACK, sources[drawn], any_member(targets, words, rng), 1)
 
 
@@ -165,6 +178,8 @@ cdef class RandomPolicy(Policy):
             return Move(CLAIM, 0, any_holding(state, NOBODY, rng), 0)
         if phase == CHOOSING_CAPITAL:
             return Move(CAPITAL, 0, any_holding(state, state.turn.mover, rng), 0)
+        if state.turn.for_neutral:
+            return Move(PLACE, 0, any_holding(state, placing_for(state), rng), 1)
         if wants_trade(state, rng) and best_trade(state, &trade):
             return trade
         return any_placement(state, 1, rng) if words == 1 else any_placement(state, words, rng)

@@ -15,7 +15,15 @@ from searchrisk._core.game.board cimport (
     is_contender,
     next_bit,
 )
-from searchrisk._core.game.legal cimport best_trade, fortify_targets, may_attack, movable_armies
+from searchrisk._core.game.goals cimport prey_of
+from searchrisk._core.game.legal cimport (
+    best_neutral_placement,
+    best_trade,
+    fortify_targets,
+    land_to_pick,
+    may_attack,
+    movable_armies,
+)
 from searchrisk._core.game.rules cimport (
     ATTACK,
     CAPITAL,
@@ -27,7 +35,13 @@ from searchrisk._core.game.rules cimport (
     PLACE,
     Move,
 )
-from searchrisk._core.game.sides cimport are_foes, can_attack, is_hostile
+from searchrisk._core.game.sides cimport (
+    are_foes,
+    can_attack,
+    friendly_land,
+    is_hostile,
+    may_attack_from,
+)
 from searchrisk._core.game.state cimport (
     CHOOSING_CAPITAL,
     CLAIMING,
@@ -39,6 +53,8 @@ from searchrisk._core.game.state cimport (
     next_held,
 )
 from searchrisk._core.players.policy cimport Policy
+
+cdef float OWN_FIRST = 10  # a teammate gets the armies only if the player has no front
 
 
 cdef inline float share_with(const State* state, int target) noexcept nogil:
@@ -78,12 +94,13 @@ cdef Move best_attack(const State* state, float threshold) noexcept nogil:
     cdef Move best = Move(END_ATTACK, 0, 0, 0)
     cdef float best_merit = 0, chance, merit
     cdef int source = next_held(state, state.turn.mover, -1)
+    cdef unsigned prey = prey_of(state, state.turn.mover)
     cdef int edge, target, attackers
     while source >= 0:
-        attackers = state.territories[source].armies - 1
+        attackers = state.territories[source].armies - 1 if may_attack_from(state, source) else 0
         for edge in range(board.exits.start[source], board.exits.start[source + 1]):
             target = board.exits.items[edge]
-            if attackers and is_hostile(state, state.turn.mover, target):
+            if attackers and (prey >> state.territories[target].owner) & 1:
                 chance = chance_to_take(state, attackers, target)
                 merit = chance + share_with(state, target)
                 if (
@@ -99,22 +116,24 @@ cdef Move best_attack(const State* state, float threshold) noexcept nogil:
 cdef int best_base(const State* state) noexcept nogil:
     """Where the armies in hand make the best attack; among equals, the largest stack."""
     cdef const Board* board = state.board
-    cdef int source = next_held(state, state.turn.mover, -1), best = source
+    cdef const uint64_t* land = land_to_pick(state)
+    cdef int source = next_bit(land, board.words, -1), best = source
     cdef float best_merit = -1, merit
+    cdef unsigned prey = prey_of(state, state.turn.mover)
     cdef int edge, target, attackers
     while source >= 0:
         attackers = state.territories[source].armies - 1 + state.turn.to_place
         for edge in range(board.exits.start[source], board.exits.start[source + 1]):
             target = board.exits.items[edge]
-            if is_hostile(state, state.turn.mover, target):
+            if (prey >> state.territories[target].owner) & 1:
                 merit = attackers / (attackers + 10.0) + (
                     chance_to_take(state, attackers, target)
                     * share_with(state, target)
                     * (not would_be_taken_back(state, attackers, target))
-                )
+                ) + OWN_FIRST * (state.board.has_teams and holds(state, state.turn.mover, source))
                 if merit > best_merit:
                     best, best_merit = source, merit
-        source = next_held(state, state.turn.mover, source)
+        source = next_bit(land, board.words, source)
     return best
 
 
@@ -130,25 +149,23 @@ cdef int best_claim(const State* state, Rng* rng) noexcept nogil:
 
 
 cdef void measure_depths(const State* state, int16_t* depths) noexcept nogil:
-    """For each of the mover's territories, the steps to the front."""
+    """For each territory of the mover's side, the steps to the front."""
     cdef const Board* board = state.board
     cdef int16_t[<int>MAX_TERRITORIES] queue
-    cdef int index = next_held(state, state.turn.mover, -1), count = 0, done = 0
+    cdef const uint64_t* land = friendly_land(state, state.turn.mover)
+    cdef int index = next_bit(land, board.words, -1), count = 0, done = 0
     cdef int edge, there
     while index >= 0:
         depths[index] = 0 if can_attack(state, index) else MAX_TERRITORIES
         queue[count] = index
         count += depths[index] == 0
-        index = next_held(state, state.turn.mover, index)
+        index = next_bit(land, board.words, index)
     while done < count:
         index = queue[done]
         done += 1
         for edge in range(board.entries.start[index], board.entries.start[index + 1]):
             there = board.entries.items[edge]
-            if (
-                holds(state, state.turn.mover, there)
-                and depths[there] == MAX_TERRITORIES
-            ):
+            if not is_hostile(state, state.turn.mover, there) and depths[there] == MAX_TERRITORIES:
                 depths[there] = depths[index] + 1
                 queue[count] = there
                 count += 1
@@ -202,4 +219,6 @@ cdef class ThresholdPolicy(Policy):
             return Move(CLAIM, 0, best_claim(state, rng), 0)
         if phase == CHOOSING_CAPITAL:
             return Move(CAPITAL, 0, best_base(state), 0)
+        if state.turn.for_neutral:
+            return best_neutral_placement(state)
         return Move(PLACE, 0, best_base(state), state.turn.to_place)

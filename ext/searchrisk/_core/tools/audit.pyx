@@ -13,6 +13,7 @@ from searchrisk._core.game.board cimport (
     NOBODY,
     OWNERS,
     count_bits,
+    has_bit,
     lowest_bit,
 )
 from searchrisk._core.game.cards cimport give_card
@@ -20,21 +21,23 @@ from searchrisk._core.game.game cimport Game, snapshot
 from searchrisk._core.game.goals cimport is_playing
 from searchrisk._core.game.legal cimport objection, visit_moves
 from searchrisk._core.game.rules cimport Luck, Move, Undo, do_move, play_move, roll_luck, undo_move
+from searchrisk._core.game.sides cimport are_foes, friendly_land
 from searchrisk._core.game.state cimport (
     OCCUPYING,
     OVER,
     State,
     Territory,
-    add_moved,
     already_moved,
     copy_state,
     new_state,
     set_armies,
     set_capital,
+    set_marks,
     set_owner,
     state_key,
+    was_taken,
 )
-from searchrisk._core.players.policy cimport Policy
+from searchrisk._core.players.policy cimport Policy, ask_policy
 
 
 cdef struct Draw:
@@ -64,7 +67,7 @@ cdef void rebuild(State* fresh, const State* blank, const State* state) noexcept
         if state.territories[index].owner != NOBODY:
             set_owner(fresh, index, state.territories[index].owner)
             set_armies(fresh, index, state.territories[index].armies)
-        add_moved(fresh, index, already_moved(state, index))
+        set_marks(fresh, index, already_moved(state, index), was_taken(state, index))
     for player in range(<int>MAX_PLAYERS):
         fresh.missions[player] = state.missions[player]
         if state.turn.capitals[player] >= 0:
@@ -113,7 +116,7 @@ cdef bint same_features(const Features* a, const Features* b) noexcept nogil:
 
 cdef const char* broken_rule(const State* state) noexcept nogil:
     cdef unsigned long long dealt = 0
-    cdef int index, cards = 0
+    cdef int index, player, cards = 0
     cdef const Territory* territory
     for index in range(state.board.territories):
         territory = &state.territories[index]
@@ -124,6 +127,11 @@ cdef const char* broken_rule(const State* state) noexcept nogil:
             return "a territory has an impossible number of armies"
         if state.board.impassable[index] and territory.owner != NOBODY:
             return "a blizzard was entered"
+        for player in range(state.board.players):
+            if has_bit(friendly_land(state, player), index) == are_foes(
+                state.board, player, territory.owner
+            ):
+                return "a side's land is not that of its members"
     for index in range(state.board.players):
         dealt |= state.turn.hands[index]
         cards += count_bits(state.turn.hands[index])
@@ -204,7 +212,7 @@ def audit_play(Game start not None, Policy policy not None, Rng seed, int moves)
     cdef Move move
     with nogil:
         while played < moves and fault == NULL and state.turn.phase != OVER:
-            move, mover = policy.choose(state, &seed), state.turn.mover
+            move, mover = ask_policy(policy, state, &seed), state.turn.mover
             played += 1
             fault = objection(state, move)
             if fault == NULL:

@@ -4,7 +4,7 @@ from searchrisk._core.base.bounds cimport greater, lesser
 from searchrisk._core.battle.forecast cimport win_chance
 from searchrisk._core.game.board cimport CAPITALS, Board
 from searchrisk._core.game.rules cimport ATTACK, END_ATTACK
-from searchrisk._core.game.sides cimport are_foes
+from searchrisk._core.game.sides cimport may_attack_from
 from searchrisk._core.game.state cimport Territory, holds_continent, next_held
 from searchrisk._core.players.fuzzy.campaigns cimport choose_campaign
 from searchrisk._core.players.fuzzy.situation cimport (
@@ -14,6 +14,7 @@ from searchrisk._core.players.fuzzy.situation cimport (
     cost_of,
     garrison_against,
     is_mine,
+    is_prey,
     judge_roughly,
     strength_of,
     threat_to,
@@ -78,12 +79,12 @@ cdef void visit_attacks(Situation* situation, AttackVisitor visit, void* context
     cdef const Territory* enemy
     cdef int source = next_held(situation.state, situation.me, -1), edge, last, target, attackers
     while source >= 0:
-        attackers = armies_on(situation, source) - 1
+        attackers = (armies_on(situation, source) - 1) * may_attack_from(situation.state, source)
         last = board.exits.start[source + 1] if attackers else 0
         for edge in range(board.exits.start[source], last):
             target = board.exits.items[edge]
             enemy = &situation.state.territories[target]
-            if are_foes(situation.state.board, situation.me, enemy.owner):
+            if is_prey(situation, target):
                 situation.readings.odds = win_chance(enemy.battle, attackers, enemy.armies)
                 if situation.readings.odds >= HOPELESS:
                     visit(context, situation, read_attack(situation, source, target))
@@ -112,7 +113,7 @@ cdef bint campaign_attack(Situation* situation, Campaign* campaign, Move* attack
     for target in route.steps[:route.length]:
         stop = &route.stops[target]
         stack = armies_on(situation, stop.parent)
-        if stop.parent == stop.root and stack > 1:
+        if stop.parent == stop.root and stack > 1 and may_attack_from(situation.state, stop.root):
             rank = lesser(route.stops[stop.root].budget, 1000) + stop.load / (stop.load + 100)
             if rank < least:
                 least, attack[0] = rank, Move(ATTACK, stop.parent, target, max(1, stack // 3))

@@ -12,6 +12,8 @@ from searchrisk._core.players.fuzzy.inference cimport Controller
 from searchrisk._core.players.fuzzy.situation cimport (
     card_worth,
     garrison_against,
+    is_mine,
+    is_prey,
     judge,
     read_continent,
     strength_of,
@@ -44,9 +46,22 @@ cdef inline void read_plan(
     situation.readings.outlay = cost / (situation.state.army_count[situation.me] + campaign.in_hand)
 
 
+cdef bint spares_friends(const Route* route, const Situation* situation) noexcept nogil:
+    """Whether it takes only what the player would attack, and from the player's own stacks."""
+    cdef int target
+    for target in route.steps[:route.length]:
+        if not is_mine(situation, route.stops[target].root) or not (
+            is_prey(situation, target) or is_mine(situation, target)  # as when it is being occupied
+        ):
+            return False
+    return True
+
+
 cdef void weigh_draft(
     Campaign* campaign, Situation* situation, const Controller* decision, float gain
 ) noexcept nogil:
+    if not spares_friends(campaign.draft, situation):
+        return
     read_plan(campaign, situation, gain, campaign.draft.cost, campaign.draft.chance)
     cdef float will = judge(situation, decision)
     if will > campaign.will:
@@ -171,9 +186,7 @@ cdef bint choose_kill(Campaign* campaign, Situation* situation, float in_hand) n
     campaign.route.state = campaign.draft.state = NULL
     consider_goal(campaign, situation)
     for player in range(situation.board.players):
-        if are_foes(situation.state.board, situation.me, player) and (
-            situation.reinforcement[player] >= 0
-        ):
+        if (situation.prey >> player) & 1 and situation.reinforcement[player] >= 0:
             consider_kill(campaign, situation, player)
     return campaign.will > WILLING
 

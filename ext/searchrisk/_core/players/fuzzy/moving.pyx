@@ -1,12 +1,21 @@
 """Moving armies: into a conquest, and to the front at the end of the turn."""
 
-from libc.stdint cimport int16_t
+from libc.stdint cimport int16_t, uint64_t
 
 from searchrisk._core.base.bounds cimport greater, lesser
-from searchrisk._core.game.board cimport CONNECTED, MAX_TERRITORIES, NO_FORTIFY, UNLIMITED, Board
+from searchrisk._core.game.board cimport (
+    CONNECTED,
+    MAX_TERRITORIES,
+    MAX_WORDS,
+    NO_FORTIFY,
+    UNLIMITED,
+    Board,
+    next_bit,
+)
 from searchrisk._core.game.cards cimport hand_size
-from searchrisk._core.game.legal cimport movable_armies
+from searchrisk._core.game.legal cimport fortify_targets, movable_armies
 from searchrisk._core.game.rules cimport END_TURN, FORTIFY, OCCUPY
+from searchrisk._core.game.sides cimport can_attack
 from searchrisk._core.game.state cimport State, already_moved, next_held
 from searchrisk._core.players.fuzzy.campaigns cimport choose_campaign
 from searchrisk._core.players.fuzzy.placing cimport INLAND, appeal_of
@@ -110,10 +119,28 @@ cdef int armies_to_send(
     return armies
 
 
+cdef Move gift_from(const Situation* situation, int source) noexcept nogil:
+    """Hands a stack that teammates have shut in to the largest of their fronts within reach."""
+    cdef const State* state = situation.state
+    cdef uint64_t[<int>MAX_WORDS] targets
+    cdef Move gift = Move(FORTIFY, source, source, 0)
+    if armies_on(situation, source) < 2:
+        return gift
+    fortify_targets(state, source, targets)
+    cdef int target = next_bit(targets, state.board.words, -1)
+    while target >= 0:
+        if not is_mine(situation, target) and can_attack(state, target) and (
+            not gift.armies or armies_on(situation, target) > armies_on(situation, gift.target)
+        ):
+            gift.target, gift.armies = target, movable_armies(state, source, target)
+        target = next_bit(targets, state.board.words, target)
+    return gift
+
+
 cdef Move choose_fortification(Situation* situation) noexcept nogil:
     cdef const State* state = situation.state
     cdef int rule = situation.board.rules.fortify
-    cdef Move best = Move(END_TURN, 0, 0, 0)
+    cdef Move best = Move(END_TURN, 0, 0, 0), gift
     if rule == NO_FORTIFY:
         return best
     cdef bint any_distance = rule == CONNECTED or rule == UNLIMITED
@@ -134,5 +161,9 @@ cdef Move choose_fortification(Situation* situation) noexcept nogil:
                 )
                 if armies * gain > top:
                     top, best = armies * gain, Move(FORTIFY, source, target, armies)
+        elif state.board.has_teams and pulls[source].force == INLAND:
+            gift = gift_from(situation, source)
+            if gift.armies * INLAND_URGE > top:
+                top, best = gift.armies * INLAND_URGE, gift
         source = next_held(state, situation.me, source)
     return best

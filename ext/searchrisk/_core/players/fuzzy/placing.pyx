@@ -1,15 +1,16 @@
 """Claiming territories, trading cards and placing armies."""
 
 from libc.math cimport ceilf
+from libc.stdint cimport uint64_t
 
 from searchrisk._core.base.bounds cimport greater, lesser
 from searchrisk._core.base.rng cimport random_fraction
 from searchrisk._core.battle.forecast cimport win_chance
-from searchrisk._core.game.board cimport NOBODY, Board, continent_size
+from searchrisk._core.game.board cimport NOBODY, Board, continent_size, next_bit
 from searchrisk._core.game.cards cimport set_worth
 from searchrisk._core.game.legal cimport best_trade, trade_is_forced
 from searchrisk._core.game.rules cimport CAPITAL, CLAIM, PLACE
-from searchrisk._core.game.sides cimport are_foes
+from searchrisk._core.game.sides cimport are_foes, can_attack, friendly_land
 from searchrisk._core.game.state cimport HOLD_TERRITORIES, PLACING, State, held_in, next_held
 from searchrisk._core.players.fuzzy.campaigns cimport choose_campaign, choose_kill
 from searchrisk._core.players.fuzzy.situation cimport (
@@ -18,6 +19,7 @@ from searchrisk._core.players.fuzzy.situation cimport (
     cost_of,
     garrison_of,
     is_mine,
+    is_prey,
     judge,
     judge_roughly,
     read_continent,
@@ -40,7 +42,7 @@ cdef void read_targets(Situation* situation, int index) noexcept nogil:
     cdef bint focus = False
     for edge in range(board.exits.start[index], board.exits.start[index + 1]):
         target = board.exits.items[edge]
-        if not is_mine(situation, target):
+        if is_prey(situation, target):
             room += 1
             focus |= board.continent_of[target] == situation.focus
             cheapest = lesser(cheapest, cost_of(situation, target))
@@ -66,6 +68,17 @@ cdef float appeal_of(Situation* situation, int index, int armies) noexcept nogil
     return greater(judge_roughly(situation, &situation.mind.place), INLAND / 2)
 
 
+cdef int strongest_front(const Situation* situation, int otherwise) noexcept nogil:
+    """The largest stack on the player's side that can attack."""
+    cdef const uint64_t* land = friendly_land(situation.state, situation.me)
+    cdef int index = next_bit(land, situation.board.words, -1), best = otherwise, most = 0
+    while index >= 0:
+        if armies_on(situation, index) > most and can_attack(situation.state, index):
+            best, most = index, armies_on(situation, index)
+        index = next_bit(land, situation.board.words, index)
+    return best
+
+
 cdef int most_appealing(Situation* situation) noexcept nogil:
     cdef int index = next_held(situation.state, situation.me, -1), best = index
     cdef float top = INLAND, appeal
@@ -74,6 +87,8 @@ cdef int most_appealing(Situation* situation) noexcept nogil:
         if appeal > top:
             top, best = appeal, index
         index = next_held(situation.state, situation.me, index)
+    if top == INLAND and situation.board.has_teams and situation.state.turn.phase == PLACING:
+        return strongest_front(situation, best)  # teammates stand between the player and all foes
     return best
 
 
@@ -157,6 +172,8 @@ cdef Move choose_placement(Situation* situation, Campaign* campaign) noexcept no
     if situation.state.turn.phase == PLACING and choose_campaign(campaign, situation, in_hand):
         return supply(situation, campaign.route)
     index = most_appealing(situation)
+    if not is_mine(situation, index):
+        return place(situation, index, in_hand)
     cdef int lacking = <int>garrison_of(situation, index) - armies_on(situation, index)
     return place(situation, index, max(lacking, in_hand // 8) if lacking > 0 else in_hand)
 

@@ -2,7 +2,7 @@
 
 from searchrisk._core.base.rng cimport Rng
 from searchrisk._core.game.game cimport Game, write_move
-from searchrisk._core.game.legal cimport may_attack
+from searchrisk._core.game.legal cimport best_neutral_placement, may_attack
 from searchrisk._core.game.rules cimport Move
 from searchrisk._core.game.state cimport CHOOSING_CAPITAL, CLAIMING, FORTIFYING, OCCUPYING, State
 from searchrisk._core.players.fuzzy.attacking cimport campaign_attack, choose_attack, visit_attacks
@@ -59,6 +59,8 @@ cdef class FuzzyPolicy(Policy):
     cdef Move choose(self, const State* state, Rng* rng) noexcept nogil:
         cdef Situation* situation = &self.situation
         cdef Move trade
+        if state.turn.for_neutral:
+            return best_neutral_placement(state)
         read_situation(situation, state, rng)
         if state.turn.phase == OCCUPYING:
             return choose_occupation(situation, &self.campaign)

@@ -78,6 +78,7 @@ cdef struct Situation:
     Rng* rng
     Readings readings
     int me
+    unsigned prey  # a bit for each seat that the player would attack
     int focus  # the continent that the player is after, or -1
     int largest  # of the player's stacks
     float spare  # armies that could attack from where they stand
@@ -113,6 +114,10 @@ cdef inline float judge_roughly(Situation* situation, const Controller* decision
 
 cdef inline bint is_mine(const Situation* situation, int index) noexcept nogil:
     return holds(situation.state, situation.me, index)
+
+
+cdef inline bint is_prey(const Situation* situation, int index) noexcept nogil:
+    return (situation.prey >> situation.state.territories[index].owner) & 1
 
 
 cdef inline int armies_on(const Situation* situation, int index) noexcept nogil:

@@ -9,11 +9,18 @@ from searchrisk._core.game.board cimport (
     MISSIONS,
     TERRITORY_COUNT,
     continent_size,
+    lowest_bit,
 )
 from searchrisk._core.game.cards cimport hand_size, usual_set_worth
-from searchrisk._core.game.goals cimport is_playing, mission_in_force
+from searchrisk._core.game.goals cimport (
+    is_playing,
+    mission_in_force,
+    prey_of,
+    side_armies,
+    side_territories,
+)
 from searchrisk._core.game.rules cimport income
-from searchrisk._core.game.sides cimport are_foes
+from searchrisk._core.game.sides cimport are_foes, may_attack_from
 from searchrisk._core.game.state cimport (
     HOLD_CONTINENTS,
     HOLD_TERRITORIES,
@@ -35,7 +42,7 @@ cdef void measure_players(Situation* situation) noexcept nogil:
     cdef const State* state = situation.state
     cdef Readings* readings = &situation.readings
     cdef float card = card_worth(state), all_power = 0, rival_armies = 0
-    cdef float armies = state.army_count[situation.me] + state.turn.to_place
+    cdef float armies = side_armies(state, situation.me) + state.turn.to_place
     cdef int player
     situation.top_power = 1
     readings.rivals = 0
@@ -101,13 +108,13 @@ cdef void add_force(Situation* situation, int index) noexcept nogil:
     situation.continent_force[home] += spare
     for edge in range(board.exits.start[index], board.exits.start[index + 1]):
         target = board.exits.items[edge]
-        if not is_mine(situation, target):
+        if is_prey(situation, target):
             has_target = True
             if board.continent_of[target] != home and board.continent_of[target] != counted:
                 counted = board.continent_of[target]
                 situation.continent_force[counted] += spare
     if has_target:
-        situation.spare += spare
+        situation.spare += spare * may_attack_from(situation.state, index)
         situation.largest = max(situation.largest, spare + 1)
 
 
@@ -132,15 +139,15 @@ cdef void measure_territories(Situation* situation) noexcept nogil:
 
 cdef void measure_goal(Situation* situation) noexcept nogil:
     """Under a goal of so many territories, being able to take the rest is dominance too."""
-    cdef int wanted = 0
+    cdef int missing = 0
     situation.mission = Mission(NO_MISSION, 0, 0, 0)
     if situation.board.rules.goal == MISSIONS:
         situation.mission = mission_in_force(situation.state, situation.me)
     if situation.board.rules.goal == TERRITORY_COUNT:
-        wanted = situation.board.rules.goal_territories
+        missing = situation.board.rules.goal_territories
+        missing -= side_territories(situation.state, situation.me)
     elif situation.mission.kind == HOLD_TERRITORIES:
-        wanted = situation.mission.first
-    cdef int missing = wanted - situation.state.territory_count[situation.me]
+        missing = situation.mission.first - situation.state.territory_count[situation.me]
     cdef float force = situation.spare + situation.state.turn.to_place
     if missing > 0:
         situation.readings.dominance = greater(
@@ -165,6 +172,16 @@ cdef float read_continent(Situation* situation, int continent) noexcept nogil:
     return judge(situation, &situation.mind.ambition)
 
 
+cdef bint is_to_be_had(const Situation* situation, int continent) noexcept nogil:
+    """Not while a teammate, or a partner in a truce, holds part of it."""
+    cdef unsigned friends = 0xFF & ~situation.prey & ~(1u << situation.me)
+    while friends:
+        if held_in(situation.state, continent, lowest_bit(friends)):
+            return False
+        friends &= friends - 1
+    return True
+
+
 cdef void choose_focus(Situation* situation) noexcept nogil:
     cdef const Board* board = situation.board
     cdef float best = 0, ambition
@@ -174,6 +191,7 @@ cdef void choose_focus(Situation* situation) noexcept nogil:
         if (
             situation.continent_cost[continent] > 0
             and board.bonus[continent] > 0
+            and is_to_be_had(situation, continent)
             and (
                 situation.continent_force[continent]
                 or held_in(situation.state, continent, situation.me)
@@ -188,6 +206,7 @@ cdef void read_situation(Situation* situation, const State* state, Rng* rng) noe
     cdef int stake
     situation.state, situation.board, situation.rng = state, state.board, rng
     situation.me = state.turn.mover
+    situation.prey = prey_of(state, situation.me)
     for stake in range(<int>STAKES):
         situation.garrison_level[stake] = -1
     measure_turn(situation)

@@ -25,15 +25,16 @@ CARDS = ("progressive", "fixed")
 class Bench:
     games: int
     seed: int
-    time: float
+    time: float | None
     workers: int
     engine: str
+    nodes: int | None = None
 
     def match(self, label: str, bots: list[str], games: int = 0, **options: Any) -> None:
         games = -(-(games or self.games) // len(bots)) * len(bots)
         _report(label, [self._play(bots, games, self.seed, options)])
 
-    def _at_mixed_tables(self, label: str, opponents: int, **options: Any) -> None:
+    def at_mixed_tables(self, label: str, opponents: int, **options: Any) -> None:
         """Each deal draws different personalities from all twelve."""
         chance, seats = random.Random(self.seed), opponents + 1
         results = []
@@ -43,7 +44,15 @@ class Bench:
         _report(label, results)
 
     def _play(self, bots: list[str], games: int, seed: int, options: Any) -> sr.MatchResult:
-        return sr.match(bots, games, seed=seed, time=self.time, workers=self.workers, **options)
+        return sr.match(
+            bots,
+            games,
+            seed=seed,
+            time=self.time,
+            nodes=self.nodes,
+            workers=self.workers,
+            **options,
+        )
 
     def levels(self) -> None:
         ladder = ("random", "easy", "medium", "hard", self.engine)
@@ -51,7 +60,7 @@ class Bench:
             self.match(f"{stronger} against {weaker}", [stronger, weaker], 2 * self.games)
 
     def mixed(self) -> None:
-        self._at_mixed_tables("five different personalities", 5)
+        self.at_mixed_tables("five different personalities", 5)
 
     def strong(self) -> None:
         self.match("five strong personalities", [self.engine, *STRONG])
@@ -64,11 +73,11 @@ class Bench:
     def maps(self) -> None:
         for name, size in (("domination-uk.map", 75), ("domination-europass.map", 110)):
             board = MAPS / name if MAPS.is_dir() else random_map(size, 900)
-            self._at_mixed_tables(f"{size} territories", 5, map=board)
+            self.at_mixed_tables(f"{size} territories", 5, map=board)
 
     def presets(self) -> None:
         for preset in PRESETS:
-            self._at_mixed_tables(preset, 1 if preset == "neutral" else 3, rules=preset)
+            self.at_mixed_tables(preset, 1 if preset == "neutral" else 3, rules=preset)
 
     def learning(self) -> None:
         self.match("among five hand-set", [self.engine, *["expert:evaluator=handset"] * 5])
@@ -76,17 +85,18 @@ class Bench:
 
 def _report(label: str, results: list[sr.MatchResult]) -> None:
     wins, games = sum(each.wins[0] for each in results), sum(each.games for each in results)
+    report_rate(label, wins, games, f", {sum(each.unfinished for each in results)} unfinished")
+
+
+def report_rate(label: str, wins: int, games: int, remark: str = "") -> None:
     low, high = wilson_interval(wins, games)
-    click.echo(
-        f"{label}: {wins / games:.1%} of {games} games ({low:.1%} to {high:.1%}), "
-        f"{sum(each.unfinished for each in results)} unfinished"
-    )
+    click.echo(f"{label}: {wins / games:.1%} of {games} games ({low:.1%} to {high:.1%}){remark}")
 
 
 FIGURES: dict[str, Callable[[Bench], None]] = {
     name: figure
     for name, figure in vars(Bench).items()
-    if callable(figure) and name != "match" and not name.startswith("_")
+    if callable(figure) and name not in ("match", "at_mixed_tables") and not name.startswith("_")
 }
 
 

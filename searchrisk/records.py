@@ -104,6 +104,10 @@ class Record:
         closing = [{"end": self.ending}] if self.ending else []
         return _ENCODER.encode_lines([header, *self.steps, *closing])
 
+    def views(self, player: str) -> Iterator[Position]:
+        """`positions`, as that player saw them."""
+        return (position.seen_by(player) for position in self.positions())
+
     def positions(self) -> Iterator[Position]:
         """The start, then the position after each step. Cards are known just before a trade."""
         position = self.start
@@ -120,6 +124,11 @@ class Record:
     def winner(self) -> str | None:
         """By the rules or by forfeit; None if the game is unfinished."""
         return self.ending.winner if self.ending else self.end.winner
+
+    @property
+    def winners(self) -> list[str]:
+        """The winner with any teammates."""
+        return [] if (winner := self.winner) is None else self.start.team_of(winner)
 
 
 def load_records(path: str | os.PathLike[str]) -> Iterator[Record]:
@@ -193,7 +202,9 @@ class _Reader:
         fields = given_fields(header.position)
         rules = load_rules(fields.get("rules", "classic"), PRESETS_BY_VERSION[entry["version"]])
         self.position = Position.from_dict(fields | {"rules": rules}, folder)
-        seats = {self._player(name, "seats"): bot for name, bot in header.seats.items()}
+        seats = {
+            self._player(name, "seats"): _text(bot, "seats") for name, bot in header.seats.items()
+        }
         in_order = {player: seats[player] for player in self.position.players if player in seats}
         self.record = Record(self.position, in_order)
 
@@ -212,15 +223,29 @@ class _Reader:
     def _ending(self, ending: Ending) -> Ending:
         winner = ending.winner and self._player(ending.winner, "end.winner")
         forfeits = tuple(
-            Forfeit(self._player(each.player, "end.forfeits"), each.step, each.reason)
+            Forfeit(
+                self._player(each.player, "end.forfeits"),
+                each.step,
+                _text(each.reason, "end.forfeits"),
+            )
             for each in ending.forfeits
         )
-        if not forfeits and self.position.phase == "over" and winner != self.position.winner:
+        is_borne_out = winner == self.position.winner or winner in self.position.winners
+        if not forfeits and self.position.phase == "over" and not is_borne_out:
             raise InputError(f"end.winner: the moves give {quote(self.position.winner)}")
         return Ending(winner, forfeits)
 
     def _player(self, name: str, where: str) -> str:
         return self.position.lineup.player_names.match(name, where)
+
+
+def _text(text: str, where: str) -> str:
+    """JSON can escape half of a character, which could not be saved again."""
+    try:
+        text.encode()
+    except UnicodeEncodeError:
+        raise InputError(f"{where}: {quote(text)} is not valid Unicode") from None
+    return text
 
 
 def _pick(records: Iterable[Record], game: int | None) -> Record:

@@ -40,10 +40,11 @@ def decisions_of(record: Record, player: str) -> Iterator[Choice]:
     for number, (step, position) in enumerate(moments):
         if number < until.get(position.to_move, 0):
             kind, source, target, _ = read_move(position, step.move)
+            game = position.game.seen_by(position.game.mover)
             if kind == MoveKind.ATTACK:
-                yield Choice(position.game, (source, target))
-            elif kind == MoveKind.END_ATTACK and _can_attack(position.game):
-                yield Choice(position.game, None)
+                yield Choice(game, (source, target))
+            elif kind == MoveKind.END_ATTACK and _can_attack(game):
+                yield Choice(game, None)
 
 
 def _can_attack(game: Game) -> bool:

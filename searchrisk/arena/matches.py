@@ -9,6 +9,7 @@ from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import Annotated, Any
 
+import msgspec
 from msgspec import Meta
 
 from searchrisk._core.game.board import MAX_PLAYERS
@@ -24,7 +25,7 @@ from searchrisk.bots.program import USUAL_TIMEOUT
 from searchrisk.errors import InputError
 from searchrisk.maps import MapSpec
 from searchrisk.positions import Position
-from searchrisk.rules import RulesSpec
+from searchrisk.rules import RulesSpec, load_rules
 from searchrisk.search import Limits
 
 USUAL_GAMES = 100
@@ -41,6 +42,7 @@ def match(
     *,
     map: MapSpec | None = None,
     rules: RulesSpec = "classic",
+    teams: int | None = None,
     start: str = "place",
     seed: int | None = None,
     time: float | None = None,
@@ -62,7 +64,12 @@ def match(
         raise InputError(f"bots: a match takes a list of 2 to {MAX_PLAYERS} bots")
     if games is None:
         games = -(-(USUAL_SPRT_GAMES if sprt else USUAL_GAMES) // len(bots)) * len(bots)
+    if teams is not None:
+        rules = msgspec.structs.replace(load_rules(rules), teams=_checked(teams, int, "teams"))
     sample = Position.new(len(bots), map, rules, 0, start)
+    if sample.teams and len(bots) % len(sample.teams):
+        raise InputError(f"teams: {len(bots)} bots do not make {len(sample.teams)} equal teams")
+    sides = len(sample.teams or bots)
     limits = _limits(time, depth, nodes)
     schedule = Schedule(
         tuple(Entrant.of(bot, limits) for bot in bots),
@@ -77,7 +84,8 @@ def match(
         [entrant.name for entrant in schedule.entrants],
         schedule.seed,
         _checked(games, Annotated[int, Meta(ge=1, le=MOST_GAMES)], "games"),
-        None if sprt is None else Sprt(len(bots), *_checked(sprt, tuple[float, float], "sprt")),
+        None if sprt is None else Sprt(sides, *_checked(sprt, tuple[float, float], "sprt")),
+        schedule.teams,
     )
     began = clock.perf_counter()
     try:

@@ -45,6 +45,12 @@ class GameResult:
         forfeited = {forfeit.player for forfeit in self.ending.forfeits}
         return self.ending.winner or min(self.end.ranking, key=forfeited.__contains__)
 
+    @property
+    def winners(self) -> list[str]:
+        """The winner, with the teammates who have not forfeited."""
+        forfeited = {forfeit.player for forfeit in self.ending.forfeits} - {self.winner}
+        return [player for player in self.end.team_of(self.winner) if player not in forfeited]
+
 
 def play_game(
     start: Position, bots: Mapping[str, Bot], seed: int, *, keep_steps: bool = False
@@ -52,11 +58,13 @@ def play_game(
     """Plays to the end with a bot for each player who moves, all in this process.
 
     A bot that raises an error or moves illegally forfeits. A passive stand-in takes its seat, and
-    the game goes on while two other players are left.
+    the game goes on while two sides have players left.
     """
     movers = set(start.players) - set(start.lineup.neutral)
     if set(bots) != movers or not all(isinstance(bot, Bot) for bot in bots.values()):
         raise InputError("bots: give a Bot, from make_bot, for each player who is not neutral")
+    if start.hidden:
+        raise InputError("hidden: a game starts from the whole board, not from one player's view")
     if keep_steps and any(
         UNKNOWN_CARD in start.game.hand(seat).values() for seat in range(len(start.players))
     ):
@@ -87,10 +95,12 @@ class _Referee:
                 self._ask(position)
             position = self._run()
         winner = self._left(position)[0] if self._is_walkover(position) else position.winner
+        if winner in self.forfeits:
+            winner = next((p for p in position.team_of(winner) if p not in self.forfeits), None)
         counts = dict(zip(self.start.players, map(Counts._make, self.playout.habits), strict=True))
         return GameResult(
             position,
-            Ending(None if winner in self.forfeits else winner, tuple(self.forfeits.values())),
+            Ending(winner, tuple(self.forfeits.values())),
             counts,
             steps_from_log(self.start, self.playout.log),
         )
@@ -123,14 +133,8 @@ class _Referee:
 
     def _left(self, position: Position) -> list[str]:
         """The players who are in the game and have not forfeited."""
-        owners = set(position.game.owners)
-        return [
-            player
-            for seat, player in enumerate(position.players)
-            if player in self.bots
-            and player not in self.forfeits
-            and (seat in owners or position.phase == "claim")
-        ]
+        return [p for p in position.living if p in self.bots and p not in self.forfeits]
 
     def _is_walkover(self, position: Position) -> bool:
-        return bool(self.forfeits) and len(self._left(position)) == 1
+        left = self._left(position) if self.forfeits else []
+        return bool(left) and set(left) <= set(position.team_of(left[0]))

@@ -16,13 +16,26 @@ class Fault(NamedTuple):
 
 
 class MatchResult:
-    """Each list is in the order of `bots`. Every game has a winner, if only on points."""
+    """Each list is in the order of `bots`. Every game has a winner, if only on points.
 
-    def __init__(self, bots: Sequence[str], seed: int, planned: int, sprt: Sprt | None) -> None:
+    With `teams`, which list bots by number, a win counts for each member.
+    """
+
+    def __init__(
+        self,
+        bots: Sequence[str],
+        seed: int,
+        planned: int,
+        sprt: Sprt | None,
+        teams: Sequence[list[int]] = (),
+    ) -> None:
         self.bots = list(bots)
         self.seed = seed
         self.planned = planned
         self.sprt = sprt
+        self.teams = list(teams)
+        self.games = 0
+        self.unfinished = 0
         self.wins = [0] * len(bots)
         self.unfinished_leads = [0] * len(bots)
         self.forfeits = [0] * len(bots)
@@ -36,8 +49,11 @@ class MatchResult:
         self._deal_wins = 0
 
     def add(self, outcome: Outcome) -> None:
-        self.wins[outcome.winner] += 1
-        self.unfinished_leads[outcome.winner] += outcome.on_points
+        self.games += 1
+        self.unfinished += outcome.on_points
+        for winner in outcome.winners:
+            self.wins[winner] += 1
+            self.unfinished_leads[winner] += outcome.on_points
         self.faults += (Fault(self.games, *forfeit) for forfeit in outcome.forfeits)
         forfeited = dict(outcome.forfeits)
         for bot, counts in enumerate(outcome.counts):
@@ -54,19 +70,11 @@ class MatchResult:
             self._score(self.sprt, outcome)
 
     def _score(self, sprt: Sprt, outcome: Outcome) -> None:
-        self._deal_wins += outcome.winner == 0
+        self._deal_wins += 0 in outcome.winners
         sprt.is_void = bool(self.failed)
         if self.games % len(self.bots) == 0:
             sprt.add(self._deal_wins / len(self.bots))
             self._deal_wins = 0
-
-    @property
-    def unfinished(self) -> int:
-        return sum(self.unfinished_leads)
-
-    @property
-    def games(self) -> int:
-        return sum(self.wins)
 
     @property
     def win_rates(self) -> list[float]:
@@ -90,9 +98,12 @@ class MatchResult:
         return [rated and rated[1] for rated in self._rate()]
 
     def _rate(self) -> list[tuple[float, Interval] | None]:
-        """A bot that failed has no rating, and is no yardstick for the others."""
-        wins = {bot: count for bot, count in enumerate(self.wins) if bot not in self.failed}
-        rated = dict(zip(wins, ratings([*wins.values()]), strict=True)) if len(wins) > 1 else {}
+        """A bot that failed has no rating, and is no yardstick for the others. A team has one."""
+        sides = self.teams or [[bot] for bot in range(len(self.bots))]
+        sides = [kept for side in sides if (kept := [b for b in side if b not in self.failed])]
+        wins = [max(self.wins[bot] for bot in side) for side in sides]
+        found = zip(sides, ratings(wins), strict=True) if len(sides) > 1 else ()
+        rated = {bot: rating for side, rating in found for bot in side}
         return [rated.get(bot) for bot in range(len(self.bots))]
 
     @property
@@ -121,6 +132,8 @@ class MatchResult:
         """The same for the same seed, unless a bot plays by the clock."""
         report = {name: getattr(self, name) for name in _REPORTED}
         report["faults"] = [fault._asdict() for fault in self.faults]
+        if self.teams:
+            report["teams"] = self.teams
         if self.sprt:
             report["sprt"] = {name: getattr(self.sprt, name) for name in _SPRT_REPORTED}
         return report

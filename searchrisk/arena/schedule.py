@@ -26,7 +26,7 @@ from searchrisk.rules import Rules
 class Outcome(NamedTuple):
     """One game, with the bots numbered as the match lists them."""
 
-    winner: int
+    winners: list[int]
     on_points: bool  # the game passed the round limit
     rounds: int
     counts: list[Counts]
@@ -50,13 +50,25 @@ class Schedule:
     keeps_records: bool
     token: str = field(default_factory=lambda: uuid.uuid4().hex)
 
+    @property
+    def teams(self) -> list[list[int]]:
+        """Bots that are listed side by side play together."""
+        bots, count = list(range(len(self.entrants))), self.rules.teams
+        return [bots[n * len(bots) // count : (n + 1) * len(bots) // count] for n in range(count)]
+
     def deal(self, number: int) -> tuple[Position, list[int], int]:
         """The start, the bots in turn order and the seed of the dice and cards."""
         seats = len(self.entrants)
         chance = random.Random(f"{self.seed} {number}")
         start = Position.new(seats, self.map, self.rules, chance.getrandbits(64), self.start)
         # Rotation alone would always put a bot after the same neighbour.
-        return start, chance.sample(range(seats), seats), chance.getrandbits(64)
+        if self.teams:
+            teams = [chance.sample(team, len(team)) for team in self.teams]
+            chance.shuffle(teams)
+            order = [bot for one_of_each in zip(*teams, strict=True) for bot in one_of_each]
+        else:
+            order = chance.sample(range(seats), seats)
+        return start, order, chance.getrandbits(64)
 
     def play(self, games: range) -> Batch:
         with self.bots() as bots:
@@ -89,7 +101,7 @@ class Schedule:
             names = {player: self.entrants[entrant].name for player, entrant in seated.items()}
             record = Record(start, names, result.steps, result.ending).to_bytes()
         return Outcome(
-            seated[result.winner],
+            [seated[player] for player in result.winners],
             result.ending.winner is None,
             result.end.round,
             [result.counts[player] for player in sorted(seated, key=seated.__getitem__)],

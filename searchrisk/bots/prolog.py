@@ -63,6 +63,8 @@ class PrologPlayer(Bot):
     def move(self, position: Position) -> Move:
         if position.phase == "over":
             raise InputError("phase: the game is over")
+        if position.rules.fog:
+            position = position.seen_by(position.to_move)
         self._rules.show(position)
         return position.write_move(self._decide(position))
 
@@ -121,6 +123,6 @@ def _usual_count(position: Position, option: Option) -> int:
 
 
 def _is_exposed(position: Position, territory: int) -> bool:
-    owners = position.game.owners
-    neighbours = set(position.map.borders[territory]) - set(position.lineup.blizzards)
-    return any(owners[other] != owners[territory] for other in neighbours)
+    owners, lineup = position.game.owners, position.lineup
+    neighbours = set(lineup.borders[territory]) - set(lineup.blizzards)
+    return any(owners[other] not in lineup.team_of(owners[territory]) for other in neighbours)

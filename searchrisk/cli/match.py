@@ -25,6 +25,7 @@ if TYPE_CHECKING:
 @click.option("--games", type=int, help=f"[default: about {USUAL_GAMES}, in whole deals]")
 @click.option("--map", metavar="MAP", help="A built-in map's name, or a map file.")
 @click.option("--rules", default="classic", show_default=True, help="A preset, or a JSON object.")
+@click.option("--teams", type=int, help="Split the bots into this many teams, as they are listed.")
 @click.option(
     "--start",
     type=click.Choice(STARTS.names),
@@ -133,6 +134,9 @@ def _print_report(result: MatchResult, habits: bool) -> None:
             for elo, interval in zip(result.ratings, result.rating_intervals, strict=True)
         ],
     }
+    if result.teams:
+        numbers = [str(number) for number, team in enumerate(result.teams, 1) for _ in team]
+        columns = {"team": numbers} | columns
     if result.unfinished:
         columns["on points"] = [f"{count:,}" for count in result.unfinished_leads]
     if result.faults:

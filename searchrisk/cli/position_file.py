@@ -12,6 +12,8 @@ from searchrisk.errors import InputError
 from searchrisk.positions import Position
 from searchrisk.positions.loading import MOVER
 
+Command = Callable[..., None]
+
 
 def _listed(text: str) -> list[str]:
     return [item.strip() for item in re.split("[,;]", text) if item.strip()]
@@ -47,6 +49,21 @@ def _mission(items: list[str]) -> dict[str, Any]:
     return {"continents": text.split("+")}
 
 
+def _total(items: list[str]) -> dict[str, int]:
+    text = ",".join(items)
+    if not (found := re.fullmatch(r"(?=.*\d)(\d{1,9})?\s*(?:/\s*(\d{1,10})?)?", text)):
+        raise InputError(
+            f"totals: expected territories/armies, as in blue=12/40, got {quote(text)}"
+        )
+    counts = zip(("territories", "armies"), found.groups(), strict=True)
+    return {name: int(count) for name, count in counts if count}
+
+
+def _groups(context: click.Context, option: click.Option, texts: Sequence[str]) -> object:
+    groups = [group.split("+") for text in texts for group in _listed(text)]
+    return [[name.strip() for name in group] for group in groups] or None
+
+
 def _each_player(read: Callable[[list[str]], object]) -> dict[str, Any]:
     def callback(context: click.Context, option: click.Option, texts: Sequence[str]) -> object:
         hands = _per_player(texts, str(option.name))
@@ -55,7 +72,17 @@ def _each_player(read: Callable[[list[str]], object]) -> dict[str, Any]:
     return {"multiple": True, "callback": callback}
 
 
+_GROUPS = {"metavar": "A+B,C+D", "multiple": True, "callback": _groups}
 # By the position's field that each one sets.
+LINEUP_OPTIONS: dict[str, dict[str, Any]] = {
+    "teams": {"help": "The players who win together.", **_GROUPS},
+    "truces": {"help": "Pairs who are expected not to attack each other.", **_GROUPS},
+    "portals": {
+        "metavar": "A,B...",
+        "type": _listed,
+        "help": "Territories that border each other.",
+    },
+}
 _OPTIONS: dict[str, dict[str, Any]] = {
     "to_move": {"metavar": "PLAYER", "help": "Whose move it is.  [default: the first player]"},
     "phase": {"metavar": "PHASE", "help": "place, attack, fortify, claim, setup or capital."},
@@ -76,20 +103,48 @@ _OPTIONS: dict[str, dict[str, Any]] = {
         "help": "The mover's secret mission: Asia+Africa, 24, 18x2 or destroy:blue.",
         **_each_player(_mission),
     },
+    **LINEUP_OPTIONS,
+    "taken": {
+        "metavar": "A,B...",
+        "type": _listed,
+        "help": "In trench warfare, the turn's conquests.",
+    },
+    "totals": {
+        "metavar": "PLAYER=T/A",
+        "help": "Under fog, a player's territories and armies: blue=12/40, or blue=0 if out.",
+        **_each_player(_total),
+    },
 }
 
 
 def _revealing(position: Position, fields: dict[str, Any]) -> Position:
-    """Whoever types another player's cards or mission knows them. A count tells no secret."""
-    hands = [name for name, hand in (fields["cards"] or {}).items() if isinstance(hand, list)]
-    names = {*hands, *(fields["missions"] or ())} - {MOVER}
-    known = set(map(position.lineup.player_names.match, names)) - {position.to_move}
-    if not known:
+    """Whoever types another player's cards or mission knows them.
+
+    A count of cards tells no secret, so it must not lay open a mission that the file holds.
+    """
+    find, hands = position.lineup.player_names.match, fields["cards"] or {}
+    told = {*(fields["missions"] or ()), *(n for n in hands if isinstance(hands[n], list))}
+    public = {position.to_move, *position.revealed}
+    named = set(map(find, {*told, *hands} - {MOVER})) - public
+    if not named:
         return position
-    return Position.from_dict(position.to_dict() | {"revealed": [*{*known, *position.revealed}]})
+    counted = named - set(map(find, told - {MOVER}))
+    missions = {name: each for name, each in position.missions.items() if name not in counted}
+    changes = {"revealed": [*named, *position.revealed], "missions": missions}
+    return Position.from_dict(position.to_dict() | changes)
 
 
-def position_argument(command: Callable[..., None]) -> Callable[..., None]:
+def with_options(options: dict[str, dict[str, Any]]) -> Callable[[Command], Command]:
+    def decorate(command: Command) -> Command:
+        for field, settings in reversed(options.items()):
+            flag = "--mission" if field == "missions" else "--" + field.replace("_", "-")
+            command = click.option(flag, field, **settings)(command)
+        return command
+
+    return decorate
+
+
+def position_argument(command: Command) -> Command:
     """Adds FILE and the options that complete it. The command gets them as `position`."""
 
     @functools.wraps(command)
@@ -98,8 +153,4 @@ def position_argument(command: Callable[..., None]) -> Callable[..., None]:
         position = _revealing(Position.load(file, **fields), fields)
         command(position=position, **options)
 
-    decorated: Callable[..., None] = with_position
-    for field, settings in reversed(_OPTIONS.items()):
-        flag = "--mission" if field == "missions" else "--" + field.replace("_", "-")
-        decorated = click.option(flag, field, **settings)(decorated)
-    return click.argument("file")(decorated)
+    return click.argument("file")(with_options(_OPTIONS)(with_position))

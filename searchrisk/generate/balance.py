@@ -68,9 +68,10 @@ def measure_balance(
         start = Position.new(players, board, rules, rng.getrandbits(63))
         end, first_holders = _play(start, Seats([bot.policy] * len(start.players)), rng)
         rounds += end.round
-        winners[end.game.winner] += 1
+        winning = [start.players.index(player) for player in end.winners]
+        winners.update(winning or [None])
         held.update(first_holders.keys())
-        won.update(name for name, seat in first_holders.items() if seat == end.game.winner)
+        won.update(name for name, seat in first_holders.items() if seat in winning)
     return Balance(
         games,
         winners[None],

@@ -29,7 +29,7 @@ from searchrisk.positions.moves import (
     show_traded_cards,
     write_move,
 )
-from searchrisk.positions.reading import PHASES, read_position
+from searchrisk.positions.reading import PHASES, given_fields, read_position
 from searchrisk.positions.sheet import write_sheet
 from searchrisk.rules import Count, Rules, RulesSpec
 
@@ -67,9 +67,18 @@ class Position:
         rules: RulesSpec = "classic",
         seed: int | None = None,
         start: str = "place",
+        *,
+        teams: Sequence[Sequence[str]] | None = None,
+        truces: Sequence[Sequence[str]] | None = None,
+        portals: Sequence[str] | None = None,
     ) -> "Position":
-        """A random deal. `start` may be 'setup' or 'claim', to leave those to the players."""
-        return cls(*deal_game(players, map, rules, seed, start))
+        """A random deal. `start` may be 'setup' or 'claim', to leave those to the players.
+
+        `teams` and `portals` take the place of those that the rules would deal.
+        """
+        dealt = cls(*deal_game(players, map, rules, seed, start))
+        named = given_fields({"teams": teams, "truces": truces, "portals": portals})
+        return cls.from_dict(dealt.to_dict() | named) if named else dealt
 
     @classmethod
     def from_dict(cls, data: Mapping[str, Any], folder: Path | None = Path()) -> "Position":

@@ -107,7 +107,7 @@ def read_position(data: object, folder: Path | None) -> tuple[Lineup, Game, dict
         phase, winner = "over", mover
     hands, spellings = _read_hands(fields, lineup)
     missions = _by_name(fields.missions, players, Mission, "missions")
-    taken = _read_taken(fields, lineup, mover, owners)
+    taken = _read_taken(fields, lineup, phase, mover, owners)
     game = _build(
         lineup,
         owners=owners,
@@ -248,8 +248,12 @@ def _read_mover(fields: Fields, lineup: Lineup) -> int:
     return mover
 
 
-def _read_taken(fields: Fields, lineup: Lineup, mover: int, owners: list[int]) -> Sequence[int]:
+def _read_taken(
+    fields: Fields, lineup: Lineup, phase: str, mover: int, owners: list[int]
+) -> Sequence[int]:
     taken = _indices(fields.taken, lineup.map.territory_names, "taken")
+    if taken and phase in ("claim", "setup", "capital"):
+        raise InputError(f"taken: nothing has been conquered in the {phase} phase")
     for index in taken:
         if owners[index] != mover:
             name = quote(lineup.map.territories[index])

@@ -1,5 +1,6 @@
 """A position as Prolog facts. docs/prolog.md describes each."""
 
+import itertools
 from collections.abc import Iterator
 from functools import lru_cache
 
@@ -18,11 +19,12 @@ from searchrisk.positions.missions import DESTROY, HOLD_CONTINENTS, HOLD_TERRITO
 TABLE_SIZE = 100
 LASTING = (
     *("player/1", "neutral/1", "territory/1", "neighbor/2", "continent/2", "in_continent/2"),
-    *("goal/1", "defense_dice/1"),
+    *("goal/1", "defense_dice/1", "teammate/2", "truce/2", "portal/1", "setting/1"),
 )
 CHANGING = (
     *("owner/2", "army/2", "to_move/1", "phase/1", "round/1", "to_place/1", "conquered/1"),
     *("sets_traded/1", "card/2", "card/3", "card_count/2", "income/2", "capital/2", "mission/2"),
+    *("eliminated/1", "place_for/1", "taken/1", "hidden/1", "total/3"),
 )
 
 
@@ -61,7 +63,7 @@ def lasting_facts(lineup: Lineup) -> Iterator[str]:
     yield from (f"neutral({atom(name)})" for name in lineup.neutral)
     yield from (f"territory({name})" for name in names.values())
     for index, name in names.items():
-        yield from (f"neighbor({name}, {names[t]})" for t in board.borders[index] if t in names)
+        yield from (f"neighbor({name}, {names[t]})" for t in lineup.borders[index] if t in names)
     yield from (f"continent({atom(each.name)}, {each.bonus})" for each in board.continents)
     for each in board.continents:
         members = (names[t] for t in each.territories if t in names)
@@ -70,6 +72,13 @@ def lasting_facts(lineup: Lineup) -> Iterator[str]:
     counted = f"{rules.goal_kind}({count})"
     yield f"goal({rules.goal if isinstance(rules.goal, str) else counted})"
     yield f"defense_dice({rules.defense_dice})"
+    for name, groups in ("teammate", lineup.teams), ("truce", lineup.truces):
+        pairs = (
+            pair for group in lineup.named(groups) for pair in itertools.permutations(group, 2)
+        )
+        yield from (f"{name}({atom(one)}, {atom(other)})" for one, other in pairs)
+    yield from (f"portal({names[index]})" for index in lineup.portals)
+    yield from (f"setting({name})" for name in ("fog", "trench") if getattr(rules, name))
 
 
 def changing_facts(position: Position) -> Iterator[str]:
@@ -86,12 +95,23 @@ def changing_facts(position: Position) -> Iterator[str]:
         yield f"conquered({players[game.mover]})"
     yield f"sets_traded({game.sets_traded})"
     yield from _cards(position, names, players)
-    for player, income in zip(players, game.incomes, strict=True):
-        yield f"income({player}, {income})"
+    incomes = game.incomes
+    for seat in (
+        range(len(players)) if game.viewer is None else position.lineup.team_of(game.viewer)
+    ):
+        yield f"income({players[seat]}, {incomes[seat]})"
     for player, capital in zip(players, game.capitals, strict=True):
         if capital >= 0:
             yield f"capital({player}, {names[capital]})"
     yield from _missions(position, players)
+    living = game.living
+    yield from (f"eliminated({name})" for seat, name in enumerate(players) if seat not in living)
+    if game.placing_for != game.mover:
+        yield f"place_for({players[game.placing_for]})"
+    yield from (f"taken({names[index]})" for index in game.taken)
+    yield from (f"hidden({names[index]})" for index in game.hidden)
+    for player, totals in position.totals.items():
+        yield from (f"total({atom(player)}, {kind}, {count})" for kind, count in totals.items())
 
 
 def _cards(position: Position, names: list[str], players: list[str]) -> Iterator[str]:
@@ -140,7 +160,7 @@ def _victories(position: Position) -> Iterator[str]:
     sizes = range(min(TABLE_SIZE, max(armies) + position.to_place) + 1)
     battles = {(attackers, defenders) for attackers in sizes for defenders in sizes} | {
         (armies[source] - 1, armies[target])
-        for source, targets in enumerate(position.map.borders)
+        for source, targets in enumerate(position.lineup.borders)
         for target in targets
         if armies[source] and owners[source] != owners[target]
     }

@@ -11,11 +11,20 @@
 :- meta_predicate best(?, ?, 0).
 
 %!  front(?Player, ?From, ?To)
-%   From is the player's, and borders on To, which is someone else's.
+%   From is the player's, and borders on To, which is a foe's whom the player would attack.
 front(Player, From, To) :-
     owner(From, Player),
     neighbor(From, To),
-    \+ owner(To, Player).
+    \+ owner(To, Player),
+    \+ ( owner(To, Other), spares(Player, Other) ).
+
+% A truce is kept for as long as there is somebody else to fight.
+spares(Player, Other) :-
+    teammate(Player, Other).
+spares(Player, Other) :-
+    truce(Player, Other),
+    once(( player(Rival), Rival \== Player, \+ neutral(Rival), \+ eliminated(Rival),
+           \+ teammate(Player, Rival), \+ truce(Player, Rival) )).
 
 border(Player, Territory) :-
     owner(Territory, Player),
@@ -26,8 +35,9 @@ inland(Player, Territory) :-
     \+ front(Player, Territory, _).
 
 %!  attack_chance(+From, +To, -Chance)
-%   Fails if From has no army to attack with.
+%   Fails if From has no army to attack with, or the trench rule holds it back.
 attack_chance(From, To, Chance) :-
+    \+ taken(From),
     army(From, Stack),
     Attackers is Stack - 1,
     Attackers > 0,
@@ -35,9 +45,12 @@ attack_chance(From, To, Chance) :-
     victory(Attackers, Defenders, Chance).
 
 %!  threat(+Player, +Territory, -Armies)
-%   The largest foreign stack that can attack the territory, or 0.
+%   The largest stack of a foe's that can attack the territory, or 0.
 threat(Player, Territory, Armies) :-
-    findall(Stack, (neighbor(Foe, Territory), \+ owner(Foe, Player), army(Foe, Stack)), Stacks),
+    findall(Stack,
+            ( neighbor(From, Territory), owner(From, Foe), Foe \== Player,
+              \+ teammate(Player, Foe), army(From, Stack) ),
+            Stacks),
     max_list([0|Stacks], Armies).
 
 %!  best(?Score, ?Choice, :Goal)

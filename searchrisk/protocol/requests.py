@@ -66,10 +66,33 @@ class NewRequest(Request, tag="new"):
     rules: RulesJson = "classic"
     seed: int | None = None
     start: str = "place"
+    teams: list[list[str]] | None = None
+    truces: list[list[str]] | None = None
+    portals: list[str] | None = None
 
     def answer(self, players: Players) -> Reply:
-        position = Position.new(self.players, self.map, self.rules, self.seed, self.start)
+        position = Position.new(
+            self.players,
+            self.map,
+            self.rules,
+            self.seed,
+            self.start,
+            teams=self.teams,
+            truces=self.truces,
+            portals=self.portals,
+        )
         return NewReply(position=position.to_dict())
+
+
+class ViewRequest(Request, tag="view"):
+    """Asks for what a player, by default the mover, may be shown of a position."""
+
+    position: PositionJson
+    player: str | None = None
+
+    def answer(self, players: Players) -> Reply:
+        position = Position.from_dict(self.position)
+        return NewReply(position=position.seen_by(self.player or position.to_move).to_dict())
 
 
 class LegalMovesRequest(Request, tag="legal_moves"):
@@ -108,7 +131,8 @@ class ApplyRequest(Request, tag="apply"):
             return None
         import numpy as np
 
-        return np.random.default_rng(derived_seed(self.seed, position.game.key))
+        known = position.seen_by(position.to_move) if position.rules.fog else position
+        return np.random.default_rng(derived_seed(self.seed, known.game.key))
 
 
 class VersionRequest(Request, tag="version"):

@@ -83,11 +83,19 @@ class Table:
     def _check_start(self, position: Position) -> None:
         if position.lineup.identity[:4] != self._task.sample.lineup.identity[:4]:
             raise InputError("position: its map, rules and players must be the environment's")
+        rules = position.rules
+        if bool(position.teams) != bool(rules.teams) or len(position.portals) != rules.portals:
+            raise InputError(
+                "position: the rules `teams` and `portals` must count those that it has"
+            )
+        if position.hidden:
+            raise InputError("position: a game starts from the whole board, not from a view")
         if position.phase == "over":
             raise InputError("position: the game is over")
 
     def _begin(self, start: Position, agents: Sequence[int], seed: int) -> Episode:
         self._lineup = start.lineup
+        self._view.number_portals(start.lineup.portals)
         others = (seat for seat in range(len(self._task.movers)) if seat not in agents)
         self._seated: dict[int, Bot] = dict(zip(others, self._bots, strict=True))
         policies = {}

@@ -24,6 +24,8 @@ MOST_AMOUNTS = 1000
 USUAL_NODES = 2000  # unlike a time limit, it lets episodes repeat
 USUAL_OPPONENT = "threshold"
 RENDER_MODES = ("ansi", "human")
+# With any of these rules, an observation has a further part.
+OBSERVED_SETTINGS = ("fog", "trench", "teams", "portals", "neutral_batch")
 REWARDS = Names("reward", ("result", "evaluator"))
 
 Opponents = Mapping[str, BotSpec] | BotSpec
@@ -98,8 +100,16 @@ class Task:
         self._cleanup.close()
 
     def make_view(self) -> AgentView:
-        board, players = self.sample.map, len(self.sample.players)
-        return AgentView(board.borders, len(board.continents), players, self._amounts)
+        board, rules, players = self.sample.map, self.sample.rules, len(self.sample.players)
+        has_settings = any(getattr(rules, name) for name in OBSERVED_SETTINGS)
+        return AgentView(
+            board.borders,
+            len(board.continents),
+            players,
+            self._amounts,
+            rules.portals,
+            has_settings,
+        )
 
     def observation_space(self) -> spaces.Space[NDArray[np.float32]]:
         return spaces.Box(0, 1, (self.observation_size,), np.float32)
@@ -110,6 +120,7 @@ class Task:
     def action_names(self) -> tuple[str, ...]:
         names = self.sample.map.territories
         sets = itertools.combinations_with_replacement(KINDS.names[:4], 3)
+        portals = itertools.permutations(range(1, self.sample.rules.portals + 1), 2)
         return (
             *(f"pick {name}" for name in names),
             *(
@@ -117,6 +128,7 @@ class Task:
                 for name, targets in zip(names, self.sample.map.borders, strict=True)
                 for target in targets
             ),
+            *(f"attack portal {target} from portal {source}" for source, target in portals),
             *(f"trade {', '.join(kinds)}" for kinds in sets),
             *(f"amount {level}/{self._amounts - 1}" for level in range(self._amounts)),
             "stop",

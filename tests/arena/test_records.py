@@ -85,6 +85,7 @@ def test_one_of_several_games_is_picked_by_number(tmp_path):
         (',"result":{"from":6,"to":0}', "", "line 3: result"),
         ('"armies":5}}', '"armies":5', "line 4: invalid JSON"),
         ('{"move":{"type":"end_attack"}}', "[]", "line 5: expected"),
+        ('"reason":"', '"reason":"\\ud800', "line 7: end.forfeits: .* not valid Unicode"),
         ('"winner":"rød"', '"winner":"grøn"', "line 7: end.winner"),
         (VERSION_1, "", "no whole line"),
     ],

@@ -26,10 +26,11 @@ from searchrisk.maps import Continent
 from searchrisk.maps.deck import MissionDeck
 from searchrisk.positions.reading import PHASES
 from searchrisk.rules import CountedGoal
+from tests.fuzzing.samples import suits_engine
 
 REFUSALS = (ValueError, TypeError, OverflowError, LookupError, AttributeError)
 WRONG = (-1, 0, 1, 7, 8, 9, 63, 64, 128, 1024, 2**15, 10**6 + 1, 2**31 - 1, -(2**31), 2**64, None)
-CLAIM, OCCUPY, OVER = (PHASES.exact[name] for name in ("claim", "occupy", "over"))
+CLAIM, SETUP, OCCUPY, OVER = (PHASES.exact[name] for name in ("claim", "setup", "occupy", "over"))
 
 
 def _spoilt(value, chance):
@@ -95,6 +96,10 @@ def _odd_rules(chance):
         "lost_target": ("territories", "wins"),
         "round_limit": (1, 3, 300, MAX_ARMIES),
         "setup_batch": (0, 1, MAX_ARMIES),
+        "neutral_batch": (0, 0, 0, 0, 1, MAX_ARMIES),
+        "trench": (False, False, True),
+        "fog": (False, False, True),
+        "show_totals": (False, True),
     }
     chosen = {name: chance.choice(values) for name, values in options.items()}
     if chance.random() < 0.3:
@@ -144,7 +149,14 @@ def _odd_game(packed, board, players, closed, chance):
         "capitals": for_some(lambda: chance.randrange(size)),
         "missions": for_some(mission),
         "moved": {source: chance.choice(counts)},
+        "taken": chance.choices(range(size), k=chance.choice((0, 0, 3))),
+        "place_for": 1 if phase == SETUP and chance.random() < 0.3 else None,
     }
+    if chance.random() < 0.1:
+        hidden = [t for t in range(size) if owners[t] not in (owners[source], NOBODY)][::2]
+        totals = for_some(lambda: (chance.choice((None, 3)), chance.choice((None, None, 40))))
+        fields |= {"hidden": hidden, "totals": chance.choice(({}, totals)), "viewer": None}
+        fields["owners"] = [NOBODY if t in hidden else owners[t] for t in range(size)]
     return Game.build(packed, **_now_and_then(fields, chance))
 
 
@@ -202,8 +214,9 @@ def _call_wrongly(game, move, chance):
         method(*_spoilt(arguments, chance))
 
 
-def _watch(game, board, players, chance):
-    view = AgentView(board.borders, len(board.continents), players, 3)
+def _watch(game, board, players, portals, chance):
+    view = AgentView(board.borders, len(board.continents), players, 3, len(portals), True)
+    view.number_portals(portals)
     playout = Playout(game, Seats([None] * players), 1, True)
     episode = Episode(view, playout, range(players), None, None, True)
     with contextlib.suppress(*REFUSALS):
@@ -215,14 +228,18 @@ def _watch(game, board, players, chance):
     game.check(playout.log[0][0])
 
 
-def _exercise(game, board, players, chance):
+def _exercise(game, board, players, portals, searches, chance):
     """Returns the game one move on."""
+    if game.is_foreign_view or (game.hidden and chance.random() < 0.5):
+        return game.with_guessed_secrets(game.mover, chance.getrandbits(64))
+    if chance.random() < 0.2:
+        game = game.seen_by(game.mover)
     move = chance.choice(_policies()).move(game, 1)
     game.check(move)
     _call_wrongly(game, move, chance)
     way, seats = chance.randrange(8), Seats(chance.choices(_policies(), k=players))
     is_small = max(*game.armies, game.to_place) < 1000 and len(board.borders) < 200
-    if way < 3:
+    if way < 3 and searches:
         _search(game, move, chance)
     elif way == 3:
         fault = audit_game(game, 1, 20 if is_small else 2)[1]
@@ -230,9 +247,9 @@ def _exercise(game, board, players, chance):
     elif way == 4 and is_small:
         assert abs(sum(share for share, _ in game.outcomes(move)) - 1) < 1e-9
         seats.after_turn(game.with_guessed_secrets(game.mover, 1), 1)
-    elif way == 5:
-        _watch(game, board, players, chance)
-    elif way == 6:
+    elif way == 5 and not game.hidden:
+        _watch(game, board, players, portals, chance)
+    elif way == 6 and not game.hidden:
         playout = Playout(game, seats, 1, True)
         playout.play(move)
         assert playout.log[0][0] == move
@@ -246,8 +263,12 @@ def core(chance):
         closed = chance.choice(((), (), (0,), (1, len(board.borders) - 1)))
         deck = MissionDeck(((0, 0, -1), (0, 0, -2)), ((2, 2),), chance.choice((0, 1, 9)))
         seating = [players, [1] * (players > 2 and chance.random() < 0.3), closed, deck]
-        players, _, closed, _ = seating = _now_and_then(seating, chance)
-        packed = PackedBoard(board, _odd_rules(chance), *seating)
+        teams = [range(0, players, 2)] if players > 2 and chance.random() < 0.4 else []
+        truces = [chance.sample(range(players), 2) for _ in range(chance.choice((0, 0, 1, 3)))]
+        portals = chance.sample(range(len(board.borders)), chance.choice((0, 0, 2)))
+        seating = _now_and_then([*seating, teams, truces, portals], chance)
+        players, _, closed, _, teams, _, portals = seating
+        packed = PackedBoard(board, rules := _odd_rules(chance), *seating)
         if chance.random() < 0.25:
             game = Game.deal(packed, _now_and_then(chance.randrange(3), chance), 1)
         else:
@@ -259,4 +280,4 @@ def core(chance):
         if game.phase == OVER:
             assert game.ranking and not game.options()
             break
-        game = _exercise(game, board, players, chance)
+        game = _exercise(game, board, players, portals, suits_engine(rules, teams), chance)

@@ -48,9 +48,14 @@ BOTS = [
 
 
 @functools.cache
-def walks():
+def walks(with_settings=True):
     """(position, its JSON, a legal move) in every phase, in a list for each game."""
-    games = [list(random_walk(seed, 400)) for seed in range(40)]
+    games = [list(random_walk(seed, 400, with_settings and seed % 2)) for seed in range(40)]
+    games += [
+        [(position.seen_by(position.to_move), move) for position, move in game]
+        for game in games
+        if game[0][0].rules.fog
+    ]
     return [
         [
             (position, position.to_dict(), move)
@@ -65,8 +70,13 @@ def _kind(step):
     return step[1]["type"]
 
 
-def sample(chance):
-    return chance.choice(chance.choice(walks()))
+def sample(chance, with_settings=True):
+    return chance.choice(chance.choice(walks(with_settings)))
+
+
+def suits_engine(rules, teams):
+    """The search is left out under the settings that it does not take."""
+    return not (teams or rules.trench or rules.fog or rules.neutral_batch)
 
 
 @functools.cache
@@ -84,8 +94,12 @@ def personalities():
 def records():
     """Each as a list of its lines' values."""
     found = []
-    for seed, preset in enumerate(PRESETS):
-        rules = {"preset": preset, "round_limit": 7}
+    settings = [
+        {"neutrals": 1, "setup_batch": 2, "neutral_batch": 1},
+        {"fog": True, "trench": True, "teams": 2, "portals": 3},
+    ]
+    for seed, options in enumerate([*({"preset": preset} for preset in PRESETS), *settings]):
+        rules = options | {"round_limit": 7}
         start = sr.Position.new(3, random_map(12, seed), rules, seed, ("place", "claim")[seed % 2])
         bots = {name: sr.make_bot("fuzzy:hoarder") for name in start.players[:3]}
         game = sr.play_game(start, bots, seed, keep_steps=True)

@@ -262,7 +262,8 @@ def test_options_override_json_and_drop_what_belonged_to_another_turn(tmp_path, 
 @pytest.mark.parametrize(
     ("options", "revealed"),
     [
-        (["--cards=wild,blue=3", "--mission=red=24"], None),
+        (["--cards=wild,blue=3", "--mission=red=24"], ["blue"]),
+        (["--cards=red=2", "--mission=24"], None),
         (["--cards=Blue=wild"], ["blue"]),
         (["--mission=green=Europe+Australia+any", "--cards=blue=wild"], ["blue", "green"]),
     ],

@@ -136,3 +136,22 @@ def test_the_manuals_example_beats_random_play():
     result = sr.match([f"prolog:{EXAMPLE}", "random"], 2, seed=1, workers=1)
     assert result.wins == [2, 0]
     assert not any(result.forfeits)
+
+
+@pytest.mark.parametrize("level", ["medium", "hard"])
+def test_the_levels_heed_teams_truces_and_the_trench(levels, level):
+    def move(board, **fields):
+        return levels[level].move(row(board, phase="attack", **fields))
+
+    assert move("g1 r30 b5", teams=[["red", "green"]]) == attack("B", "C")
+    assert move("g1 r30 b5", truces=[["red", "green"]]) == attack("B", "C")
+    assert move("b1 r30", truces=[["red", "blue"]]) == attack("B", "A")
+    assert move("b1 r30 r15 b5", rules={"trench": True}, taken=["B"]) == attack("C", "D")
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_the_levels_forfeit_under_no_settings(levels, seed):
+    start = random_start(seed, with_settings=True, round_limit=2)
+    movers = [name for name in start.players if name not in start.lineup.neutral]
+    bots = dict.fromkeys(movers, sr.make_bot("threshold")) | {"red": levels[LEVELS[seed % 3]]}
+    assert sr.play_game(start, bots, seed).ending.forfeits == ()

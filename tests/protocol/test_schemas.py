@@ -18,6 +18,7 @@ EXAMPLES = {
     "move": {"position": BATTLE, "nodes": 50, "compare": [ATTACK]},
     "new": {"players": 3, "map": "risiko", "rules": {"cards": [5]}},
     "legal_moves": {"position": BATTLE},
+    "view": {"position": BATTLE},
     "apply": {"position": BATTLE, "move": ATTACK, "result": {"from": 30, "to": 0}},
     "odds": {"attackers": 5, "defenders": [1, 2]},
     "version": {},

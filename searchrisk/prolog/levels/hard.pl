@@ -39,7 +39,7 @@ attack(Player, From, To) :-
 
 threshold(Player, 0.2) :-
     goal(territories(Goal)),
-    holdings(Player, Held),
+    aggregate_all(count, ( owner(_, Own), ( Own = Player ; teammate(Player, Own) ) ), Held),
     Goal - Held =< 2,
     !.
 threshold(Player, Threshold) :-
@@ -73,7 +73,8 @@ holdings(Player, Count) :-
 
 rivals(Player, Count) :-
     aggregate_all(count,
-                  ( player(Rival), Rival \== Player, \+ neutral(Rival), once(owner(_, Rival)) ),
+                  ( player(Rival), Rival \== Player, \+ neutral(Rival),
+                    \+ teammate(Player, Rival), \+ eliminated(Rival) ),
                   Count).
 
 % The stack stays together, on whichever side has more to attack.

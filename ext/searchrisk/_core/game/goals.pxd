@@ -198,7 +198,7 @@ cdef inline int hunter_of(const State* state, int victim) noexcept nogil:
 
 
 cdef inline long long standing(const State* state, int player) noexcept nogil:
-    """Ranks the sides of an unfinished game: by territories, then armies, or the other way round."""
+    """Ranks an unfinished game's sides: by territories, then armies, or the other way round."""
     if state.board.rules.rank_by_armies:
         return (side_armies(state, player) << 16) + side_territories(state, player)
     return (<long long>side_territories(state, player) << 32) + side_armies(state, player)

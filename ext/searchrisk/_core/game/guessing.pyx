@@ -26,7 +26,9 @@ from searchrisk._core.game.state cimport PLACING, SETTING_UP, set_armies, set_ow
 cdef double HALF_SETTLED = 2  # the rounds after which a board is halfway from a deal to realms
 cdef double SIZE_SPREAD = 0.7  # of a settled realm, either way, as a share of what is expected
 cdef double ARMY_SPREAD = 0.5
-cdef double PULL = 12  # of each neighbour towards its own owner, on a settled board
+cdef double RIVALS_SHARE = 0.7  # of what the viewer would have with as much land
+cdef double LEAST_SPARE = 0.5  # armies for each hidden territory, however many are seen
+cdef double PULL = 40  # of each neighbour towards its own owner, on a settled board
 cdef double INLAND = 0.15  # the armies there, against a front's
 cdef double CAPITAL_GARRISON = 2  # as much as that many of the largest other stacks
 cdef double LOST_CAPITAL = 0.25  # the chance of that, on a settled board
@@ -132,14 +134,14 @@ cdef void share_out(Guess* guess, int left) noexcept nogil:
 cdef int draw_owner(Guess* guess, int index, const int* left) noexcept nogil:
     cdef const Board* board = guess.state.board
     cdef double[<int>OWNERS] weights
-    cdef double total = 0
+    cdef double total = 0, pull = 1 + PULL * guess.settled * guess.settled
     cdef int player, edge, drawn = NOBODY
     for player in range(<int>OWNERS):
         weights[player] = 1
     for edge in range(board.links.start[index], board.links.start[index + 1]):
-        weights[guess.owners[board.links.items[edge] & LINK_TERRITORY]] *= 1 + PULL * guess.settled
+        weights[guess.owners[board.links.items[edge] & LINK_TERRITORY]] *= pull
     for player in range(board.players):
-        weights[player] = min(weights[player], 1e6) * left[player]
+        weights[player] = min(weights[player], 1e9) * left[player]
         total += weights[player]
     total *= random_fraction(guess.rng)
     for player in range(board.players):
@@ -149,10 +151,42 @@ cdef int draw_owner(Guess* guess, int index, const int* left) noexcept nogil:
     return drawn
 
 
+cdef inline void swap_places(Guess* guess, int16_t* places, int one, int other) noexcept nogil:
+    guess.hidden[one], guess.hidden[other] = guess.hidden[other], guess.hidden[one]
+    places[guess.hidden[one]], places[guess.hidden[other]] = one, other
+
+
+cdef void order_outwards(Guess* guess) noexcept nogil:
+    """Sorts the hidden territories from those with a known neighbour on, and else at random."""
+    cdef const Board* board = guess.state.board
+    cdef int16_t[<int>MAX_TERRITORIES] places  # in `hidden`; -1 for the others
+    cdef int reached = 0, place, index, edge, there
+    for index in range(board.territories):
+        places[index] = -1
+    for place in range(guess.count):
+        places[guess.hidden[place]] = place
+    for place in range(guess.count):
+        index = guess.hidden[place]
+        for edge in range(board.links.start[index], board.links.start[index + 1]):
+            if guess.owners[board.links.items[edge] & LINK_TERRITORY] != NOBODY:
+                swap_places(guess, places, place, reached)
+                reached += 1
+                break
+    for place in range(guess.count):
+        reached = max(reached, place + 1)
+        swap_places(guess, places, place, place + random_below(guess.rng, reached - place))
+        index = guess.hidden[place]
+        for edge in range(board.links.start[index], board.links.start[index + 1]):
+            there = board.links.items[edge] & LINK_TERRITORY
+            if places[there] >= reached:
+                swap_places(guess, places, places[there], reached)
+                reached += 1
+
+
 cdef void guess_owners(Guess* guess) noexcept nogil:
-    """Founders keep their capitals as a rule. The rest is drawn in a random order."""
+    """Founders keep their capitals as a rule. Realms then grow from what is known into the fog."""
     cdef int[<int>OWNERS] left = guess.quota
-    cdef int player, place, other, index
+    cdef int player, index
     for player in range(guess.state.board.players):
         index = guess.state.turn.capitals[player]
         if index >= 0 and left[player] and has_bit(guess.state.fog.hidden, index):
@@ -161,10 +195,8 @@ cdef void guess_owners(Guess* guess) noexcept nogil:
             ):
                 guess.owners[index] = player
                 left[player] -= 1
-    for place in range(guess.count):
-        other = place + random_below(guess.rng, guess.count - place)
-        index = guess.hidden[other]
-        guess.hidden[other], guess.hidden[place] = guess.hidden[place], index
+    order_outwards(guess)
+    for index in guess.hidden[:guess.count]:
         if guess.owners[index] == NOBODY:
             guess.owners[index] = draw_owner(guess, index, left)
             left[guess.owners[index]] -= 1
@@ -197,7 +229,7 @@ cdef double likely_armies(Guess* guess, int player) noexcept nogil:
     cdef double own = side_armies(state, viewer)
     if state.turn.phase == PLACING and not are_foes(board, viewer, state.turn.mover):
         own += state.turn.to_place  # or the guess would change with each placement
-    cdef double like_own = own / members * sqrt(land / own_land)
+    cdef double like_own = RIVALS_SHARE * own / members * sqrt(land / own_land)
     cdef double as_dealt = board.starting_armies * sqrt(land * board.players / board.playable)
     return varied(guess, ARMY_SPREAD) * (as_dealt + guess.settled * (like_own - as_dealt))
 
@@ -209,16 +241,18 @@ cdef int64_t spare_armies(Guess* guess, int player) noexcept nogil:
         return guess.known.armies[player] - sure
     cdef double spare = max(0.0, likely_armies(guess, player) - sure)
     if guess.state.turn.phase >= PLACING:
-        spare = max(spare, guess.settled * guess.quota[player])
+        spare = max(spare, LEAST_SPARE * guess.quota[player])
     return <int64_t>min(spare + 0.5, guess.quota[player] * (MAX_ARMIES - 1.0))
 
 
 cdef double draw_weight(Guess* guess, int index, int owner) noexcept nogil:
-    cdef double drawn = random_fraction(guess.rng), stacked = drawn * drawn * drawn
+    cdef double drawn = random_fraction(guess.rng), stacked = drawn * drawn
+    cdef double as_dealt = (1 - guess.settled) * (1 - guess.settled)
     if index == guess.state.turn.capitals[owner]:
         return CAPITAL_GARRISON
+    stacked *= stacked
     stacked *= stacked * (1 if on_front(guess.state, index) else INLAND)
-    return 1e-6 + (1 - guess.settled) * (1 - guess.settled) * drawn + guess.settled * stacked
+    return 1e-6 + as_dealt * as_dealt * drawn + guess.settled * stacked
 
 
 cdef void guess_armies(Guess* guess) noexcept nogil:

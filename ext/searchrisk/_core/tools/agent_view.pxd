@@ -1,6 +1,7 @@
 cimport cython
 from libc.stdint cimport int8_t
 
+from searchrisk._core.game.board cimport MAX_PORTALS
 from searchrisk._core.game.rules cimport Move
 from searchrisk._core.game.state cimport State
 
@@ -20,7 +21,9 @@ cdef struct Menu:
     const State* state
     const int* border_starts  # the map's own, as the core's leave out blizzards
     const int* border_targets
-    int first_border, first_trade, first_amount, stop
+    int portals[MAX_PORTALS]
+    int portal_count
+    int first_border, first_portal, first_trade, first_amount, stop
     Stage stage
     Choice begun
     int8_t* mask
@@ -32,6 +35,7 @@ cdef class AgentView:
     cdef readonly int actions, observation_size
     cdef Menu menu
     cdef int players, territories, continents
+    cdef bint has_settings
     cdef int[::1] starts, targets
     cdef int8_t[::1] choices, legal
 
@@ -41,4 +45,4 @@ cdef class AgentView:
     cdef void enter(self, Stage stage) noexcept
     # Takes an action that the mask allows. Returns whether it completes `move`.
     cdef bint choose(self, int action, Move* move) noexcept
-    cdef void write(self, int viewer, float* observation, int8_t* mask) noexcept
+    cdef int write(self, int viewer, float* observation, int8_t* mask) except -1

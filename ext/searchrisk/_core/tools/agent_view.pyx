@@ -4,12 +4,14 @@ A move takes up to three actions: where from, where to, and how many. docs/rl.md
 """
 
 cimport cython
+from libc.stdlib cimport free
 from libc.string cimport memcpy, memset
 
 import numpy as np
 
-from searchrisk._core.game.board cimport NOBODY, Board, is_contender
+from searchrisk._core.game.board cimport MAX_PLAYERS, MAX_PORTALS, NOBODY, Board, is_contender
 from searchrisk._core.game.cards cimport hand_size, in_hand
+from searchrisk._core.game.fog cimport hide_board, is_foreign_view, is_hidden
 from searchrisk._core.game.goals cimport mission_in_force
 from searchrisk._core.game.legal cimport visit_moves
 from searchrisk._core.game.rules cimport (
@@ -22,6 +24,7 @@ from searchrisk._core.game.rules cimport (
     TRADE,
     income,
 )
+from searchrisk._core.game.sides cimport are_foes, truces_of
 from searchrisk._core.game.state cimport (
     DESTROY,
     HOLD_CONTINENTS,
@@ -31,7 +34,10 @@ from searchrisk._core.game.state cimport (
     UNKNOWN,
     Mission,
     already_moved,
+    clone_state,
     holds,
+    placing_for,
+    was_taken,
 )
 
 from searchrisk._core.game.board import within
@@ -41,6 +47,8 @@ cpdef enum:
     TERRITORY_COLUMNS = 6  # after one for each player
     PLAYER_COLUMNS = 7
     GAME_COLUMNS = 21
+    SETTING_TERRITORY_COLUMNS = 3
+    SETTING_PLAYER_COLUMNS = 4
 
 
 cdef inline float squash(double count) noexcept nogil:
@@ -89,17 +97,37 @@ cdef void offer_amounts(Menu* menu, Move move, int most) noexcept nogil:
         previous = move.armies
 
 
+cdef inline int portal_number(const Menu* menu, int index) noexcept nogil:
+    """-1 if the territory is none."""
+    cdef int number
+    for number in range(menu.portal_count):
+        if menu.portals[number] == index:
+            return number
+    return -1
+
+
+cdef inline void offer_attack(Menu* menu, Move attack) noexcept nogil:
+    """Along the map's own border if there is one, and else from one portal to another."""
+    cdef int border
+    for border in range(menu.border_starts[attack.source], menu.border_starts[attack.source + 1]):
+        if menu.border_targets[border] == attack.target:
+            offer(menu, menu.first_border + border, attack, 1, OPEN)
+            return
+    cdef int source = portal_number(menu, attack.source)
+    cdef int target = portal_number(menu, attack.target)
+    if source >= 0 and target >= 0:
+        target -= target > source
+        offer(menu, menu.first_portal + source * (menu.portal_count - 1) + target, attack, 1, OPEN)
+
+
 cdef bint offer_move(void* context, Move move, int most) noexcept nogil:
     cdef Menu* menu = <Menu*>context
     cdef Stage then = AWAITING_AMOUNT if most > move.armies else OPEN
-    cdef int border
     if menu.stage == AWAITING_TARGET:
         if move.kind == FORTIFY and move.source == menu.begun.move.source:
             offer(menu, move.target, move, most, then)
     elif move.kind == ATTACK:
-        for border in range(menu.border_starts[move.source], menu.border_starts[move.source + 1]):
-            if menu.border_targets[border] == move.target:
-                offer(menu, menu.first_border + border, move, most, OPEN)
+        offer_attack(menu, move)
     elif move.kind == FORTIFY:
         offer(menu, move.source, move, most, AWAITING_TARGET)
     elif move.kind == OCCUPY:
@@ -124,7 +152,7 @@ cdef float* write_territories(const Menu* menu, int viewer, float* out) noexcept
     cdef float* rest = out + board.players
     for index in range(board.territories):
         owner = state.territories[index].owner
-        if owner != NOBODY:
+        if owner != NOBODY and not is_hidden(state, index):
             out[index * width + seat_from(board, viewer, owner)] = 1
             rest[index * width] = squash(state.territories[index].armies)
             rest[index * width + 1] = squash(already_moved(state, index))
@@ -143,19 +171,34 @@ cdef float* write_territories(const Menu* menu, int viewer, float* out) noexcept
     return out + board.territories * width
 
 
+cdef void count_known(const State* state, double* land, double* armies) noexcept nogil:
+    """Per player: the totals, or where the fog hides them, as much as is seen."""
+    cdef int player, index
+    for player in range(state.board.players):
+        land[player], armies[player] = state.territory_count[player], state.army_count[player]
+    for index in range(state.board.territories if state.fog.hidden_count else 0):
+        if is_hidden(state, index):
+            player = state.territories[index].owner
+            land[player] -= not (state.fog.shown_territories >> player) & 1
+            if not (state.fog.shown_armies >> player) & 1:
+                armies[player] -= state.territories[index].armies
+
+
 cdef float* write_players(const State* state, int viewer, float* out) noexcept nogil:
     cdef const Board* board = state.board
     cdef Mission mission = mission_in_force(state, viewer)
-    cdef double armies = 0
+    cdef double[<int>MAX_PLAYERS] land, armies
+    cdef double all_armies = 0
     cdef int player
     cdef float* row
+    count_known(state, land, armies)
     for player in range(board.players):
-        armies += state.army_count[player]
+        all_armies += armies[player]
     for player in range(board.players):
         row = out + seat_from(board, viewer, player) * PLAYER_COLUMNS
-        row[0] = state.territory_count[player] / <float>board.playable
-        row[1] = state.army_count[player] / max(armies, 1)
-        row[2] = squash(income(state, player))
+        row[0] = land[player] / board.playable
+        row[1] = armies[player] / max(all_armies, 1)
+        row[2] = 0 if is_foreign_view(state, player) else squash(income(state, player))
         row[3] = squash(hand_size(state, player))
         row[4] = player == state.turn.mover
         row[5] = not is_contender(board, player)
@@ -170,7 +213,7 @@ cdef void write_game(const Menu* menu, int viewer, float* out) noexcept nogil:
     out[state.turn.phase] = 1
     out[8] = menu.stage == AWAITING_TARGET
     out[9] = menu.stage == AWAITING_AMOUNT or state.turn.phase == OCCUPYING
-    out[10] = squash(state.turn.to_place)
+    out[10] = 0 if is_foreign_view(state, state.turn.mover) else squash(state.turn.to_place)
     out[11] = squash(state.turn.sets_traded)
     out[12] = min(1.0, state.turn.round / <double>state.board.rules.round_limit)
     out[13] = state.turn.conquered
@@ -187,17 +230,42 @@ cdef void write_game(const Menu* menu, int viewer, float* out) noexcept nogil:
         out[GAME_COLUMNS + mission.first] = out[GAME_COLUMNS + mission.second] = 1
 
 
+cdef void write_settings(const Menu* menu, int viewer, float* out) noexcept nogil:
+    cdef const State* state = menu.state
+    cdef const Board* board = state.board
+    cdef int index, player
+    cdef float* row
+    for index in range(board.territories):
+        out[0], out[1] = is_hidden(state, index), was_taken(state, index)
+        out[2] = (portal_number(menu, index) + 1) / <float>max(1, menu.portal_count)
+        out += SETTING_TERRITORY_COLUMNS
+    for player in range(board.players):
+        row = out + seat_from(board, viewer, player) * SETTING_PLAYER_COLUMNS
+        row[0] = not are_foes(board, viewer, player)
+        row[1] = (truces_of(board, viewer) >> player) & 1
+        row[2] = state.territory_count[player] > 0
+        row[3] = player == placing_for(state)
+
+
 @cython.final
 cdef class AgentView:
-    """For one map and number of players. It is shown one state after another."""
+    """For one map and number of players. It is shown one state after another.
 
-    def __cinit__(self, borders, int continents, int players, int amounts):
+    `has_settings` adds the observation's part on fog, trench, portals, teams and truces.
+    """
+
+    def __cinit__(
+        self, borders, int continents, int players, int amounts, int portals=0,
+        bint has_settings=False,
+    ):
         self.players, self.territories, self.continents = players, len(borders), continents
         self.starts = np.cumsum([0, *map(len, borders)], dtype=np.intc)
         self.targets = np.array([*[t for exits in borders for t in exits], -1], np.intc)
         self.menu.border_starts, self.menu.border_targets = &self.starts[0], &self.targets[0]
         self.menu.first_border = self.territories
-        self.menu.first_trade = self.territories + self.starts[self.territories]
+        self.menu.first_portal = self.territories + self.starts[self.territories]
+        self.menu.portal_count = within("portals", portals, 0, MAX_PORTALS)
+        self.menu.first_trade = self.menu.first_portal + portals * (portals - 1)
         self.menu.first_amount = self.menu.first_trade + TRADES
         self.menu.stop = self.menu.first_amount + within("amounts", amounts, 2, 1000)
         self.actions = self.menu.stop + 1
@@ -205,9 +273,19 @@ cdef class AgentView:
             self.territories * (players + TERRITORY_COLUMNS)
             + players * PLAYER_COLUMNS + GAME_COLUMNS + continents
         )
+        self.has_settings = has_settings
+        self.observation_size += has_settings * (
+            self.territories * SETTING_TERRITORY_COLUMNS + players * SETTING_PLAYER_COLUMNS
+        )
         self.legal = np.zeros(self.actions, np.int8)
         self.choices = np.zeros(self.actions * sizeof(Choice), np.int8)
         self.menu.mask, self.menu.choices = &self.legal[0], <Choice*>&self.choices[0]
+
+    def number_portals(self, portals):
+        """Each deal has its own, and the actions know them by their place in this list."""
+        within("portals", len(portals), self.menu.portal_count, self.menu.portal_count)
+        for number, territory in enumerate(portals):
+            self.menu.portals[number] = territory
 
     cdef int show(self, const State* state) except -1:
         cdef const Board* board = state.board
@@ -241,11 +319,28 @@ cdef class AgentView:
         self.enter(choice.then)
         return False
 
-    cdef void write(self, int viewer, float* observation, int8_t* mask) noexcept:
+    cdef int write(self, int viewer, float* observation, int8_t* mask) except -1:
+        cdef const Menu* menu = &self.menu
+        cdef Menu in_fog
+        cdef State* view = NULL
+        if menu.state.board.rules.fog:
+            view = clone_state(menu.state)
+            if view == NULL:
+                raise MemoryError
+            hide_board(view, viewer)
+            in_fog, menu = self.menu, &in_fog
+            in_fog.state = view
+            if is_foreign_view(view, view.turn.mover):
+                in_fog.stage = OPEN
         memset(observation, 0, self.observation_size * sizeof(float))
-        cdef float* out = write_territories(&self.menu, viewer, observation)
-        write_game(&self.menu, viewer, write_players(self.menu.state, viewer, out))
+        cdef float* out = write_territories(menu, viewer, observation)
+        out = write_players(menu.state, viewer, out)
+        write_game(menu, viewer, out)
+        if self.has_settings:
+            write_settings(menu, viewer, out + GAME_COLUMNS + self.continents)
+        free(view)
         if viewer == self.menu.state.turn.mover and self.menu.state.turn.phase != OVER:
             memcpy(mask, self.menu.mask, self.actions)
         else:
             memset(mask, 0, self.actions)
+        return 0

@@ -6,10 +6,10 @@ from libc.stdint cimport int8_t, int64_t, uint8_t
 import numpy as np
 
 from searchrisk._core.game.board cimport MAX_PLAYERS
-from searchrisk._core.game.goals cimport is_playing, leader
+from searchrisk._core.game.goals cimport has_won, side_is_playing
 from searchrisk._core.game.rules cimport Move
-from searchrisk._core.game.sides cimport are_foes
-from searchrisk._core.game.state cimport OVER
+from searchrisk._core.game.sides cimport teammates_of
+from searchrisk._core.game.state cimport OVER, State
 from searchrisk._core.players.playout cimport Playout
 from searchrisk._core.tools.agent_view cimport AgentView
 
@@ -92,19 +92,23 @@ cdef class Episode:
         return is_masked
 
     cdef inline bint is_out(self, int seat) noexcept:
-        return self.playout.state.turn.phase == OVER or not is_playing(self.playout.state, seat)
+        """An agent who is eliminated stays for as long as a teammate may win for it."""
+        cdef const State* state = self.playout.state
+        return state.turn.phase == OVER or not side_is_playing(state, seat)
 
     def has_left(self, seat):
         return self.is_out(self.checked(seat))
 
     cdef double worth(self, int seat) except? -2:
         if self.playout.state.turn.phase == OVER:
-            return -1 if are_foes(self.playout.state.board, seat, leader(self.playout.state)) else 1
+            return 1 if has_won(self.playout.state, seat) else -1
         if self.is_out(seat):
             return -1
         if self.evaluator is None:
             return 0
-        return 2 * self.evaluator.evaluate(self.playout.game.seen_by(seat))[seat] - 1
+        chances = self.evaluator.evaluate(self.playout.game.seen_by(seat))
+        cdef unsigned team = teammates_of(self.playout.state.board, seat)
+        return 2 * sum([chance for other, chance in enumerate(chances) if (team >> other) & 1]) - 1
 
     cdef double pay(self, int seat) except? -3:
         cdef double before = self.paid[seat]
@@ -120,8 +124,7 @@ cdef class Episode:
     cdef int write(self, int viewer, float* observation, int8_t* mask) except -1:
         if not self.is_shown():
             raise IndexError("the episode has been broken off")
-        self.view.write(viewer, observation, mask)
-        return 0
+        return self.view.write(viewer, observation, mask)
 
     def observe(self, seat):
         """New arrays: what that player sees, and the mask, which is empty for all but the mover."""

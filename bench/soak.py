@@ -34,7 +34,7 @@ def good_line(chance: random.Random, number: int) -> bytes:
         board = random_map(chance.randint(6, 40), number)
         data = sr.Position.new([f"a{number}", "b"], board, seed=number).to_dict()
     else:
-        data = samples.sample(chance)[1]
+        data = samples.sample(chance, with_settings=False)[1]
     request = {"id": number, "position": data, "nodes": chance.choice((1, 20, 200))}
     if chance.random() < 0.1:
         request["bot"] = chance.choice(("easy", "random", "fuzzy:bully", f"fuzzy:turtle~{number}"))
@@ -70,7 +70,7 @@ def requests(count: int) -> None:
 
 
 def start_of(number: int, boards: list[sr.Map | None]) -> sr.Position:
-    """The presets take turns. Half of the games change some of their options."""
+    """The presets take turns. Half of the games change some options, and a quarter add settings."""
     chance = random.Random(number)
     rules: dict[str, object] = {"preset": list(PRESETS)[number % len(PRESETS)]}
     if chance.random() < 0.5:
@@ -82,6 +82,9 @@ def start_of(number: int, boards: list[sr.Map | None]) -> sr.Position:
         }
     players = chance.randint(2, 7 if rules["preset"] == "neutral" else 8)
     start = chance.choice(("claim", "setup", "place", "place"))
+    if chance.random() < 0.25:
+        rules |= {name: chance.random() < 0.5 for name in ("fog", "trench")}
+        rules |= {"portals": chance.choice((0, 3)), "teams": chance.choice((0, 2)) * (players > 2)}
     return sr.Position.new(players, chance.choice(boards), rules, number, start)
 
 

@@ -69,7 +69,8 @@ def measure_balance(
         end, first_holders = _play(start, Seats([bot.policy] * len(start.players)), rng)
         rounds += end.round
         winning = [start.players.index(player) for player in end.winners]
-        winners.update(winning or [None])
+        winners.update(winning)
+        winners[None] += not winning
         held.update(first_holders.keys())
         won.update(name for name, seat in first_holders.items() if seat in winning)
     return Balance(

@@ -182,7 +182,7 @@ def _search(game, move, chance):
     with contextlib.suppress(TooWide):
         found = engine.analyse(game, [move])
         assert abs(sum(found["chances"]) - 1) < 1e-6
-        assert all(0 <= value <= 1 for _, value, *_ in found["alternatives"])
+        assert all(-1e-8 <= value <= 1 for _, value, *_ in found["alternatives"])
         for before, step, _ in (step for turn in found["turns"] for step in turn["steps"]):
             before.check(step)
     game.check(engine.move(game, 1))

@@ -2,6 +2,7 @@
 
 import os
 import subprocess
+import sysconfig
 from functools import cached_property
 from pathlib import Path
 
@@ -23,45 +24,69 @@ REPEATABLE = ["-ffp-contract=off", "-fsigned-char", "-fwrapv"]
 FINITE = ["-ffinite-math-only", "-fno-signed-zeros"]
 FLOAT_CONSTANTS_IN_GCC = ["-fsingle-precision-constant"]
 FLOAT_CONSTANTS_IN_CLANG = ["-Xclang", "-cl-single-precision-constant"]
+# On x86-64 the folders where a search spends its time are compiled a second time, with these.
+AVX2 = ["-mavx2", "-mpopcnt", "-mbmi", "-mbmi2"]
+FOLDERS_WITH_TWINS = ("battle", "game", "routes", "eval", "search")
+
+
+def folder_of(module: Extension) -> str:
+    return module.name.split(".")[2]
+
+
+def avx2_twin(module: Extension) -> Extension:
+    """searchrisk/_core/__init__.py imports it in the module's place, where it can run."""
+    source = Path(module.sources[0])
+    twin = source.with_stem(f"{source.stem}_avx2")  # for an object file of its own
+    if not twin.exists():
+        twin.write_text(f'#include "{source.name}"\n', "utf-8")
+    return Extension(
+        f"{module.name}_avx2",
+        [twin.as_posix()],
+        depends=module.sources,
+        extra_compile_args=AVX2,
+    )
 
 
 class BuildCore(build_ext):
     @cached_property
-    def macros(self) -> list[str]:
-        """They tell which compiler this is, whatever its command is called."""
-        command = [*self.compiler.compiler_so, "-dM", "-E", "-xc", "-"]
-        return subprocess.check_output(command, input="", text=True).split()
+    def is_clang(self) -> bool:
+        """Its command does not tell: on a Mac, `gcc` is Clang."""
+        return b"clang" in subprocess.check_output([*self.compiler.compiler_so, "--version"])
 
     def build_extension(self, ext: Extension) -> None:
+        if self.compiler.compiler_type == "msvc":
+            raise SystemExit("Microsoft's compiler cannot build the core: see docs/platforms.md")
         flags = (["-O1", "-g1"] if CHECKED else FAST) + QUIET + REPEATABLE
-        if ext.name.startswith("searchrisk._core.eval."):
-            is_clang = "__clang__" in self.macros
-            flags += FINITE + (FLOAT_CONSTANTS_IN_CLANG if is_clang else FLOAT_CONSTANTS_IN_GCC)
-        ext.extra_compile_args = flags
+        if folder_of(ext) == "eval":
+            flags += FINITE
+            flags += FLOAT_CONSTANTS_IN_CLANG if self.is_clang else FLOAT_CONSTANTS_IN_GCC
+        ext.extra_compile_args = ext.extra_compile_args + flags
         ext.depends = [*ext.depends, "setup.py"]
         super().build_extension(ext)
 
 
+modules = cythonize(
+    [
+        Extension(".".join(source.relative_to("ext").with_suffix("").parts), [source.as_posix()])
+        for source in SOURCES
+    ],
+    include_path=["ext"],
+    quiet=True,
+    build_dir="build/checked" if CHECKED else "build/cython",
+    compiler_directives={
+        "language_level": 3,
+        "boundscheck": CHECKED,
+        "initializedcheck": CHECKED,
+        "wraparound": False,
+        "cdivision": True,
+        "auto_pickle": False,
+    },
+)
+if sysconfig.get_platform().endswith(("x86_64", "amd64")):
+    modules += [avx2_twin(module) for module in modules if folder_of(module) in FOLDERS_WITH_TWINS]
+
 setup(
-    ext_modules=cythonize(
-        [
-            Extension(
-                ".".join(source.relative_to("ext").with_suffix("").parts), [source.as_posix()]
-            )
-            for source in SOURCES
-        ],
-        include_path=["ext"],
-        quiet=True,
-        build_dir="build/checked" if CHECKED else "build/cython",
-        compiler_directives={
-            "language_level": 3,
-            "boundscheck": CHECKED,
-            "initializedcheck": CHECKED,
-            "wraparound": False,
-            "cdivision": True,
-            "auto_pickle": False,
-        },
-    ),
+    ext_modules=modules,
     cmdclass={"build_ext": BuildCore},
     options={"build_ext": {"parallel": os.cpu_count()}},
 )

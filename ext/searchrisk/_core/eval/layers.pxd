@@ -1,7 +1,7 @@
 # A layer of the network in whole numbers: 8-bit weights and 16-bit inputs.
 #
 # Inputs of 8 bits would be faster still, but a search would then chase their rounding. The sums are
-# exact, so both kernels give the same ones.
+# exact, so all kernels give the same ones.
 
 cimport cython
 
@@ -19,7 +19,7 @@ cdef enum:
 cdef class Layer:
     cdef int inputs
     cdef int outputs
-    cdef bint uses_matrix_unit
+    cdef bint is_tuned
     cdef bytearray memory
     cdef void* weights
     cdef float input_scales[<int>MOST_INPUTS]  # each takes an input to its whole number

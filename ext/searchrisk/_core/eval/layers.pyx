@@ -1,17 +1,21 @@
 """Rounds a layer's weights, and applies it."""
 
 from libc.math cimport fabsf, lrintf
-from libc.stdint cimport int8_t, int16_t, int32_t
+from libc.stdint cimport int16_t, int32_t
 
+# A processor's own kernel takes a GROUP of inputs at a time, and reads their weights side by side.
 # Arm's SMMLA multiplies two rows of 8 bytes by two others. The rows on one side are the low and the
 # high bytes of eight inputs. Assembly needs no compiler flag, so one binary suits every processor.
+# x86's PMADDWD multiplies two inputs by their weights for 4 units, or with AVX2 for 8.
 cdef extern from * nogil:
     """
     #if defined(__aarch64__) && defined(__linux__)
     #include <arm_neon.h>
     #include <sys/auxv.h>
-    #define has_matrix_unit() ((getauxval(AT_HWCAP2) >> 13) & 1)
-    static inline void matrix_block(const int8_t* weights, const int16_t* in, int n, int32_t* out) {
+    #define has_tuned_kernel() ((getauxval(AT_HWCAP2) >> 13) & 1)
+    #define GROUP 8
+    typedef int8_t weight;
+    static inline void tuned_block(const weight* weights, const int16_t* in, int n, int32_t* out) {
         const uint8x16_t low_then_high = {0, 2, 4, 6, 8, 10, 12, 14, 1, 3, 5, 7, 9, 11, 13, 15};
         int32x4_t sums[16];
         _Pragma("GCC unroll 16") for (int j = 0; j < 16; j++) sums[j] = vdupq_n_s32(0);
@@ -27,13 +31,41 @@ cdef extern from * nogil:
             vst1q_s32(out + 4 * j, (int32x4_t)vzip1q_s64(a, b) + 256 * (int32x4_t)vzip2q_s64(a, b));
         }
     }
+    #elif defined(__x86_64__)
+    #include <immintrin.h>
+    #define has_tuned_kernel() 1
+    #define GROUP 2
+    typedef int16_t weight;
+    #ifdef __AVX2__
+    #define LANES 8
+    #define multiply_pairs(a, b) _mm256_madd_epi16((__m256i)(a), (__m256i)(b))
     #else
-    #define has_matrix_unit() 0
-    #define matrix_block(weights, in, n, out)
+    #define LANES 4
+    #define multiply_pairs(a, b) _mm_madd_epi16((__m128i)(a), (__m128i)(b))
+    #endif
+    typedef int32_t lanes __attribute__((vector_size(4 * LANES), may_alias));
+    static inline void tuned_block(const weight* weights, const int16_t* in, int n, int32_t* out) {
+        typedef int32_t pair __attribute__((aligned(2), may_alias));
+        typedef int32_t unaligned __attribute__((vector_size(4 * LANES), aligned(4), may_alias));
+        lanes sums[32 / LANES] = {0};
+        for (const int16_t* end = in + n; in < end; in += 2, weights += 64) {
+            lanes both = (lanes){0} + *(const pair*)in;
+            _Pragma("GCC unroll 8") for (int j = 0; j < 32 / LANES; j++)
+                sums[j] += (lanes)multiply_pairs(both, ((const lanes*)weights)[j]);
+        }
+        _Pragma("GCC unroll 8") for (int j = 0; j < 32 / LANES; j++) ((unaligned*)out)[j] = sums[j];
+    }
+    #else
+    #define has_tuned_kernel() 0
+    #define GROUP 1
+    typedef int16_t weight;
+    #define tuned_block(weights, in, n, out)
     #endif
     """
-    bint has_matrix_unit() noexcept
-    void matrix_block(const int8_t* weights, const int16_t* inputs, int n, int32_t* sums) noexcept
+    const int GROUP
+    ctypedef int16_t Weight "weight"
+    bint has_tuned_kernel() noexcept
+    void tuned_block(const Weight* weights, const int16_t* inputs, int n, int32_t* sums) noexcept
 
 cdef enum:
     CACHE_LINE = 64
@@ -75,8 +107,8 @@ cdef class Layer:
             )
         for block in range(self.outputs // BLOCK):
             index = block * BLOCK
-            if self.uses_matrix_unit:
-                matrix_block(<int8_t*>self.weights + index * count, whole, count, sums + index)
+            if self.is_tuned:
+                tuned_block(<Weight*>self.weights + index * count, whole, count, sums + index)
             else:
                 plain_block(<int16_t*>self.weights + index * count, whole, count, sums + index)
         for index in range(self.outputs):
@@ -108,7 +140,7 @@ cdef Layer make_layer(const float* weights, int inputs, int outputs, bint portab
     cdef Layer layer = Layer.__new__(Layer)
     cdef int count = padded(inputs), index, unit, whole, tile
     layer.inputs, layer.outputs = inputs, outputs
-    layer.uses_matrix_unit = has_matrix_unit() and not portable
+    layer.is_tuned = has_tuned_kernel() and not portable
     layer.memory = bytearray(count * outputs * sizeof(int16_t) + CACHE_LINE)
     cdef char* start = layer.memory
     layer.weights = start + -<size_t>start % CACHE_LINE
@@ -119,9 +151,9 @@ cdef Layer make_layer(const float* weights, int inputs, int outputs, bint portab
                 weights[index * outputs + unit]
                 / (layer.input_scales[index] * layer.output_scales[unit])
             )
-            if layer.uses_matrix_unit:
-                tile = (unit // BLOCK * count + index // CHUNK * CHUNK) * BLOCK
-                (<int8_t*>layer.weights)[tile + unit % BLOCK * CHUNK + index % CHUNK] = whole
+            if layer.is_tuned:
+                tile = (unit // BLOCK * count + index // GROUP * GROUP) * BLOCK
+                (<Weight*>layer.weights)[tile + unit % BLOCK * GROUP + index % GROUP] = whole
             else:
                 (<int16_t*>layer.weights)[unit * count + index] = whole
     return layer

@@ -1,0 +1,1 @@
+HAS_AVX2: bool

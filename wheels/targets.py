@@ -26,6 +26,10 @@ class Target:
         return self.name.partition("-")[0]
 
     @property
+    def processor(self) -> str:
+        return self.triple.partition("-")[0]
+
+    @property
     def tag(self) -> str:
         return self.platform.replace("-", "_").replace(".", "_")
 
@@ -54,10 +58,10 @@ class Target:
     def fetch_python(self) -> None:
         if self.interpreter.exists():
             return
-        # With its C library, a Linux Python can also be run, by qemu.
-        extra = f"sysroot_{self.name}={GLIBC}" if self.system == "linux" else "--no-deps"
+        runnable = [f"sysroot_{self.name}={GLIBC}", "libstdcxx"]  # so that qemu can run it
         command = ["micromamba", "create", "-qy", "--override-channels", "-c", "conda-forge"]
-        command += ["--platform", self.name, "-p", str(self.home), f"python={PYTHON}", extra]
+        command += ["--platform", self.name, "-p", str(self.home), f"python={PYTHON}"]
+        command += runnable if self.system == "linux" else ["--no-deps"]
         subprocess.run(command, check=True, env=os.environ | {"CONDA_OVERRIDE_GLIBC": GLIBC})
 
 

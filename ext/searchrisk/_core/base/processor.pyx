@@ -1,13 +1,19 @@
-"""What this processor can do."""
+"""Whether this processor can run what setup.py compiles with its AVX2 flags."""
 
-# The list is that of AVX2 in setup.py. The built-in also asks whether the system saves AVX state.
+# __builtin_cpu_supports would be shorter, but in Zig's runtime it is a stub that always says no.
 cdef extern from *:
     """
     #ifdef __x86_64__
+    #include <cpuid.h>
     static int runs_avx2(void) {
-        __builtin_cpu_init();
-        return __builtin_cpu_supports("avx2") && __builtin_cpu_supports("popcnt")
-            && __builtin_cpu_supports("bmi") && __builtin_cpu_supports("bmi2");
+        const unsigned older = bit_POPCNT | bit_AVX | bit_OSXSAVE;
+        const unsigned newer = bit_AVX2 | bit_BMI | bit_BMI2;
+        const unsigned sse_and_avx_registers = 6;
+        unsigned a, b, c, d;
+        if (!__get_cpuid(1, &a, &b, &c, &d) || (c & older) != older) return 0;
+        if (!__get_cpuid_count(7, 0, &a, &b, &c, &d) || (b & newer) != newer) return 0;
+        __asm__ volatile("xgetbv" : "=a"(a), "=d"(d) : "c"(0));  /* what the system saves */
+        return (a & sse_and_avx_registers) == sse_and_avx_registers;
     }
     #else
     #define runs_avx2() 0

@@ -17,7 +17,6 @@ from searchrisk.errors import InputError
 T = TypeVar("T")
 
 LARGEST_FILE = 16 * 2**20
-_EMPTY_FILES = (b"", *(getattr(codecs, name) for name in dir(codecs) if name.startswith("BOM_UTF")))
 
 
 def read_file(path: str | os.PathLike[str], limit: int = LARGEST_FILE) -> bytes:
@@ -39,11 +38,17 @@ def read_file(path: str | os.PathLike[str], limit: int = LARGEST_FILE) -> bytes:
 
 def decode_text(data: bytes) -> str:
     """Text from UTF-8, Windows-1252 (Latin-1), or any encoding with a byte order mark."""
-    from bs4.dammit import UnicodeDammit
+    from charset_normalizer import from_bytes
 
-    if data in _EMPTY_FILES:  # the library would log a warning
-        return ""
-    return UnicodeDammit(data, user_encodings=["utf-8", "cp1252", "latin-1"]).unicode_markup or ""
+    # With no sample to judge by, it takes the first encoding that fits, and never guesses.
+    matches = from_bytes(
+        data.removeprefix(codecs.BOM_UTF8),
+        steps=1,
+        chunk_size=0,
+        cp_isolation=["utf_32", "utf_16", "utf_8", "cp1252", "latin_1"],
+        preemptive_behaviour=False,
+    )
+    return str(matches.best())
 
 
 def decode_json(data: bytes | str) -> Any:

@@ -4,13 +4,29 @@ import msgspec
 import pytest
 
 from searchrisk import InputError
-from searchrisk._plumbing.decoding import convert, decode_json, read_file, read_json
+from searchrisk._plumbing.decoding import convert, decode_json, decode_text, read_file, read_json
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-32", "cp1252"])
 def test_a_json_file_reads_the_same_in_each_encoding(tmp_path, encoding):
     (tmp_path / "a.json").write_text('{"Cœur": "Thüringen"}\r\n', encoding)
     assert read_json(tmp_path / "a.json") == {"Cœur": "Thüringen"}
+
+
+@pytest.mark.parametrize(
+    ("data", "text"),
+    [
+        *((text.encode(), text) for text in ("€uro", "a→b", "東京", "\x1a\x00é", "Ã©")),
+        ("# coding: latin-1\nÉ".encode(), "# coding: latin-1\nÉ"),
+        (b"\x85\x80", "…€"),
+        (b"\x81\xe9", "\x81é"),
+        (b"\xef\xbb\xbfQu\xe9bec", "Québec"),
+        (b"\xfe\xff\x00\xe9", "é"),
+        pytest.param(b"a" * 11_000_000 + b"\x80", "a" * 11_000_000 + "€", id="long"),
+    ],
+)
+def test_an_encoding_is_chosen_by_rule_however_odd_the_text_looks(data, text):
+    assert decode_text(data) == text
 
 
 @pytest.mark.parametrize(

@@ -3,7 +3,7 @@ BIN := .venv/bin
 FUZZ ?= 10
 CORE_SOURCES := $(shell find ext -name '*.pyx' -o -name '*.pxd')
 
-.PHONY: demo test lint clang-check other-browsers bench fuzz sanitize clean
+.PHONY: demo test lint clang-check wheels emulate other-browsers bench fuzz sanitize clean
 
 demo: .venv/core
 	$(BIN)/searchrisk move examples/midgame.json
@@ -23,6 +23,14 @@ clang-check: .venv/core
 	clang -fsyntax-only -w $$(find build/cython -name '*.c') \
 		-I"$$($(BIN)/python -c 'import sysconfig; print(sysconfig.get_path("include"))')"
 
+# Both need Linux and micromamba; the second also needs qemu-user-static. See docs/platforms.md.
+wheels: .venv/core .venv/test .venv/lint .venv/wheels
+	$(BIN)/python -m wheels.build
+	$(BIN)/pytest -q wheels
+
+emulate: .venv/core .venv/wheels
+	$(BIN)/python -m wheels.emulate
+
 # Needs firefox-esr, WebKitWebDriver and xvfb-run on PATH.
 other-browsers: .venv/core .venv/test .venv/webdriver
 	xvfb-run -a $(BIN)/pytest -q tests/web/other_browsers.py
@@ -37,7 +45,7 @@ sanitize: .venv/core .venv/test
 	PYTHON=$(CURDIR)/$(BIN)/python tests/fuzzing/sanitized $(FUZZ)
 
 clean:
-	rm -rf .venv node_modules build *.egg-info
+	rm -rf .venv node_modules build dist *.egg-info
 	find searchrisk -name '*.so' -delete
 
 .venv/tools: pyproject.toml
@@ -53,7 +61,7 @@ clean:
 	else $(BIN)/pip install -q --no-build-isolation -e .; fi
 	touch $@
 
-.venv/test .venv/lint .venv/browser .venv/webdriver: .venv/tools
+.venv/test .venv/lint .venv/browser .venv/webdriver .venv/wheels: .venv/tools
 	$(BIN)/pip install -q --group $(@F)
 	touch $@
 

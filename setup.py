@@ -24,6 +24,8 @@ REPEATABLE = ["-ffp-contract=off", "-fsigned-char", "-fwrapv"]
 FINITE = ["-ffinite-math-only", "-fno-signed-zeros"]
 FLOAT_CONSTANTS_IN_GCC = ["-fsingle-precision-constant"]
 FLOAT_CONSTANTS_IN_CLANG = ["-Xclang", "-cl-single-precision-constant"]
+# Clang would leave a long `inline` loop as a call, and not unroll it for each caller's constants.
+INLINING_IN_CLANG = ["-mllvm", "-inlinehint-threshold=2000"]
 # On x86-64 the folders where a search spends its time are compiled a second time, with these.
 AVX2 = ["-mavx2", "-mpopcnt", "-mbmi", "-mbmi2"]
 FOLDERS_WITH_TWINS = ("battle", "game", "routes", "eval", "search")
@@ -51,12 +53,15 @@ class BuildCore(build_ext):
     @cached_property
     def is_clang(self) -> bool:
         """Its command does not tell: on a Mac, `gcc` is Clang."""
-        return b"clang" in subprocess.check_output([*self.compiler.compiler_so, "--version"])
+        asking = ["--version", "-o", "build/version.o"]  # Zig writes an object even now
+        return b"clang" in subprocess.check_output([*self.compiler.compiler_so, *asking])
 
     def build_extension(self, ext: Extension) -> None:
         if self.compiler.compiler_type == "msvc":
             raise SystemExit("Microsoft's compiler cannot build the core: see docs/platforms.md")
         flags = (["-O1", "-g1"] if CHECKED else FAST) + QUIET + REPEATABLE
+        if self.is_clang:
+            flags += INLINING_IN_CLANG
         if folder_of(ext) == "eval":
             flags += FINITE
             flags += FLOAT_CONSTANTS_IN_CLANG if self.is_clang else FLOAT_CONSTANTS_IN_GCC

@@ -15,16 +15,18 @@ from wheels.targets import CPYTHON, PYTHON, ROOT, TARGETS, Target
 def toolchain(target: Target) -> dict[str, str]:
     """The variables that make setuptools build for `target`."""
     compiler = [str(files("ziglang") / "zig"), "cc", "-target", target.triple]
-    headers, defines, linking = target.home / "include" / f"python{PYTHON}", ["-DNDEBUG"], []
+    headers = target.home / "include" / f"python{PYTHON}"
+    flags, linking = ["-DNDEBUG", "-fomit-frame-pointer"], []
     if target.system == "win":
         headers = headers.parent
-        defines += ["-DMS_WIN64"]  # pyconfig.h sets it only for Microsoft's compiler
+        flags += ["-DMS_WIN64"]  # pyconfig.h sets it only for Microsoft's compiler
         linking = [str(target.home / "libs" / f"python{CPYTHON}.lib")]
+        linking += ["-Wl,--out-implib,build/unused.lib"]  # or it would land in the wheel
     elif target.system == "osx":
         linking = ["-undefined", "dynamic_lookup"]
     return {
         "CC": shlex.join(compiler),
-        "CFLAGS": shlex.join([f"-I{headers}", *defines]),
+        "CFLAGS": shlex.join([f"-I{headers}", *flags]),
         "LDSHARED": shlex.join([*compiler, "-shared", "-O3", "-s", *linking]),
         "SETUPTOOLS_EXT_SUFFIX": target.suffix,
         "_PYTHON_HOST_PLATFORM": target.platform,

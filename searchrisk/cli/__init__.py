@@ -1,6 +1,8 @@
 """The command line. Each command is the attribute `command` of the module with its name."""
 
 import importlib
+import io
+import sys
 from typing import Any
 
 import click
@@ -61,3 +63,6 @@ class LazyCommands(click.Group):
 @click.version_option(package_name="searchrisk")
 def main() -> None:
     """Best moves, battle odds and opponents for the board game Risk."""
+    # Windows would write to a file or a pipe in a code page, which lacks most of the world's names.
+    if isinstance(sys.stdout, io.TextIOWrapper) and sys.stdout.encoding.startswith("cp"):
+        sys.stdout.reconfigure(encoding="utf-8", errors=sys.stdout.errors)

@@ -1,4 +1,4 @@
-"""`searchrisk map`: summarises a map, names its oddities and converts it to JSON."""
+"""`searchrisk map`: summarises a map, names its oddities and converts or draws it."""
 
 import json
 from pathlib import Path
@@ -6,12 +6,14 @@ from typing import Any
 
 import click
 
-from searchrisk._plumbing.files import write_file
+from searchrisk._plumbing.files import refuse_existing, write_file
 from searchrisk.cli.output import json_option, make_console, overwrite_option, print_json
+from searchrisk.drawing import map_svg
 from searchrisk.maps.loading import open_map
 from searchrisk.maps.mapfile import MapFile
 from searchrisk.maps.model import Map
 from searchrisk.maps.oddities import find_oddities
+from searchrisk.positions import Position
 
 PLACES_SHOWN = 6
 
@@ -20,16 +22,31 @@ PLACES_SHOWN = 6
 @click.argument("file")
 @click.option("--convert", is_flag=True, help="Print the map itself as JSON, not a summary.")
 @click.option("--out", type=Path, metavar="FILE", help="Write the map to this file as JSON.")
+@click.option("--svg", type=Path, metavar="FILE", help="Draw the map, or position, in this file.")
+@click.option("--position", "is_position", is_flag=True, help="FILE is a position: take its map.")
 @overwrite_option
 @json_option
-def command(file: str, convert: bool, out: Path | None, overwrite: bool, as_json: bool) -> None:
-    """Summarise a map and name its oddities, or convert it to JSON.
+def command(
+    file: str,
+    convert: bool,
+    out: Path | None,
+    svg: Path | None,
+    is_position: bool,
+    overwrite: bool,
+    as_json: bool,
+) -> None:
+    """Summarise a map and name its oddities, convert it to JSON, or draw it.
 
     FILE is a Domination or Conquest .map file, a Lux or JSON map, or classic or risiko.
     """
-    opened = open_map(file)
+    position = Position.load(file) if is_position else None
+    opened = open_map(position.map if position else file)
+    if out and svg and not overwrite:
+        refuse_existing(svg)
     if out:
         write_file(out, readable_json(opened.map), overwrite=overwrite)
+    if svg:
+        write_file(svg, position.to_svg() if position else map_svg(opened.map), overwrite=overwrite)
     if convert:
         click.echo(readable_json(opened.map).encode(), nl=False)
     elif as_json:

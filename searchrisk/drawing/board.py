@@ -3,23 +3,27 @@
 import itertools
 import math
 import textwrap
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from searchrisk._core.game.rules import MoveKind
 from searchrisk._plumbing.names import quote
-from searchrisk.drawing.palette import land_colours, player_styles
+from searchrisk.drawing.legend import caption, legend, notes
+from searchrisk.drawing.palette import land_colours, player_styles, team_letters
 from searchrisk.drawing.rendering import render, shortened
-from searchrisk.drawing.subjects import Drawable
+from searchrisk.drawing.subjects import Drawable, unseen_in
 from searchrisk.errors import InputError
 from searchrisk.maps import Map
-from searchrisk.maps.layout import layout
+from searchrisk.maps.layout import layout, outline_layout
+from searchrisk.maps.outlines import Outline, write_points
 
 WIDTH, HEIGHT, MARGIN = 1100, 660, 22  # of a map of up to ROOM_FOR territories
 ROOM_FOR = 42
+CORNER = complex(MARGIN, MARGIN)
 RADIUS = 19  # clear of every player's shape
 LEGEND_COLUMNS = 4
 MOST_PATCHED = 8  # neighbours
+PLAIN = dict.fromkeys(("style", "team", "state", "capital", "portal", "fogged"))
 
 
 class Sign(NamedTuple):
@@ -44,34 +48,68 @@ def position_svg(
     """
     if not isinstance(position, Drawable):
         raise InputError(f"position: expected a Position, got {quote(position)}")
-    board = position.map
-    scale = math.sqrt(max(len(board.territories) / ROOM_FOR, 1))
-    size = complex(WIDTH, HEIGHT) * scale
-    corner = complex(MARGIN, MARGIN)
-    points = [complex(*point) + corner for point in layout(board, size.real, size.imag)]
-    size += 2 * corner
+    size, points, _ = _plan(position.map)
     signs = [
         sign
         for each, was_played in ((played, True), (move, False))
         if each and (sign := _sign(position, each, was_played, points))
     ]
-    low, high = _window(signs, size) if close_up and signs else (0j, size)
-    near = [_is_within(point, low - 4 * corner, high + 4 * corner) for point in points]
+    return _picture(
+        position.map,
+        _territories(position),
+        signs,
+        _window(signs, size) if close_up and signs else (0j, size),
+        caption=caption(position),
+        notes=notes(position),
+        legend=legend(position),
+    )
+
+
+def map_svg(board: Map) -> str:
+    """The map with nobody on it."""
+    territories = ({"title": name} for name in board.territories)
+    title = f"{len(board.territories):,} territories"
+    return _picture(board, territories, [], None, caption=title, notes=[], legend=[])
+
+
+def _plan(board: Map) -> tuple[complex, list[complex], list[Outline]]:
+    """The picture's size, the territories' centres, and their outlines without the margin."""
+    room = complex(WIDTH, HEIGHT) * math.sqrt(max(len(board.territories) / ROOM_FOR, 1))
+    points = [complex(*point) + CORNER for point in layout(board, room.real, room.imag)]
+    return room + 2 * CORNER, points, outline_layout(board, room.real, room.imag)
+
+
+def _picture(
+    board: Map,
+    territories: Iterable[dict[str, Any]],
+    signs: Sequence[Sign],
+    window: tuple[complex, complex] | None,
+    **footer: object,
+) -> str:
+    size, points, outlines = _plan(board)
+    low, high = window or (0j, size)
+    drawn = zip(territories, board.territories, points, outlines, strict=True)
     return render(
         "board.svg",
         low=low,
         size=high - low,
-        caption=_caption(position),
-        lands=_lands(board, points, size),
+        margin=MARGIN,
+        lands=_lands(board, points, size, outlines),
         borders=list(_borders(board, points, size)),
         territories=[
-            each for each, shown in zip(_territories(position, points), near, strict=True) if shown
+            PLAIN | each | {"at": point, "lines": _label(name), "outline": _path(outline)}
+            for each, name, point, outline in drawn
+            if _is_within(point, low - 4 * CORNER, high + 4 * CORNER)
         ],
         rings=[sign for sign in signs if sign.source is None],
         arrows=list(_arrows(signs, size)),
-        legend=_legend(position),
         columns=LEGEND_COLUMNS,
+        **footer,
     )
+
+
+def _path(outline: Outline) -> str:
+    return "".join(f"M{write_points(polygon)}Z" for polygon in outline)
 
 
 def _sign(
@@ -113,22 +151,27 @@ def _routes(start: complex, end: complex, size: complex) -> list[tuple[complex, 
     return [(start, end - around), (start + around, end)]
 
 
-def _lands(board: Map, points: Sequence[complex], size: complex) -> list[dict[str, Any]]:
-    """Each continent as thick strokes along its inner borders."""
+def _lands(
+    board: Map, points: Sequence[complex], size: complex, outlines: Sequence[Outline]
+) -> list[dict[str, Any]]:
+    """Each continent as its outlines, or else as thick strokes along its inner borders."""
     return [
         {
             "title": f"{continent.name}: {continent.bonus:+}",
             "fill": tint,
+            "outlines": [_path(outlines[here]) for here in continent.territories if outlines[here]],
             "strokes": [
                 route
                 for here in continent.territories
                 for there in (here, *board.borders[here])
                 if here <= there <= continent.territories[-1]
+                if not (outlines[here] or outlines[there])
                 for route in _routes(points[here], points[there], size)
             ],
             "patches": [
                 corners
                 for here in continent.territories
+                if not board.outlines
                 for corners in _triangles(board, here, continent.territories[-1], points)
             ],
         }
@@ -184,56 +227,26 @@ def _arrows(signs: Sequence[Sign], size: complex) -> Iterator[dict[str, Any]]:
             }
 
 
-def _territories(position: Drawable, points: Sequence[complex]) -> Iterator[dict[str, Any]]:
+def _territories(position: Drawable) -> Iterator[dict[str, Any]]:
     styles = player_styles(position.players, position.lineup.neutral)
-    holdings, capitals = position.territories, position.game.capitals
-    for index, (name, point) in enumerate(zip(position.map.territories, points, strict=True)):
+    game, lineup, letters = position.game, position.lineup, team_letters(position.teams)
+    holdings, hidden, unseen = position.territories, set(game.hidden), set(unseen_in(position))
+    for index, name in enumerate(position.map.territories):
         held = holdings.get(name)
-        state = "blizzard" if index in position.lineup.blizzards else "unclaimed"
+        state = "blizzard" if index in lineup.blizzards else "unclaimed"
+        state = "hidden" if index in hidden else state
         yield {
-            "at": point,
             "title": f"{name}: " + (f"{held['owner']}, {held['armies']:,}" if held else state),
-            "lines": _label(name),
             "style": held and styles[held["owner"]],
+            "team": held and letters.get(held["owner"]),
             "armies": str(held["armies"]) if held else "",
-            "blizzard": state == "blizzard",
-            "capital": index in capitals,
+            "state": state,
+            "capital": index in game.capitals,
+            "portal": index in lineup.portals,
+            "fogged": index in unseen,
         }
 
 
 def _label(name: str) -> list[str]:
     first, *rest = textwrap.wrap(name, 13) or [name]
     return [first, shortened(" ".join(rest), 13)] if rest else [first]
-
-
-def _caption(position: Drawable) -> str:
-    if position.phase == "over":
-        result = f"{position.winner} has won" if position.winner else "the game is unfinished"
-        return f"Round {position.game.round}: {result}"
-    doing = {
-        "place": f"place {position.game.to_place:,}",
-        "setup": f"set up {position.game.to_place:,}",
-    }
-    task = (doing | {"capital": "pick a capital"}).get(position.phase, position.phase)
-    return f"Round {position.game.round}: {shortened(position.to_move, 40)} to {task}"
-
-
-def _legend(position: Drawable) -> list[dict[str, Any]]:
-    game, entries = position.game, []
-    styles = player_styles(position.players, position.lineup.neutral)
-    for seat, player in enumerate(position.players):
-        held = [n for n, owner in zip(game.armies, game.owners, strict=True) if owner == seat]
-        counts = (
-            (len(held), "territory", "territories"),
-            (sum(held), "army", "armies"),
-            (len(game.hand(seat)), "card", "cards"),
-        )
-        facts = ", ".join(f"{n:,} {one if n == 1 else many}" for n, one, many in counts if n)
-        entries.append(
-            {
-                "name": shortened(player, 24),
-                "style": styles[player],
-                "facts": facts or ("" if position.phase == "claim" else "out"),
-            }
-        )
-    return entries

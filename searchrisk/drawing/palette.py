@@ -4,6 +4,7 @@ The colours are Okabe and Ito's, which colour-blind people can tell apart. Each 
 shape and a line pattern, so no picture rests on colour alone.
 """
 
+import string
 from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
@@ -65,6 +66,12 @@ def land_colours(board: Map) -> list[str]:
         tint = min(LANDS[turn:] + LANDS[:turn], key=taken.__contains__)
         tints |= dict.fromkeys(continent.territories, tint)
     return [tints[continent.territories[0]] for continent in board.continents]
+
+
+def team_letters(teams: Sequence[Sequence[str]]) -> dict[str, str]:
+    """What marks the tokens of each player who is in a team."""
+    lettered = zip(string.ascii_uppercase, teams, strict=False)
+    return {player: letter for letter, team in lettered for player in team}
 
 
 def player_styles(players: Sequence[str], neutral: Collection[str] = ()) -> dict[str, Style]:

@@ -4,7 +4,7 @@ import math
 import random
 from typing import NamedTuple
 
-from searchrisk.maps.model import Point
+from searchrisk.maps.outlines import Point
 from searchrisk.maps.synthetic import CELL, Edge, neighbour_lists, triangulated_grid
 
 SEA_SHARE = 0.3

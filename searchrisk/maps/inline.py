@@ -11,14 +11,20 @@ from searchrisk._plumbing.names import Names, quote
 from searchrisk.errors import InputError
 from searchrisk.maps.deck import KINDS, WILD, Deck, MissionDeck, read_mission_continents
 from searchrisk.maps.model import (
-    MAX_COORDINATE,
     Continent,
     Map,
-    Point,
     check_bonus,
     check_count,
     check_name,
     continent_order,
+)
+from searchrisk.maps.outlines import (
+    FEWEST_CORNERS,
+    MAX_COORDINATE,
+    MOST_CORNERS,
+    Outline,
+    Point,
+    read_points,
 )
 
 T = TypeVar("T")
@@ -48,6 +54,7 @@ class InlineMap(msgspec.Struct):
     continents: dict[str, Any]
     borders: dict[str, Any]
     coordinates: dict[str, Any] | None = None
+    outlines: dict[str, list[str]] | None = None
     deck: InlineDeck | None = None
 
 
@@ -62,12 +69,15 @@ def read_inline(obj: object) -> Map:
         )
     if not any(targets - {territory} for territory, targets in enumerate(borders)):
         raise InputError("map.borders: no territory borders another")
+    if inline.outlines and not inline.coordinates:
+        raise InputError("map.outlines: they need `coordinates`, which say where the armies stand")
     return Map(
         territories,
         continents,
         tuple(tuple(sorted(targets - {territory})) for territory, targets in enumerate(borders)),
         _read_coordinates(inline.coordinates, names) if inline.coordinates else None,
         deck=_read_deck(inline.deck, names, continents) if inline.deck else None,
+        outlines=_read_outlines(inline.outlines or {}, names),
     )
 
 
@@ -116,6 +126,20 @@ def _read_coordinates(listed: dict[str, Any], names: Names) -> tuple[Point, ...]
         for territory, point, where in _by_territory(listed, names, "map.coordinates")
     }
     return _for_all(points, names, "map.coordinates")
+
+
+def _read_outlines(listed: dict[str, list[str]], names: Names) -> tuple[Outline, ...] | None:
+    outlines: list[Outline] = [()] * len(names.names)
+    corners = 0
+    for territory, texts, where in _by_territory(listed, names, "map.outlines"):
+        polygons = []
+        for text in texts:
+            polygons.append(polygon := read_points(text, where))
+            if len(polygon) < FEWEST_CORNERS:
+                raise InputError(f"{where}: a polygon has at least {FEWEST_CORNERS} points")
+            check_count(corners := corners + len(polygon), MOST_CORNERS, "points", where)
+        outlines[territory] = tuple(polygons)
+    return tuple(outlines) if corners else None
 
 
 def _for_all(found: dict[int, T], names: Names, field: str) -> tuple[T, ...]:

@@ -1,5 +1,6 @@
 """Where to draw each territory."""
 
+import itertools
 import math
 from functools import lru_cache
 
@@ -7,7 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from searchrisk.errors import InputError
-from searchrisk.maps.model import Map, Point
+from searchrisk.maps.model import Map
+from searchrisk.maps.outlines import Outline, Point
 
 Array = NDArray[np.float64]
 # Points are x + iy, which keeps the arrays of all pairs two-dimensional.
@@ -29,7 +31,9 @@ def layout(board: Map, width: float = WIDTH, height: float = HEIGHT) -> tuple[Po
         raise InputError(f"cannot lay a map out in a box of {width} by {height}")
     gap = spacing(board, width, height)
     room = complex(width - gap, height - gap)
-    if board.coordinates and len(set(board.coordinates)) > 1:
+    if board.outlines:
+        points = _fit_outlined(board, room)[: len(board.territories)]
+    elif board.coordinates and len(set(board.coordinates)) > 1:
         points = _fit(np.array([complex(*point) for point in board.coordinates]), room, stretch=1)
     else:
         points = _fit(_embed(_distances(board)), room, stretch=1.6)
@@ -37,10 +41,33 @@ def layout(board: Map, width: float = WIDTH, height: float = HEIGHT) -> tuple[Po
     return tuple(zip(points.real.tolist(), points.imag.tolist(), strict=True))
 
 
+def outline_layout(board: Map, width: float = WIDTH, height: float = HEIGHT) -> list[Outline]:
+    """Each territory's polygons, if any, in the box of `layout`."""
+    if not board.outlines:
+        return [()] * len(board.territories)
+    gap = spacing(board, width, height)
+    fitted = _fit_outlined(board, complex(width - gap, height - gap)) + complex(gap, gap) / 2
+    rounded = fitted[len(board.territories) :].round(1)
+    corners = zip(rounded.real.tolist(), rounded.imag.tolist(), strict=True)
+    return [
+        tuple(tuple(itertools.islice(corners, len(polygon))) for polygon in outline)
+        for outline in board.outlines
+    ]
+
+
 def spacing(board: Map, width: float = WIDTH, height: float = HEIGHT) -> float:
     """The least distance between two centres of `layout`."""
     # Circles of this radius around all the centres cover only half the box: there is always room.
-    return min(0.4 * math.sqrt(width * height / len(board.territories)), min(width, height) / 8)
+    # Outlines cannot make way, so there the centres stay closer to where they were.
+    share = 0.3 if board.outlines else 0.4
+    return min(share * math.sqrt(width * height / len(board.territories)), min(width, height) / 8)
+
+
+def _fit_outlined(board: Map, room: complex) -> Points:
+    """The coordinates, and then every corner."""
+    polygons = itertools.chain(*board.outlines or ())
+    points = itertools.chain(board.coordinates or (), *polygons)
+    return _fit(np.array([complex(*point) for point in points]), room, stretch=1)
 
 
 def _distances(board: Map) -> Array:

@@ -8,8 +8,9 @@ from xml.parsers import expat
 from searchrisk._core.game.board import MAX_CONTINENTS, MAX_TERRITORIES
 from searchrisk._plumbing.names import quote
 from searchrisk.errors import InputError
-from searchrisk.maps.mapfile import NUMBER, Draft, Line, MapFile
+from searchrisk.maps.mapfile import Draft, Line, MapFile
 from searchrisk.maps.model import check_count
+from searchrisk.maps.outlines import FEWEST_CORNERS, Outline, Polygon, area, read_points
 
 MOST_ELEMENTS = 100_000
 
@@ -49,11 +50,11 @@ def read_lux(text: str) -> MapFile:
             countries.append(country)
             check_count(len(countries), MAX_TERRITORIES, "territories", str(country.line))
             name = country.text("name") or f"Territory {number}"
-            draft.add_territory(country.line, name, index, _centre(country))
+            draft.add_territory(country.line, name, index, *_shape(country))
     if not countries:
         raise board.line.error("the map has no <country> in a <continent>")
     for source, country in enumerate(countries):
-        words = _words(country.text("adjoining"))
+        words = country.text("adjoining").replace(",", " ").split()
         numbers = [country.line.numbered(word, "territory") for word in words]
         if unknown := [number for number in numbers if number not in by_id]:
             raise country.line.error(f"there is no territory number {unknown[0]}")
@@ -89,14 +90,15 @@ def _parse(text: str) -> Element:
     return root
 
 
-def _words(text: str) -> list[str]:
-    return text.replace(",", " ").split()
+def _shape(country: Element) -> tuple[list[str], Outline]:
+    """Where its armies stand, by default amid its largest polygon; and its outline."""
+    polygons = list(map(_points, country.all("polygon")))
+    stands = [points for points in map(_points, country.all("armylocation")) if points]
+    around = max(stands or filter(None, polygons), key=area, default=())
+    centre = [str(round(fmean(axis))) for axis in zip(*around, strict=True)]
+    return centre, tuple(each for each in polygons if len(each) >= FEWEST_CORNERS)
 
 
-def _centre(country: Element) -> list[str]:
-    """Where its armies stand, or else the middle of its outline. In Lux, y runs upwards."""
-    words = _words(country.text("armylocation") or country.text("polygon"))
-    if len(words) % 2 or not all(map(NUMBER.fullmatch, words)):
-        raise country.line.error("expected points such as 10,20 in <armylocation> or <polygon>")
-    numbers = list(map(float, words))
-    return [str(round(fmean(numbers[::2]))), str(-round(fmean(numbers[1::2])))] if words else []
+def _points(element: Element) -> Polygon:
+    """In Lux, y runs upwards."""
+    return tuple((x, 0 - y) for x, y in read_points("".join(element.parts), str(element.line)))

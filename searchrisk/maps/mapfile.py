@@ -10,15 +10,14 @@ from searchrisk.errors import InputError
 from searchrisk.maps.deck import Deck
 from searchrisk.maps.graph import pieces, undirected
 from searchrisk.maps.model import (
-    MAX_COORDINATE,
     Continent,
     Map,
-    Point,
     check_bonus,
     check_count,
     check_name,
     continent_order,
 )
+from searchrisk.maps.outlines import MAX_COORDINATE, MOST_CORNERS, Outline, Point, count_corners
 
 NUMBER = re.compile(r"[+-]?\d{1,15}(?:\.\d*)?")
 
@@ -126,6 +125,7 @@ class TerritoryRow(NamedTuple):
     name: str
     continent: int
     point: Point | None
+    outline: Outline
 
 
 @dataclass
@@ -147,13 +147,16 @@ class Draft:
         row = ContinentRow(line, check_name(name, str(line)), check_bonus(float(bonus), str(line)))
         self.continents.append(row)
 
-    def add_territory(self, line: Line, name: str, continent: int, xy: Sequence[str]) -> None:
+    def add_territory(
+        self, line: Line, name: str, continent: int, xy: Sequence[str], outline: Outline = ()
+    ) -> None:
         point = None
         if xy and all(xy):
             point = float(xy[0]), float(xy[1])
             if max(map(abs, point)) > MAX_COORDINATE:
                 raise line.error(f"a coordinate is larger than {MAX_COORDINATE:,.0f}")
-        self.territories.append(TerritoryRow(line, check_name(name, str(line)), continent, point))
+        row = TerritoryRow(line, check_name(name, str(line)), continent, point, outline)
+        self.territories.append(row)
         self.borders.append(set())
 
     def add_borders(self, line: Line, source: int, targets: Iterable[int]) -> None:
@@ -176,7 +179,8 @@ class Draft:
             range(len(rows)), key=lambda t: continent_order(continents[rows[t].continent])
         )
         rank = {old: new for new, old in enumerate(order)}
-        kept = self._continents(continents, [rows[t] for t in order])
+        ordered = [rows[t] for t in order]
+        kept, coordinates = self._continents(continents, ordered), self._coordinates(ordered)
         if deck:
             places = {continents.index(each.name): index for index, each in enumerate(kept)}
             deck = deck.renumbered(order, places)
@@ -184,8 +188,9 @@ class Draft:
             tuple(names[t] for t in order),
             kept,
             tuple(tuple(sorted(rank[target] for target in self.borders[t])) for t in order),
-            self._coordinates([rows[t] for t in order]),
+            coordinates,
             deck=deck,
+            outlines=self._outlines(ordered) if coordinates else None,
         )
         oddities = (Oddity(kind, tuple(dict.fromkeys(at))) for kind, at in self.notes.items())
         return MapFile(board, self.format, tuple(oddities))
@@ -218,6 +223,12 @@ class Draft:
             if row.point is None:
                 self.note("no coordinates, so none are used", f"{row.name} ({row.line})")
         return None
+
+    def _outlines(self, ordered: list[TerritoryRow]) -> tuple[Outline, ...] | None:
+        outlines = tuple(row.outline for row in ordered)
+        if (corners := count_corners(outlines)) > MOST_CORNERS:
+            self.note(f"outlines of over {MOST_CORNERS:,} points, left out", f"{corners:,} points")
+        return outlines if 0 < corners <= MOST_CORNERS else None
 
     def _distinct(self, rows: Sequence[ContinentRow | TerritoryRow], kind: str) -> list[str]:
         """The rows' names, with a repeated one as 'Name (2)'."""

@@ -8,11 +8,9 @@ from typing import Any
 from searchrisk._plumbing.names import LONGEST_NAME, Names, quote
 from searchrisk.errors import InputError
 from searchrisk.maps.deck import Deck
+from searchrisk.maps.outlines import Outline, Point, write_points
 
 MAX_BONUS = 10_000
-MAX_COORDINATE = 1e9
-
-Point = tuple[float, float]
 
 _WORLD = ("North America", "South America", "Europe", "Africa", "Asia", "Australia")
 _NOT_TEXT = re.compile(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
@@ -32,6 +30,7 @@ class Map:
     Continents stand in `continent_order`.
     `borders[t]` lists, in rising order, where territory `t` can attack and fortify.
     `deck` is set if the map has cards and missions of its own.
+    `outlines[t]` holds the polygons of territory `t`, in the units of `coordinates`.
     `name` is set on the built-in boards only, and plays no part in equality.
     """
 
@@ -41,6 +40,7 @@ class Map:
     coordinates: tuple[Point, ...] | None = None
     name: str | None = field(default=None, compare=False)
     deck: Deck | None = None
+    outlines: tuple[Outline, ...] | None = None
 
     @cached_property
     def territory_names(self) -> Names:
@@ -53,6 +53,11 @@ class Map:
     @cached_property
     def _hash(self) -> int:
         return hash((self.territories, self.continents, self.borders))
+
+    @cached_property
+    def _written_outlines(self) -> dict[str, tuple[str, ...]]:
+        shapes = zip(self.territories, self.outlines or (), strict=False)
+        return {name: tuple(map(write_points, outline)) for name, outline in shapes if outline}
 
     def __hash__(self) -> int:
         return self._hash
@@ -83,6 +88,8 @@ class Map:
         }
         if self.coordinates:
             inline["coordinates"] = dict(zip(names, map(list, self.coordinates), strict=True))
+        if self.outlines:
+            inline["outlines"] = {name: list(each) for name, each in self._written_outlines.items()}
         if self.deck:
             inline["deck"] = self.deck.to_dict(names, self.continent_names)
         return inline

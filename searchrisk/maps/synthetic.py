@@ -6,7 +6,8 @@ import random
 
 from searchrisk._core.game.board import MAX_CONTINENTS, MAX_TERRITORIES
 from searchrisk.errors import InputError
-from searchrisk.maps.model import Continent, Map, Point
+from searchrisk.maps.model import Continent, Map
+from searchrisk.maps.outlines import Point
 
 FEWEST_TERRITORIES = 6
 CELL = 80

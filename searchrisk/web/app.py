@@ -11,7 +11,6 @@ from searchrisk.web import (
     battles,
     files,
     following,
-    games,
     puzzles,
     reviews,
     scenes,
@@ -20,6 +19,7 @@ from searchrisk.web import (
 )
 from searchrisk.web.endpoint import Endpoint
 from searchrisk.web.guard import Guard
+from searchrisk.web.playing import games
 
 LARGEST_REQUEST = 8 * 2**20
 
@@ -32,7 +32,11 @@ ENDPOINTS = (
     files.open_sheet,
     following.advance,
     games.bot_turn,
+    games.lift_fog,
     games.play,
+    games.recollect,
+    games.start_game,
+    games.watch,
     games.write_record,
     puzzles.grade,
     puzzles.new_puzzle,

@@ -28,7 +28,8 @@ def payout(before: Position, after: Position) -> Payout:
 
 def trades(position: Position) -> list[dict[str, object]]:
     """Each legal trade with its payout, the best first."""
-    if not any(option[0] == TRADE for option in position.game.options()):
+    game = position.game
+    if game.is_foreign_view or not any(option[0] == TRADE for option in game.options()):
         return []
     moves = [move for move in position.legal_moves() if move["type"] == "trade"]
     paid = [each for move in moves for each in _ways_to_trade(position, move)]

@@ -49,14 +49,16 @@ def open_position(content: bytes, map_file: bytes | None = None) -> Json:
     return scene(Position.from_text(text))
 
 
-def open_sheet(content: bytes, map: str | Json, players: list[str]) -> Json:
+def open_sheet(
+    content: bytes, map: str | Json, players: list[str], rules: str | Json = "classic"
+) -> Json:
     """The fields that a sheet gives. The players stay `players` if its owners are among them."""
     text = position_text(content)
     try:
-        fields = parse_fields(text, {"map": map, "players": players})
+        fields = parse_fields(text, {"map": map, "players": players, "rules": rules})
     except InputError:
         try:
-            fields = parse_fields(text, {"map": map})
+            fields = parse_fields(text, {"map": map, "rules": rules})
         except InputError as error:
             raise InputError(re.sub("^not a position.*", UNKNOWN_FILE, str(error))) from None
-    return fields | {"map": map}
+    return fields | {"map": map, "rules": rules}

@@ -2,8 +2,10 @@
 
 from typing import Any
 
+from searchrisk.drawing.subjects import unseen_in
 from searchrisk.maps import Map, load_map
 from searchrisk.positions import Position
+from searchrisk.positions.fog import in_sight
 from searchrisk.positions.moves import TRADE, TYPES, Move
 from searchrisk.web.cards import next_sets, trades
 from searchrisk.web.wording import move_text
@@ -32,13 +34,18 @@ def scene(position: Position) -> Json:
 
     An option is [type, source, target, fewest armies, most armies], with territories by number.
     """
-    data, options = position.to_dict(), position.game.options()
-    playable = len(position.map.territories) - len(data.get("blizzards", ()))
+    data, game, names = position.to_dict(), position.game, position.map.territories
+    options = [] if game.is_foreign_view else game.options()
+    seen = () if game.viewer is None else in_sight(position.lineup, game.owners, game.viewer)
+    playable = len(names) - len(data.get("blizzards", ()))
     to_win = position.rules.territories_to_win(playable)
     return {
         "position": data,
         "rules": position.rules,
-        "incomes": position.game.incomes,
+        "incomes": game.incomes,
+        "living": position.living,
+        "unseen": [names[index] for index in unseen_in(position)],
+        "come_into_sight": [names[index] for index in game.hidden if index in seen],
         "ranking": position.ranking,
         "options": [(TYPES.names[kind], *rest) for kind, *rest in options if kind != TRADE],
         "trades": trades(position),
@@ -52,9 +59,10 @@ def scene(position: Position) -> Json:
 
 
 def _in_force(position: Position, player: str, mission: Json, to_win: int) -> Json:
-    """A mission to destroy oneself, or a player whom another has put out, is for territories."""
+    """A mission to destroy one's own side, or a player whom another has put out, is for land."""
     owners = [held["owner"] for held in position.territories.values()]
     victim = mission.get("destroy")
-    is_out = victim is not None and victim not in owners and position.phase != "claim"
+    is_out = victim is not None and victim not in position.living
     has_done_it = player == position.winner and owners.count(player) < to_win
-    return {"territories": to_win} if victim == player or (is_out and not has_done_it) else mission
+    is_void = victim in position.team_of(player) or (is_out and not has_done_it)
+    return {"territories": to_win} if is_void else mission

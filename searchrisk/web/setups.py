@@ -6,13 +6,15 @@ from searchrisk.fuzzy import PERSONALITIES
 from searchrisk.fuzzy.loading import describe_personality
 from searchrisk.generate import composing, sketching
 from searchrisk.maps import BUILT_IN
-from searchrisk.maps.layout import HEIGHT, WIDTH, layout, spacing
+from searchrisk.maps.layout import HEIGHT, WIDTH, layout, outline_layout, spacing
 from searchrisk.positions import Position
 from searchrisk.positions.dealing import COLOURS
-from searchrisk.positions.reading import Players
+from searchrisk.positions.reading import Players, Territories
 from searchrisk.rules import DEAL_OPTIONS, OPTIONS, PRESETS, load_rules
 from searchrisk.search import LEVELS
 from searchrisk.web.scenes import Json, scene, sent_map
+
+Groups = tuple[Players, ...]
 
 
 def catalog() -> Json:
@@ -30,8 +32,35 @@ def catalog() -> Json:
     }
 
 
-def deal(players: list[str], map: str | Json, rules: str | Json, start: str = "place") -> Json:
-    return scene(Position.new(players, sent_map(map), load_rules(rules), start=start))
+def dealt(
+    players: list[str],
+    map: str | Json,
+    rules: str | Json,
+    start: str,
+    teams: Groups,
+    truces: Groups,
+    portals: Territories = (),
+) -> Position:
+    return Position.new(
+        players,
+        sent_map(map),
+        load_rules(rules),
+        start=start,
+        teams=teams or None,
+        truces=truces or None,
+        portals=portals or None,
+    )
+
+
+def deal(
+    players: list[str],
+    map: str | Json,
+    rules: str | Json,
+    teams: Groups = (),
+    truces: Groups = (),
+    portals: Territories = (),
+) -> Json:
+    return scene(dealt(players, map, rules, "place", teams, truces, portals))
 
 
 def table(map: str | Json, players: Players, neutral: Players = ()) -> Json:
@@ -44,6 +73,7 @@ def table(map: str | Json, players: Players, neutral: Players = ()) -> Json:
         "continents": board.continents,
         "borders": board.borders,
         "centres": layout(board),
+        "outlines": outline_layout(board),
         "spacing": spacing(board),
         "styles": [styles[player]._asdict() for player in players],
         "tints": land_colours(board),

@@ -1,6 +1,7 @@
 """Moves and faults in the page's words."""
 
 import re
+from collections.abc import Container
 
 from searchrisk.positions import Move, Position
 from searchrisk.positions.moves import describe_move
@@ -9,6 +10,8 @@ from searchrisk.web.cards import payout
 # The package's messages name JSON fields and command-line options, and the page has neither.
 _REWORDINGS = (
     (r"list the players \(--players\)", "add that player under “Set up the position” first"),
+    (r"list them \(--players\)", "add them under “Set up the position” first"),
+    (r"the rule `fog`, as in .*", "“Fog of war” among the rules"),
     (r"invalid JSON( at)?", r"the file is damaged\1"),
     (r"^territories\.(.+?)\.(armies|owner): ", r"\1: "),
     (r"^(illegal move|[a-z_]+(\.\w+)?): (?!it |expected )", ""),
@@ -31,16 +34,35 @@ def move_text(move: Move) -> str:
     return describe_move(move)
 
 
-def narrate(before: Position, move: Move, after: Position) -> str:
-    """What a move did, as everyone at the table sees it."""
+def narrate(before: Position, move: Move, after: Position, hidden: Container[str] = ()) -> str:
+    """What a move in plain sight did. A card's bonus on a `hidden` territory goes untold."""
     if move["type"] == "attack":
-        return _battle(before, move, after)
+        return _battle(before, move, after) + narrate_fall(before, after)
     if move["type"] == "trade":
         pay = payout(before, after)
-        bonuses = [f", and {count} more on {name}" for name, count in pay.bonuses.items()]
-        return f"{move_text(move)} for {pay.armies:,} armies{''.join(bonuses)}"
+        bonuses = "".join(
+            f", and {count} more on {name}"
+            for name, count in pay.bonuses.items()
+            if name not in hidden
+        )
+        laid_down = move_text({"type": "trade", "cards": move["cards"]})
+        return f"{laid_down} for {pay.armies:,} armies{bonuses}"
+    whose = f" for {before.place_for}" * (before.place_for != before.to_move)
+    return describe_move(move) + whose + narrate_draw(before, after)
+
+
+def narrate_draw(before: Position, after: Position) -> str:
     has_drawn = _hand_size(after, before.to_move) > _hand_size(before, before.to_move)
-    return describe_move(move) + ", and draw a card" * has_drawn
+    return ", and draw a card" * has_drawn
+
+
+def narrate_fall(before: Position, after: Position) -> str:
+    victim = next((player for player in before.living if player not in after.living), None)
+    if victim is None:
+        return ""
+    cards = _hand_size(before, victim)
+    spoils = f", and hands over {cards} card{'s' * (cards > 1)}" if cards else ""
+    return f". That puts {victim} out{spoils}"
 
 
 def _battle(before: Position, attack: Move, after: Position) -> str:
@@ -52,12 +74,7 @@ def _battle(before: Position, attack: Move, after: Position) -> str:
     lost = then[source]["armies"] - left
     killed = then[target]["armies"] - now[target]["armies"] * (not is_taken)
     verb = "Take" if is_taken else "Attack"
-    text = f"{verb} {target} from {source}: lost {lost:,}, destroyed {killed:,}"
-    if any(held["owner"] == victim for held in now.values()):
-        return text
-    cards = _hand_size(before, victim)
-    spoils = f", and hands over {cards} card{'s' * (cards > 1)}" if cards else ""
-    return f"{text}. That puts {victim} out{spoils}"
+    return f"{verb} {target} from {source}: lost {lost:,}, destroyed {killed:,}"
 
 
 def _hand_size(position: Position, player: str) -> int:

@@ -1,11 +1,14 @@
 import pickle
+from pathlib import Path
 
 import numpy as np
 import pytest
 
 import searchrisk as sr
 from searchrisk.maps import parse_map
+from searchrisk.maps.layout import layout, outline_layout
 from searchrisk.maps.loading import open_map
+from searchrisk.maps.outlines import MOST_CORNERS
 from tests.shared import DATA, needs_data
 
 LUX = """<?xml version="1.0" ?>
@@ -19,6 +22,7 @@ LUX = """<?xml version="1.0" ?>
 <country><id>3</id><name>D&#252;ne</name><adjoining>0</adjoining><polygon>50,5</polygon></country>
 </continent></luxboard>
 """
+OUTLINED = (Path(__file__).parent / "isles.luxb").read_text()
 # The continents are not in the order that they will have.
 MAP = """[files]
 crd shores.cards
@@ -66,7 +70,50 @@ def test_a_lux_map_has_its_names_borders_and_places():
             "Territory 0": ["Düne", "Old Port"],
         },
         "coordinates": {"Düne": [50, -5], "Old Port": [10, -90], "Territory 0": [10, -10]},
+        "outlines": {"Territory 0": ["0,0 20,0 10,-30"]},
     }
+
+
+def test_outlines_outlive_json_a_record_and_pickling():
+    board = parse_map(OUTLINED.encode())
+    assert board.outlines[2] == (
+        ((130, 0), (136, 0), (133, -5.5)),
+        ((60, 0), (120, 0), (120, -40), (60, -40)),
+    )
+    assert board.coordinates[2] == (90, -20)  # amid the larger island
+    record = sr.Record(sr.Position.new(2, board, seed=1)).to_bytes().decode()
+    assert sr.Record.from_text(record).start.map == board == pickle.loads(pickle.dumps(board))
+    assert sr.load_map({**board.to_dict(), "outlines": None}) != board
+
+
+def test_each_centre_is_laid_out_within_its_outline():
+    board = parse_map(OUTLINED.encode())
+    for centre, outline in zip(layout(board), outline_layout(board), strict=True):
+        for at, along in zip(centre, zip(*outline[-1], strict=True), strict=True):
+            assert 0 <= min(along) < at < max(along) <= 1000
+
+
+@pytest.mark.parametrize(
+    ("change", "message"),
+    [
+        ({"coordinates": None}, "map.outlines: they need `coordinates`"),
+        ({"outlines": {"Dune": ["0,0 1,1"]}}, "Dune: a polygon has at least 3 points"),
+        ({"outlines": {"Dune": ["0,0 1,1 nan,2"]}}, "Dune: expected points"),
+        ({"outlines": {"Dune": ["0,0 1,1 1e99,2"]}}, "Dune: a coordinate is larger"),
+        ({"outlines": {"Dune": ["0,0 " * (MOST_CORNERS + 1)]}}, "at most 100,000 points"),
+        ({"outlines": {"Moon": []}}, "unknown territory 'Moon'"),
+    ],
+)
+def test_faulty_outlines_are_refused(change, message):
+    with pytest.raises(sr.InputError, match=message):
+        sr.load_map(parse_map(OUTLINED.encode()).to_dict() | change)
+
+
+def test_a_lux_map_with_too_fine_outlines_opens_without_them(tmp_path):
+    (path := tmp_path / "fine.luxb").write_text(LUX.replace("0,0 ", "0,0 " * MOST_CORNERS, 1))
+    opened = open_map(path)
+    assert opened.map.outlines is None
+    assert opened.oddities[0].places == ("100,002 points",)
 
 
 @pytest.mark.parametrize(
@@ -127,7 +174,7 @@ def test_a_fault_in_the_cards_names_their_file_and_line(shores):
 
 @needs_data
 def test_the_real_samples_open(tmp_path):
-    assert len(sr.load_map(DATA / "formats/lux-sdk-sample.luxb").territories) == 16
+    assert list(map(len, sr.load_map(DATA / "formats/lux-sdk-sample.luxb").outlines)) == [1] * 16
     (tmp_path / "risk.map").write_bytes((DATA / "maps/domination-risk.map").read_bytes())
     (tmp_path / "risk.cards").write_bytes((DATA / "formats/domination-risk.cards").read_bytes())
     deck = sr.load_map(tmp_path / "risk.map").to_dict()["deck"]

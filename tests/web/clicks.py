@@ -5,6 +5,7 @@ from pathlib import Path
 
 import searchrisk as sr
 from searchrisk.records import Step
+from searchrisk.web.playing.sealing import seal
 from tests.boards import classic, row
 
 FRONT = classic("b2", {"Australia": "r1", "Indonesia": "r11", "Siam": "b10"}, phase="attack")
@@ -63,7 +64,7 @@ def choose_attack(page, source, target):
 def sit_down(page, position, **bots):
     """Opens Play on a game that starts at `position`. Every other player is a person."""
     seats = dict.fromkeys(position.players, "human") | bots
-    start = position.to_dict()
+    start = seal(position) if position.rules.fog else position.to_dict()
     game = {"start": start, "position": start, "seats": seats, "steps": [], "log": []}
     page.goto("/#odds")
     page.evaluate("(game) => localStorage.setItem('searchrisk.1.game', game)", json.dumps(game))

@@ -116,8 +116,12 @@ def test_every_rule_option_has_a_control_that_sets_it(page):
     open_position(page, FRONT)
     press(page, "Set up the position")
     page.get_by_text("House rules").click()
-    labels = page.locator("details").text_content()
+    page.get_by_label("Fog of war").check()
+    page.get_by_label("Totals show through the fog").check()
+    labels = page.locator(".card:has(details)").text_content()
     assert [name for name in OPTIONS if OPTIONS[name].title not in labels] == list(DEAL_OPTIONS)
+    page.get_by_label("Fog of war").uncheck()
+    page.get_by_label("Totals show through the fog").wait_for(state="detached")
     page.get_by_label("Card sets").select_option("Fixed")
     page.get_by_label("Goal").select_option("Territories…")
     for label, figure in (("Goal: territories", 40), ("pay: mixed", 12), ("Least income", 5)):

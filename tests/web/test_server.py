@@ -71,6 +71,8 @@ def test_no_request_can_name_a_map_on_the_server(server, tmp_path):
     requests = {
         "show": {"position": position},
         "glance": {"position": position},
+        "watch": {"position": position},
+        "recollect": {"start": position, "steps": []},
         "bot_turn": {"position": position, "bot": "random"},
         "write_record": {"start": position, "seats": {}, "steps": []},
         "table": {"map": str(path), "players": []},
@@ -211,12 +213,12 @@ def test_a_hint_does_not_look_at_the_other_hands(server):
 @pytest.mark.parametrize("rules", ["neutral", "risiko", "online", "capitals", "missions"])
 def test_bots_turns_add_up_to_a_record_in_each_preset(server, rules):
     deal = {"map": "classic", "rules": rules, "start": "setup"}
-    start = position = server.answer("deal", players=["a", "b"], **deal)["position"]
+    start = position = server.answer("start_game", players=["a", "b"], has_people=True, **deal)
     steps = []
     while position["round"] < 3 and position["phase"] != "over":
         turn = server.answer("bot_turn", position=position, bot="fuzzy:hunter")
-        steps += [frame["step"] for frame in turn["frames"]]
-        position = turn["scene"]["position"]
+        steps += turn["steps"]
+        position = turn["position"]
     record = server.answer("write_record", start=start, seats={}, steps=steps)
     assert sr.Record.from_text(record).end == sr.Position.from_dict(position)
 

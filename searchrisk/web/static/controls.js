@@ -30,6 +30,23 @@ export function select(choices, value, onChange, attributes = {}) {
   return html("select", { onchange, ...attributes }, options);
 }
 
+/** The `chosen` ones, each of which can be removed, and a list that adds another of `all`. */
+export function listEditor(noun, chosen, all, onChange, textOf = String) {
+  const items = chosen ?? [];
+  const chip = (item, index) =>
+    html(
+      "span.chip",
+      textOf(item),
+      button("×", () => onChange(items.toSpliced(index, 1)), {
+        "aria-label": `Remove ${textOf(item)} as ${noun}`,
+      }),
+    );
+  const free = all.filter((item) => !items.map(textOf).includes(textOf(item)));
+  const choices = [[null, `Add ${noun}`], ...free.map((item) => [item, textOf(item)])];
+  const add = (item) => onChange([...items, item]);
+  return row(select(choices, null, add, { "aria-label": `Add ${noun}` }), items.map(chip));
+}
+
 /** Reports a valid whole number, or undefined for an empty field that is not required. */
 export function number(value, onChange, attributes = {}) {
   const onchange = ({ target }) => {

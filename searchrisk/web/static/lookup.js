@@ -11,6 +11,12 @@ export const remap = (object, change) =>
       .filter(Boolean),
   );
 
+/** A copy of a list, which may be missing, with or without one item. */
+export function withItem(list, item, isIn) {
+  const others = (list ?? []).filter((each) => each !== item);
+  return isIn ? [...others, item] : others;
+}
+
 /** A copy with one member set, or removed if the value is undefined. */
 export const withMember = (object, name, value) =>
   remap({ ...object, [name]: value }, (entry) => (entry[1] === undefined ? null : entry));

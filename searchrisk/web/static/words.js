@@ -26,10 +26,12 @@ export const capitalised = (text) => text[0].toUpperCase() + text.slice(1);
 export const titled = (word) =>
   word === "risiko" ? "RisiKo!" : capitalised(word.replaceAll("_", " "));
 
+export const listed = (names) => new Intl.ListFormat("en-GB").format(names);
+
 export function missionText(mission) {
   if (mission.continents) {
     const names = mission.continents.map((name) => (name === "any" ? "any other continent" : name));
-    return `Hold ${new Intl.ListFormat("en-GB").format(names)}`;
+    return `Hold ${listed(names)}`;
   }
   if (mission.destroy) return `Destroy ${mission.destroy}`;
   const garrison = mission.armies ? ` with ${mission.armies} armies each` : "";

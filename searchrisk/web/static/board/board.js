@@ -1,13 +1,14 @@
 // The map with its armies. It reports clicks and hovering by territory name, and knows no rules.
 import { fill, html, setStyle, svg } from "../dom.js";
 import { own } from "../lookup.js";
+import { teamLetter } from "../sides.js";
 import { armies } from "../words.js";
 import { drawMarks, drawSpotlight, placesOf } from "./arrows.js";
 import { drawAtlas } from "./atlas.js";
 import { distance, nearestTowards } from "./geometry.js";
 import { pixelWidth, placeNames } from "./names.js";
 import { drawNetwork } from "./network.js";
-import { playerTag, TOKEN_RADIUS, UNOWNED_SHAPE } from "./tokens.js";
+import { drawSigns, playerTag, TOKEN_RADIUS, UNOWNED_SHAPE } from "./tokens.js";
 import { Viewport } from "./viewport.js";
 import { WORLDS } from "./world.js";
 
@@ -23,6 +24,28 @@ const DIRECTIONS = {
   ArrowUp: [0, -1],
   ArrowDown: [0, 1],
 };
+
+function stateOf(position, name) {
+  const holding = own(position.territories, name);
+  const isAmong = (names) => names?.includes(name) ?? false;
+  return {
+    holding,
+    team: teamLetter(position, holding?.owner),
+    frozen: isAmong(position.blizzards),
+    hidden: isAmong(position.hidden),
+    portal: isAmong(position.portals),
+    taken: isAmong(position.taken),
+    capital: isAmong(Object.values(position.capitals ?? {})),
+  };
+}
+
+const remarks = ({ team, hidden, portal, taken }) =>
+  [
+    team && `team ${team}`,
+    hidden && "hidden by fog",
+    portal && "a portal",
+    taken && "just taken, so it cannot attack",
+  ].filter(Boolean);
 
 export class Board {
   onPick = () => {};
@@ -146,13 +169,8 @@ export class Board {
     const style = { "--x": `${centres[index][0]}px`, "--y": `${centres[index][1]}px` };
     const [land, shape, digits] = [lands[index], svg("path"), svg("text.digits")];
     const attributes = { style, role: "button", tabindex: -1, "data-territory": name };
-    const token = svg(
-      "g.token",
-      attributes,
-      shape,
-      digits,
-      svg("text.star", { x: -14, y: -10 }, "★"),
-    );
+    const signs = svg("g");
+    const token = svg("g.token", attributes, shape, digits, signs);
     land.style.setProperty("--tint", this.table.tints[this.table.homes[index]]);
     for (const element of [land, token]) {
       element.addEventListener("click", (event) => this.onPick(name, event));
@@ -169,7 +187,7 @@ export class Board {
     });
     token.addEventListener("blur", () => this.#hover(undefined));
     const tag = svg("text.name", { "aria-hidden": "true", visibility: "hidden" }, names[index]);
-    return { name, land, token, shape, digits, tag, width: pixelWidth(names[index]) };
+    return { name, land, token, shape, digits, signs, tag, width: pixelWidth(names[index]) };
   }
 
   #onKey(index, event) {
@@ -182,24 +200,24 @@ export class Board {
   }
 
   #drawHolding(spot) {
-    const { name, land, token, shape, digits } = spot;
-    const holding = own(this.position.territories, name);
-    const seat = this.table.players.indexOf(holding?.owner);
-    const frozen = this.position.blizzards?.includes(name) ?? false;
-    const text = frozen ? "❄" : String(holding?.armies ?? "");
-    const style = this.table.styles[seat];
-    const isCapital = Object.values(this.position.capitals ?? {}).includes(name);
+    const { name, land, token, shape, digits, signs } = spot;
+    const state = stateOf(this.position, name);
+    const { holding, frozen, hidden } = state;
+    const text = (frozen && "❄") || (hidden && "?") || String(holding?.armies ?? "");
+    const style = this.table.styles[this.table.players.indexOf(holding?.owner)];
     // Left alone, an unchanged territory costs the browser no layout and no painting.
-    const look = JSON.stringify([holding, style, frozen, isCapital]);
+    const look = JSON.stringify([state, style]);
     if (look === spot.look) return;
     spot.look = look;
     for (const element of [land, token]) {
       setStyle(element, { "--owner": style?.fill ?? "", "--ink": style?.text ?? "" });
       element.classList.toggle("held", Boolean(holding));
       element.classList.toggle("frozen", frozen);
+      element.classList.toggle("fogged", hidden);
     }
-    token.classList.toggle("capital", isCapital);
-    token.ariaLabel = holding ? `${name}: ${holding.owner}, ${armies(holding.armies)}` : name;
+    fill(signs, drawSigns(state));
+    const facts = [...(holding ? [holding.owner, armies(holding.armies)] : []), ...remarks(state)];
+    token.ariaLabel = facts.length ? `${name}: ${facts.join(", ")}` : name;
     shape.setAttribute("d", style?.shape ?? UNOWNED_SHAPE);
     digits.textContent = text;
     digits.style.fontSize = `${Math.min(18, 40 / Math.max(text.length, 1))}px`;
@@ -278,10 +296,11 @@ export class Board {
     this.#hovered = name;
     this.#tip.hidden = name === undefined;
     const neighbours = this.table.borders[this.table.numbers.get(name)] ?? [];
-    this.highlight(
-      "near",
-      neighbours.map((index) => this.table.territories[index]),
-    );
+    const { portals = [] } = this.position;
+    this.highlight("near", [
+      ...neighbours.map((index) => this.table.territories[index]),
+      ...(portals.includes(name) ? portals : []),
+    ]);
     if (name === undefined) this.onHover(name);
     else this.#describe(name);
   }
@@ -289,13 +308,15 @@ export class Board {
   async #describe(name) {
     const index = this.table.numbers.get(name);
     const continent = this.table.continents[this.table.homes[index]];
-    const holding = own(this.position.territories, name);
+    const state = stateOf(this.position, name);
+    const { holding } = state;
     const more = html("div");
     fill(
       this.#tip,
       html("strong", name),
       html("div.muted", `${continent.name}, bonus ${continent.bonus}`),
       holding && html("div", playerTag(this.table, holding.owner), `, ${armies(holding.armies)}`),
+      html("div.muted", remarks(state).join(", ")),
       more,
     );
     // The tip stands above or below the token, whichever has more room.

@@ -1,4 +1,5 @@
-// The ground of any other map: a patch of colour for each continent, and a line for each border.
+// The ground of any other map: each continent's outlines or a patch of its colour,
+// and a line for each border.
 import { svg } from "../dom.js";
 import { crossings, distance, towards } from "./geometry.js";
 
@@ -8,9 +9,10 @@ const shortened = (name) =>
   name.length > LONGEST_LABEL ? `${[...name].slice(0, LONGEST_LABEL - 1).join("")}…` : name;
 
 function patch(table, home, reach) {
-  const { centres, borders, homes } = table;
-  const strokes = table.continents[home].territories.flatMap((a) => {
-    const near = (b) => homes[b] === home && distance(centres[a], centres[b]) < 3.5 * reach;
+  const { centres, borders, homes, outlines } = table;
+  const shapeless = (index) => homes[index] === home && !outlines[index].length;
+  const strokes = table.continents[home].territories.filter(shapeless).flatMap((a) => {
+    const near = (b) => shapeless(b) && distance(centres[a], centres[b]) < 3.5 * reach;
     const others = borders[a].filter(near);
     // The triangles between neighbours fill the holes that lines alone would leave.
     const triangles = others.flatMap((b) =>
@@ -47,13 +49,24 @@ function chevron(from, to, size) {
 
 export function drawNetwork(table) {
   const reach = table.spacing * 1.45;
+  const shapes = table.outlines.map((outline) => outline.map((ring) => `M${ring}Z`).join(""));
+  const region = (d, index) =>
+    d ? svg("path.region", { d, style: { "--tint": table.tints[table.homes[index]] } }) : null;
+  const plot = ([cx, cy], index) =>
+    shapes[index]
+      ? svg("path.plot", { d: shapes[index] })
+      : svg("circle.plot", { cx, cy, r: table.spacing * 0.6 });
   return {
     centres: table.centres,
     spacing: table.spacing,
     roomForNames: 46 / table.spacing,
     names: table.territories.map(shortened),
-    lands: table.centres.map(([cx, cy]) => svg("circle.plot", { cx, cy, r: table.spacing * 0.6 })),
-    below: [table.continents.map((_, home) => patch(table, home, reach)), borderLines(table)],
+    lands: table.centres.map(plot),
+    below: [
+      table.continents.map((_, home) => patch(table, home, reach)),
+      shapes.map(region),
+      borderLines(table),
+    ],
     above: [],
   };
 }

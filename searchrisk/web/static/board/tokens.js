@@ -4,6 +4,17 @@ import { html, svg } from "../dom.js";
 export const TOKEN_RADIUS = 15;
 export const UNOWNED_SHAPE = "M-11,0a11,11 0 1 0 22,0a11,11 0 1 0 -22,0";
 
+const sign = (kind, x, y, text) =>
+  svg(`g.sign.${kind}`, svg("circle", { cx: x, cy: y, r: 7.5 }), svg("text", { x, y }, text));
+
+/** What stands around a token. */
+export const drawSigns = ({ portal, capital, team, taken }) => [
+  portal && svg("circle.portal", { r: 21 }),
+  capital && svg("text.star", { x: -14, y: -10 }, "★"),
+  team && sign("team", 15, -12, team),
+  taken && sign("taken", -15, 11, "×"),
+];
+
 /** A player's token in small, for use beside text. */
 export const swatch = (table, seat) =>
   svg(

@@ -1,17 +1,19 @@
 // Changes to a position's JSON, which may be unfinished. The server says whether it is legal.
-import { remap, withMember } from "../lookup.js";
+import { remap, withItem, withMember } from "../lookup.js";
+import { spelledOut, withOption } from "./rules.js";
+import { renamedSides } from "./sides.js";
 
-const BY_PLAYER = ["cards", "capitals", "missions"];
+const BY_PLAYER = ["cards", "capitals", "missions", "totals"];
 
 /** An empty board for a new game among the same players. */
-export function afresh({ map, rules, players, neutral }) {
+export function afresh({ map, rules, players, neutral, teams }) {
   const to_move = players.find((player) => !neutral?.includes(player));
-  return { map, rules, players, neutral, to_move, phase: "place", territories: {} };
+  return { map, rules, players, neutral, teams, to_move, phase: "place", territories: {} };
 }
 
 /** The same game and turn, with nothing on the board. */
 export function emptied(position) {
-  const { blizzards, ...rest } = withTurn(position, {});
+  const { blizzards, hidden, totals, taken, ...rest } = withTurn(position, {});
   const isUnderWay = ["attack", "fortify"].includes(rest.phase);
   return { ...rest, phase: isUnderWay ? rest.phase : "place", territories: {} };
 }
@@ -22,7 +24,12 @@ export const isOfGame = (sheet, { players }) =>
 
 /** A sheet holds only a board, so the rest of its game stays as it is. */
 export function withSheet(position, sheet) {
-  if (!isOfGame(sheet, position)) return { ...afresh({ ...position, ...sheet }), ...sheet };
+  const next = withBoardOf(position, sheet);
+  return sheet.hidden.length ? underFog(next) : next;
+}
+
+function withBoardOf(position, sheet) {
+  if (!isOfGame(sheet, position)) return { ...afresh(sheet), ...sheet };
   const neutral = [...new Set([...(position.neutral ?? []), ...sheet.neutral])];
   const capitals = { ...position.capitals, ...sheet.capitals };
   const next = { ...emptied(position), ...sheet, neutral, capitals };
@@ -33,22 +40,47 @@ export function withSheet(position, sheet) {
   return !to_move || to_move === next.to_move ? next : withTurn(next, { to_move, phase: "place" });
 }
 
-/** `holding` is {owner, armies}, "blizzard", or undefined to clear the territory. */
+/** Without fog nothing is hidden, and without trenches no conquest is remembered. */
+export function withRules(position, rules) {
+  const { hidden, totals, viewer, taken, place_for, ...rest } = position;
+  const { fog, trench, neutral_batch } = spelledOut(rules);
+  const kept = [
+    fog && { hidden, totals, viewer },
+    trench && { taken },
+    neutral_batch && { place_for },
+  ];
+  return Object.assign(rest, ...kept, { rules });
+}
+
+const underFog = (position) => ({ ...position, rules: withOption(position.rules, "fog", true) });
+
+/** `holding` is {owner, armies}, "blizzard", "hidden", or undefined to clear the territory. */
 export function withHolding(position, name, holding) {
-  const frozen = holding === "blizzard";
-  const blizzards = (position.blizzards ?? []).filter((each) => each !== name);
-  return {
+  const next = {
     ...position,
-    territories: withMember(position.territories, name, frozen ? undefined : holding),
-    blizzards: frozen ? [...blizzards, name] : blizzards,
+    territories: withMember(position.territories, name, holding?.owner ? holding : undefined),
+    blizzards: withItem(position.blizzards, name, holding === "blizzard"),
+    hidden: withItem(position.hidden, name, holding === "hidden"),
+    taken: position.taken?.filter((each) => each !== name || holding?.owner === position.to_move),
   };
+  return holding === "hidden" ? underFog(next) : next;
 }
 
 /** Sets `to_move` or `phase`, and forgets what belonged to the old one. */
 export function withTurn(position, change) {
-  const { to_place, occupy, winner, moved, card_bonus_taken, ...rest } = position;
+  const { to_place, occupy, winner, moved, card_bonus_taken, place_for, ...rest } = position;
   const phase = occupy || position.phase === "over" ? "attack" : position.phase;
-  return { ...rest, phase, conquered: !change.to_move && position.conquered, ...change };
+  const ofTheMover = change.to_move && { conquered: false, taken: [] };
+  return { ...rest, phase, ...ofTheMover, ...change };
+}
+
+/** A view cannot follow the moves of the viewer's foes, so it goes on to the viewer's turn. */
+export function atViewersTurn(position) {
+  const { players, to_move, viewer, phase, round = 1 } = position;
+  const isOpening = ["setup", "capital"].includes(phase);
+  const isNextRound = !isOpening && players.indexOf(viewer) < players.indexOf(to_move);
+  const turn = { to_move: viewer, phase: isOpening ? phase : "place" };
+  return withTurn(position, { ...turn, viewer: undefined, round: round + isNextRound });
 }
 
 /** Renames a player everywhere, or removes one if `name` is undefined. */
@@ -63,6 +95,9 @@ export function withPlayerRenamed(position, old, name) {
     revealed: swapAll(position.revealed),
     to_move: swap(position.to_move) ?? players[0],
     winner: swap(position.winner),
+    viewer: swap(position.viewer),
+    place_for: swap(position.place_for),
+    ...renamedSides(position, swap),
     territories: remap(position.territories, ([territory, { owner, armies }]) =>
       swap(owner) === undefined ? null : [territory, { owner: swap(owner), armies }],
     ),

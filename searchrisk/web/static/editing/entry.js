@@ -4,9 +4,13 @@ import { button, patch, repeater, row, select } from "../controls.js";
 import { fill, html } from "../dom.js";
 import { own } from "../lookup.js";
 import { withHolding } from "./draft.js";
+import { spelledOut } from "./rules.js";
 
-const BLIZZARD = "*";
-const CLEAR = "-";
+const SIGNS = new Map([
+  ["*", "blizzard"],
+  ["?", "hidden"],
+  ["-", undefined],
+]);
 
 /** Each player's first letter that is still free. */
 function keysOf(players) {
@@ -68,13 +72,24 @@ export class Entry {
         },
       ),
     );
-    patch(this.#brushes, row(brushes));
+    const hide = () => {
+      this.#set("hidden");
+      this.focus();
+    };
+    const fog = spelledOut(this.current().rules).fog && button(["Hidden", html("kbd", "?")], hide);
+    patch(this.#brushes, row(brushes, fog));
     this.#input.placeholder = `${keys[0]}5`;
     this.#moveTo(this.#cursor < table.territories.length ? this.#cursor : 0);
   }
 
   restart() {
     this.#cursor = 0;
+    this.focus();
+  }
+
+  /** Marks a territory, ready for its owner and armies. */
+  visit(name) {
+    this.#moveTo(this.#names.indexOf(name));
     this.focus();
   }
 
@@ -145,7 +160,7 @@ export class Entry {
   /** Applies what is typed. False if it makes no sense. */
   #commit() {
     const text = this.#input.value.trim().toLowerCase();
-    if (text === BLIZZARD || text === CLEAR) this.#set(text === CLEAR ? undefined : "blizzard");
+    if (SIGNS.has(text)) this.#set(SIGNS.get(text));
     else if (text) {
       const holding = this.#read(text);
       if (!holding) {

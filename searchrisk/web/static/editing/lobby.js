@@ -9,6 +9,7 @@ import { recall, remember } from "../storage.js";
 import { capitalised } from "../words.js";
 import { mapPicker } from "./maps.js";
 import { rulesPicker, spelledOut } from "./rules.js";
+import { renamedSides, sidesEditor } from "./sides.js";
 
 export const HUMAN = "human";
 
@@ -36,7 +37,7 @@ export class Lobby {
   #choices = recall("lobby") ?? USUAL;
   #onBack;
 
-  /** `onStart` gets the map, rules, start, players and seats. */
+  /** `onStart` gets the map, rules, start, players, seats, teams and truces. */
   constructor(onStart) {
     this.onStart = onStart;
     const top = html("div.top", html("h1.headline", "A new game"));
@@ -68,7 +69,16 @@ export class Lobby {
     const { seats, map } = this.#choices;
     const boardOfPreset = catalog.maps.includes(rules) && typeof map === "string" ? rules : map;
     const isDuel = typeof rules === "string" && spelledOut(rules).neutrals;
-    return this.#choose({ rules, map: boardOfPreset, seats: isDuel ? seats.slice(0, 2) : seats });
+    const table = isDuel && { seats: seats.slice(0, 2), teams: [], truces: [] };
+    return this.#choose({ rules, map: boardOfPreset, ...table });
+  }
+
+  /** The later seats move up, and take their sides with them. */
+  #remove(seat) {
+    const swap = (player) => catalog.names[catalog.names.toSpliced(seat, 1).indexOf(player)];
+    const seats = this.#choices.seats.toSpliced(seat, 1);
+    const sides = seats.length > 2 ? this.#choices : {};
+    return this.#choose({ seats, ...renamedSides(sides, swap) });
   }
 
   #cards(table, players) {
@@ -80,6 +90,14 @@ export class Lobby {
         seats.map((_, seat) => this.#seat(table, seat)),
         button("Add a player", add, { disabled: seats.length >= catalog.names.length }),
       ),
+      seats.length > 2 &&
+        card(
+          "Teams and truces",
+          sidesEditor(
+            () => ({ ...this.#choices, players }),
+            (sides) => this.#choose(sides),
+          ),
+        ),
       card(
         "Game",
         mapPicker(map, (chosen) => this.chooseMap(chosen)),
@@ -104,7 +122,6 @@ export class Lobby {
     const { seats } = this.#choices;
     const name = table.players[seat];
     const choose = (bot) => this.#choose({ seats: seats.with(seat, bot) });
-    const remove = () => this.#choose({ seats: seats.toSpliced(seat, 1) });
     const habits = catalog.personalities[seats[seat].replace("fuzzy:", "")];
     return html(
       "div.seat",
@@ -113,7 +130,7 @@ export class Lobby {
         swatch(table, seat),
         html("span.seat-name", name),
         select(SEATS, seats[seat], choose, { "aria-label": `Who plays ${name}` }),
-        button("×", remove, {
+        button("×", () => this.#remove(seat), {
           class: "icon",
           "aria-label": `Remove ${name}`,
           disabled: seats.length <= 2,

@@ -13,6 +13,12 @@ export function spelledOut(rules) {
   return { ...catalog.presets[overrides.preset ?? "classic"], ...overrides };
 }
 
+/** Totals show only through fog, so they go with it. */
+export function withOption(rules, name, value) {
+  const changed = withMember(overridesOf(rules), name, value);
+  return changed.fog ? changed : withMember(changed, "show_totals", undefined);
+}
+
 /** What tells one choice from another: a word or a number, or the shape that holds numbers. */
 function shapeOf(value) {
   if (typeof value !== "object") return String(value);
@@ -53,25 +59,34 @@ export const optionControls = (names, currentRules, onChange) =>
     CONTROLS[catalog.options[name].kind](
       catalog.options[name],
       () => spelledOut(currentRules())[name],
-      (value) => onChange(withMember(overridesOf(currentRules()), name, value)),
+      (value) => onChange(withOption(currentRules(), name, value)),
     ),
   );
+
+// These make another game of it, so they stand in sight. Teams are chosen by player.
+const SETTINGS = ["fog", "show_totals", "trench", "portals"];
 
 let isUnfolded = false;
 
 /** `forDeal` adds the options that only shape a new game. */
 export function rulesPicker(currentRules, onChange, { forDeal = false } = {}) {
-  const isShown = (name) => forDeal || !catalog.deal_options.includes(name);
-  const names = Object.keys(catalog.options).filter(isShown);
-  const controls = optionControls(names, currentRules, onChange);
+  const isMoot = (name) =>
+    name === "teams" || (name === "show_totals" && !spelledOut(currentRules()).fog);
+  const isShown = (name) => !isMoot(name) && (forDeal || !catalog.deal_options.includes(name));
+  const controls = (names) =>
+    html("div.fields", optionControls(names.filter(isShown), currentRules, onChange));
   const details = html(
     "details",
     { open: isUnfolded && "", ontoggle: (event) => (isUnfolded = event.target.open) },
     html("summary", "House rules"),
-    html("div.fields", controls),
+    controls(Object.keys(catalog.options).filter((name) => !SETTINGS.includes(name))),
   );
   const presets = Object.keys(catalog.presets).map((name) => [name, presetTitle(name)]);
-  return [field("Rules", select(presets, spelledOut(currentRules()).preset, onChange)), details];
+  return [
+    field("Rules", select(presets, spelledOut(currentRules()).preset, onChange)),
+    controls(SETTINGS),
+    details,
+  ];
 }
 
 const presetTitle = (name) =>

@@ -1,9 +1,19 @@
 // The form for all of a position but its territories.
 import { call, catalog } from "../api.js";
 import { swatch } from "../board/tokens.js";
-import { button, card, checkbox, field, note, number, row, select } from "../controls.js";
+import {
+  button,
+  card,
+  checkbox,
+  field,
+  listEditor,
+  note,
+  number,
+  row,
+  select,
+} from "../controls.js";
 import { html } from "../dom.js";
-import { own, withMember } from "../lookup.js";
+import { own, withItem, withMember } from "../lookup.js";
 import { cardList, cardPicker, KINDS, UNKNOWN } from "../parts/hand.js";
 import { capitalised, missionText } from "../words.js";
 import {
@@ -12,10 +22,12 @@ import {
   withPlayerEarlier,
   withPlayerEntry,
   withPlayerRenamed,
+  withRules,
   withTurn,
 } from "./draft.js";
 import { mapPicker } from "./maps.js";
-import { rulesPicker, spelledOut } from "./rules.js";
+import { rulesPicker, spelledOut, withOption } from "./rules.js";
+import { sidesEditor } from "./sides.js";
 
 const PHASES = ["place", "attack", "fortify", "claim", "setup", "capital"];
 
@@ -24,21 +36,32 @@ const same = (values) => values.map((value) => [value, value]);
 /** `restart` is like `change`, for a position that starts afresh. `now()` is the position. */
 export function setupForm(table, now, change, restart) {
   return [
-    boardCard(now, change, restart),
+    boardCard(table, now, change, restart),
     turnCard(now, change),
     card(
       "Players, in turn order",
       now().players.map((_, seat) => playerRows(table, now, seat, change)),
       addPlayerButton(now, change),
     ),
+    card(
+      "Teams and truces",
+      sidesEditor(now, (sides) => change(withSides(now(), sides))),
+    ),
   ];
 }
 
-function boardCard(now, change, restart) {
+/** A position without teams would get those that its rules deal. */
+const withSides = (position, sides) => ({
+  ...position,
+  ...sides,
+  rules: withOption(position.rules, "teams", undefined),
+});
+
+function boardCard(table, now, change, restart) {
   const deal = async () => {
-    const { map, rules, neutral } = now();
+    const { map, rules, neutral, teams, truces, portals } = now();
     const players = now().players.filter((player) => !neutral?.includes(player));
-    restart((await call("deal", { players, map, rules })).position);
+    restart((await call("deal", { players, map, rules, teams, truces, portals })).position);
   };
   return card(
     "Board",
@@ -54,7 +77,11 @@ function boardCard(now, change, restart) {
     mapPicker(now().map, (chosen) => restart(afresh({ ...now(), map: chosen }))),
     rulesPicker(
       () => now().rules,
-      (chosen) => change({ ...now(), rules: chosen }),
+      (chosen) => change(withRules(now(), chosen)),
+    ),
+    spelledOut(now().rules).fog && note("Enter what you see. What is out of sight may stay empty."),
+    listEditor("a portal", now().portals, table.territories, (portals) =>
+      change({ ...now(), portals }),
     ),
   );
 }
@@ -65,6 +92,12 @@ function turnCard(now, change) {
   const turn = (name) => (value) => change(withTurn(now(), { [name]: value }));
   const phases = [...new Set([...PHASES, position.phase])].map((each) => [each, capitalised(each)]);
   const placing = ["place", "setup"].includes(position.phase);
+  const { fog, trench, neutral_batch } = spelledOut(position.rules);
+  const playerField = (title, name, players) =>
+    field(title, select([[undefined, "The mover"], ...same(players)], position[name], set(name)));
+  const held = Object.keys(position.territories).filter(
+    (name) => position.territories[name].owner === position.to_move,
+  );
   return card(
     "Turn",
     html(
@@ -77,8 +110,13 @@ function turnCard(now, change) {
       ),
       field("Sets traded so far", number(position.sets_traded ?? 0, set("sets_traded"))),
       field("Round", number(position.round ?? 1, set("round"), { min: 1 })),
+      fog && playerField("Seen by", "viewer", position.players),
+      neutral_batch > 0 &&
+        position.phase === "setup" &&
+        playerField("Placing for", "place_for", position.neutral ?? []),
     ),
     checkbox("Has conquered this turn", position.conquered ?? false, set("conquered")),
+    trench && listEditor("a conquest of this turn", position.taken, held, set("taken")),
   );
 }
 
@@ -99,10 +137,9 @@ function playerRows(table, now, seat, change) {
     else change(withPlayerRenamed(now(), player, name));
   };
   const membership = (title, list) =>
-    checkbox(title, position[list]?.includes(player) ?? false, (is) => {
-      const others = (now()[list] ?? []).filter((each) => each !== player);
-      change({ ...now(), [list]: is ? [...others, player] : others });
-    });
+    checkbox(title, position[list]?.includes(player) ?? false, (is) =>
+      change({ ...now(), [list]: withItem(now()[list], player, is) }),
+    );
   const icon = (text, label, disabled, edit) =>
     button(text, () => change(edit()), {
       class: "icon",
@@ -111,7 +148,7 @@ function playerRows(table, now, seat, change) {
       disabled,
     });
   const set = (name) => (value) => change(withPlayerEntry(now(), name, player, value));
-  const { goal } = spelledOut(position.rules);
+  const { goal, fog } = spelledOut(position.rules);
   return html(
     "div.seat",
     html(
@@ -128,6 +165,7 @@ function playerRows(table, now, seat, change) {
       icon("×", `Remove ${player}`, players.length <= 2, () => withPlayerRenamed(now(), player)),
     ),
     handEditor(table, player, cardList(own(position.cards, player)), set("cards")),
+    fog && totalsEditor(player, () => own(now().totals, player), set("totals")),
     (goal === "capitals" || goal.capitals > 0) &&
       capitalPicker(table, own(position.capitals, player), set("capitals")),
     goal === "missions" && missionPicker(table, own(position.missions, player), set("missions")),
@@ -148,6 +186,17 @@ function handEditor(table, player, cards, onChange) {
   const add = (kind) => onChange([...cards, kind]);
   const choices = [[null, "Add a card"], ...same([...KINDS, UNKNOWN])];
   return [held, row(select(choices, null, add, { "aria-label": `Add a card for ${player}` }))];
+}
+
+function totalsEditor(player, totals, onChange) {
+  const box = (name) => {
+    const set = (value) => onChange(withMember(totals(), name, value));
+    return field(
+      `All ${name} of ${player}`,
+      number(totals()?.[name], set, { placeholder: "unknown" }),
+    );
+  };
+  return html("div.fields", box("territories"), box("armies"));
 }
 
 const capitalPicker = (table, capital, onChange) =>

@@ -5,6 +5,7 @@ import { button } from "../controls.js";
 import { fill, html } from "../dom.js";
 import { withPlayerEntry } from "../editing/draft.js";
 import { own } from "../lookup.js";
+import { notify } from "../notice.js";
 import { cardList, cardsForm, KINDS, UNKNOWN } from "../parts/hand.js";
 import { Mover } from "../parts/mover.js";
 import { diceForm } from "./dice.js";
@@ -84,6 +85,10 @@ export class Follower {
 
   #askForDice(move) {
     const { position } = this.#scene;
+    if (position.hidden?.includes(move.to)) {
+      notify(`${move.to} is still hidden. Fill it in first.`);
+      return this.offer(this.#scene);
+    }
     const settle = (result) => this.#advance(position, { move, result });
     this.mover.rest(
       diceForm(position, move, settle, () => this.offer(this.#scene)),

@@ -5,8 +5,13 @@ import { recall, remember } from "../storage.js";
 const LOGGED = 200;
 const MOST_TAKEN_BACK = 20;
 
-/** A game is {start, seats, steps, position, log, earlier}, or null. */
+/**
+ * A game is {start, seats, steps, position, log, earlier}, or null. Under fog its positions and
+ * steps are sealed, and only the server reads them.
+ */
 export const savedGame = () => recall("game");
+
+export const isSealed = (game) => Boolean(game.position.sealed);
 
 function saved(game) {
   remember("game", game);
@@ -16,22 +21,21 @@ function saved(game) {
 export const newGame = (position, seats) =>
   saved({ start: position, seats, steps: [], position, log: [] });
 
-/** The game after the frames that the server played, ending at `position`. */
-export const extended = (game, frames, position, earlier = []) =>
+/** The game after the steps that the server played. */
+export const extended = (game, { steps, frames, position }, earlier = []) =>
   saved({
     ...game,
     position,
     earlier,
-    steps: [...game.steps, ...frames.map(({ step }) => step)],
+    steps: [...game.steps, ...steps],
     log: [...game.log, ...frames.map(logLine)].slice(-LOGGED),
   });
 
 /** Like `extended`, for a person's move. It can be taken back if it met no dice and no deck. */
-export function afterOwnMove(game, frame, position) {
+export function afterOwnMove(game, played) {
   const { map, ...before } = game.position;
-  const isSettled = frame.step.result || frame.step.card;
-  const earlier = isSettled ? [] : [...(game.earlier ?? []), before].slice(-MOST_TAKEN_BACK);
-  return extended(game, [frame], position, earlier);
+  const earlier = played.has_luck ? [] : [...(game.earlier ?? []), before].slice(-MOST_TAKEN_BACK);
+  return extended(game, played, earlier);
 }
 
 export const takenBack = (game) =>
@@ -43,10 +47,21 @@ export const takenBack = (game) =>
     log: game.log.slice(0, -1),
   });
 
-export const logLine = ({ player, text, step, is_notable }) => ({
+/** The game with its log as `viewer` saw it, or with no viewer as it all happened. */
+export async function recollected(game, viewer, signal) {
+  const frames = await call("recollect", { start: game.start, steps: game.steps, viewer }, signal);
+  return saved({ ...game, log: frames.map(logLine).slice(-LOGGED) });
+}
+
+export async function withoutFog(game, signal) {
+  const position = await call("lift_fog", { position: game.position }, signal);
+  return recollected({ ...game, position, earlier: [] }, undefined, signal);
+}
+
+export const logLine = ({ player, text, move, is_notable }) => ({
   player,
   text,
-  move: step.move,
+  move,
   isNotable: is_notable,
 });
 

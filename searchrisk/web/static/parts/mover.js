@@ -11,7 +11,8 @@ const PASSES = { end_attack: "Stop attacking", end_turn: "End the turn" };
 const PROMPTS = {
   claim: () => "Claim a territory.",
   capital: () => "Choose a capital.",
-  place: (position) => `Place ${armies(position.to_place)}: choose a territory.`,
+  place: ({ to_place, place_for }) =>
+    `Place ${armies(to_place)}${place_for ? ` for ${place_for}` : ""}: choose a territory.`,
   attack: () => "Choose a territory to attack from.",
   fortify: () => "Choose a territory to fortify from.",
 };
@@ -131,7 +132,7 @@ export class Mover {
     );
   }
 
-  /** Nothing for a battle too large for exact odds, which can be fought all the same. */
+  /** Nothing for a battle too large for exact odds, or in the fog. It can still be fought. */
   #odds(move) {
     return call("battle", { position: this.#scene.position, move }).catch(() => null);
   }

@@ -21,7 +21,8 @@ export class Stage {
     this.element = html("div.stage", main, this.side);
   }
 
-  show(table, position) {
+  /** `unseen` territories are shown, but under fog. */
+  show(table, position, unseen = []) {
     // The built-in boards name their continents on the map itself.
     if (table !== this.board.table) {
       fill(
@@ -30,6 +31,7 @@ export class Stage {
       );
     }
     this.board.show(table, position);
+    this.board.highlight("unseen", unseen);
     patch(this.#title, headline(table, position));
   }
 

@@ -2,6 +2,7 @@
 import { playerTag } from "../board/tokens.js";
 import { html } from "../dom.js";
 import { own } from "../lookup.js";
+import { isInFog, teamLetter, teamOf } from "../sides.js";
 import { percent } from "../words.js";
 import { cardList } from "./hand.js";
 
@@ -21,10 +22,19 @@ export function headline(table, position) {
     const doing = DOING[position.phase ?? "place"];
     return html("h1.headline", playerTag(table, position.to_move), doing, round);
   }
-  const ending = position.winner
-    ? [playerTag(table, position.winner), "wins"]
-    : "The round limit is reached";
-  return html("h1.headline", ending, round);
+  if (!position.winner) return html("h1.headline", "The round limit is reached", round);
+  const winners = teamOf(position, position.winner);
+  const tags = winners.map((player, index) => [index > 0 && " and ", playerTag(table, player)]);
+  return html("h1.headline", tags, winners.length > 1 ? " win as a team" : "wins", round);
+}
+
+/** Territories and armies. A count that the fog may have cut short ends in a plus. */
+function strength(position, player) {
+  const held = Object.values(position.territories).filter(({ owner }) => owner === player);
+  const seen = [held.length, held.reduce((sum, { armies }) => sum + armies, 0)];
+  if (!isInFog(position, player)) return seen;
+  const totals = own(position.totals, player);
+  return [totals?.territories ?? `${seen[0]}+`, totals?.armies ?? `${seen[1]}+`];
 }
 
 function chanceCell(chance, style) {
@@ -33,21 +43,26 @@ function chanceCell(chance, style) {
 }
 
 /** `chances` is by seat and `seats` names the bots; each is optional. */
-export function standings(table, { position, incomes }, { chances, seats } = {}) {
+export function standings(table, { position, incomes, living }, { chances, seats } = {}) {
   const rows = position.players.map((player, seat) => {
-    const held = Object.values(position.territories).filter(({ owner }) => owner === player);
     const neutral = position.neutral?.includes(player);
-    const isOut = !held.length && position.phase !== "claim";
+    const isOut = !living.includes(player) && position.phase !== "claim";
+    const income = isInFog(position, player) ? "?" : incomes[seat];
+    const team = teamLetter(position, player);
     const figures = [
-      held.length,
-      held.reduce((sum, { armies }) => sum + armies, 0),
-      neutral || isOut ? "" : incomes[seat],
+      ...(isOut ? [0, 0] : strength(position, player)),
+      neutral || isOut ? "" : income,
       neutral || isOut ? "" : cardList(own(position.cards, player)).length,
     ];
     const bot = own(seats, player)?.replace("fuzzy:", "");
     return html(
       isOut ? "tr.out" : "tr",
-      html("th", playerTag(table, player), bot && html("small.muted", ` ${bot}`)),
+      html(
+        "th",
+        playerTag(table, player),
+        team && html("span.team", { title: `Team ${team}` }, team),
+        bot && html("small.muted", ` ${bot}`),
+      ),
       figures.map((figure) => html("td", figure)),
       chances && (neutral ? html("td") : chanceCell(chances[seat], table.styles[seat])),
     );

@@ -48,7 +48,13 @@ export class Turns {
     this.erase();
     [this.#chosen, this.#threat] = [turn, threat];
     const { turns, threats } = this.#answer;
-    const lists = [this.#turns(), this.#plan(), this.#threats(), this.#alternatives()];
+    const lists = [
+      this.#turns(),
+      this.#plan(),
+      this.#threats(),
+      this.#truces(),
+      this.#alternatives(),
+    ];
     patch(this.element, lists);
     if (!this.isDrawn) return;
     this.board.mark("plan", planMarks(turns[turn].plan).reverse());
@@ -89,6 +95,11 @@ export class Turns {
       }),
     );
     return lines.length > 0 && card("Threats after the best turn, outlined in red", lines);
+  }
+
+  #truces() {
+    const lines = this.#answer.truces.map(({ summary }) => html("p.truce", summary));
+    return lines.length > 0 && card("Breaking a truce", lines);
   }
 
   #alternatives() {

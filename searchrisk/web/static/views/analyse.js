@@ -1,11 +1,12 @@
 // The analysis board: set a position up, get advice, and follow a real game.
 import { call, catalog, Latest } from "../api.js";
 import { tableFor } from "../board/table.js";
-import { button, card, patch, repeater } from "../controls.js";
+import { button, card, patch, primary, repeater } from "../controls.js";
 import { fill, html } from "../dom.js";
-import { afresh, isOfGame, withSheet } from "../editing/draft.js";
+import { afresh, atViewersTurn, isOfGame, withSheet } from "../editing/draft.js";
 import { Entry } from "../editing/entry.js";
 import { mapReader } from "../editing/maps.js";
+import { spelledOut } from "../editing/rules.js";
 import { setupForm } from "../editing/setup.js";
 import { download, fromLink, linkTo, openButton } from "../files.js";
 import { Follower } from "../games/follower.js";
@@ -15,7 +16,8 @@ import { Advice } from "../parts/advice.js";
 import { missionNote, resultCard, stakes } from "../parts/goals.js";
 import { Stage } from "../parts/stage.js";
 import { standings } from "../parts/standings.js";
-import { count } from "../words.js";
+import { isInFog } from "../sides.js";
+import { count, listed } from "../words.js";
 
 const stage = new Stage();
 const { board } = stage;
@@ -92,8 +94,8 @@ async function readPosition(content, mapFile) {
 
 async function readSheet(content) {
   await ensureBoard();
-  const { map, players: names } = positions.current;
-  const sheet = await call("open_sheet", { content, map, players: names });
+  const { map, rules, players: names } = positions.current;
+  const sheet = await call("open_sheet", { content, map, rules, players: names });
   return () => {
     const next = withSheet(positions.current, sheet);
     const kept = isOfGame(sheet, positions.current)
@@ -133,6 +135,14 @@ function restart(position) {
   entry.restart();
 }
 
+async function fillIn(name) {
+  isEditing = true;
+  const signal = latest.restart();
+  await showPosition(signal);
+  entry.visit(name);
+  await advise(signal);
+}
+
 function setEditing(editing) {
   isEditing = editing;
   refresh();
@@ -142,8 +152,14 @@ function setEditing(editing) {
 async function refresh(known) {
   const signal = latest.restart();
   await showPosition(signal, known);
-  if (!scene || scene.position.phase === "over") return advice.clear();
-  await advice.think(scene.position, signal);
+  await advise(signal);
+}
+
+const isFoesTurn = ({ position }) => isInFog(position, position.to_move);
+
+function advise(signal) {
+  if (!scene || scene.position.phase === "over" || isFoesTurn(scene)) return advice.clear();
+  return advice.think(scene.position, signal);
 }
 
 async function showPosition(signal, known) {
@@ -163,17 +179,41 @@ async function showPosition(signal, known) {
     signal.throwIfAborted();
     return showPanel(table, faultText(table, position, error));
   }
-  stage.show(table, scene.position);
+  stage.show(table, scene.position, scene.unseen);
   showPanel(table);
   if (isEditing) return;
   follower.tell();
-  if (scene.position.phase !== "over") follower.offer(scene);
-  else mover.rest(html("span.prompt", "The game is over."));
+  askForSights(scene.come_into_sight);
+  if (scene.position.phase === "over") mover.rest(html("span.prompt", "The game is over."));
+  else if (isFoesTurn(scene)) offerToSkip(scene.position);
+  else follower.offer(scene);
 }
 
-function faultText(table, { territories, blizzards = [], phase }, error) {
+function askForSights(names) {
+  if (!names.length) return;
+  const text = html("span", `In sight, but still marked as hidden: ${listed(names)}.`);
+  stage.news.append(
+    html(
+      "div.row",
+      text,
+      button("Fill them in", () => fillIn(names[0])),
+    ),
+  );
+}
+
+function offerToSkip({ viewer, to_move }) {
+  const skip = () => {
+    isEditing = true;
+    change(atViewersTurn(positions.current));
+  };
+  const text = `The fog hides the moves of ${to_move}. Enter what ${viewer} sees after them.`;
+  mover.rest(html("span.prompt", text), primary(`On to the turn of ${viewer}`, skip));
+}
+
+/** Under fog, only the server knows which of the empty territories are in sight. */
+function faultText(table, { territories, blizzards = [], phase, rules }, error) {
   const left = table.territories.length - Object.keys(territories).length - blizzards.length;
-  const isUnfinished = left > 0 && phase !== "claim";
+  const isUnfinished = left > 0 && phase !== "claim" && !spelledOut(rules).fog;
   return isUnfinished
     ? `${count(left, "territory", "territories")} still to fill in.`
     : error.message;
@@ -183,7 +223,6 @@ function showPanel(table, fault) {
   const tab = (text, editing) =>
     button(text, () => setEditing(editing), { "aria-pressed": String(editing === isEditing) });
   patch(tabs, tab("Advice", false), tab("Set up the position", true));
-  patch(form, isEditing && setupForm(table, () => positions.current, change, restart));
   patch(stage.tools, tools());
   advice.element.hidden = players.hidden = isEditing;
   advice.onAnswer = (answer) => showAnswer(table, answer);
@@ -194,7 +233,9 @@ function showPanel(table, fault) {
   } else if (scene.position.phase === "over") {
     showAnswer(table, {});
     fill(verdict, resultCard(table, scene));
-  }
+  } else if (isFoesTurn(scene)) showAnswer(table, {});
+  // This comes last, as a field that it replaces reports what was typed, which drops the scene.
+  patch(form, isEditing && setupForm(table, () => positions.current, change, restart));
 }
 
 function showAnswer(table, { best, chances }) {

@@ -11,14 +11,17 @@ import { Brake } from "../games/brake.js";
 import {
   afterOwnMove,
   extended,
+  isSealed,
   logLine,
   newGame,
+  recollected,
   recordOf,
   savedGame,
   takenBack,
+  withoutFog,
 } from "../games/game.js";
 import { logItems, news } from "../games/log.js";
-import { own } from "../lookup.js";
+import { own, remap } from "../lookup.js";
 import { notify } from "../notice.js";
 import { Advice } from "../parts/advice.js";
 import { missionNote, resultCard, stakes } from "../parts/goals.js";
@@ -45,6 +48,8 @@ const lobby = new Lobby(start);
 const mover = new Mover(board, makeMove, { singleRolls: true });
 const advice = new Advice(board, (move) => mover.send(move));
 const undo = repeater("Take back", takeBack);
+const save = button("Save", async () => download("game.jsonl", await recordOf(game)));
+const lift = button("Lift the fog", liftFog);
 const [players, secrets, log] = [
   html("div.players"),
   html("div"),
@@ -98,11 +103,15 @@ function showLobby() {
   return lobby.show(game && resume);
 }
 
-async function start({ map, rules, start: from, players: names, seats }) {
-  const { position } = await call("deal", { players: names, map, rules, start: from });
+async function start({ seats, ...deal }) {
+  const position = await call("start_game", { ...deal, has_people: seats.includes(HUMAN) });
   const isUnfinished = game?.steps.length && game.position.phase !== "over";
   if (isUnfinished && !confirm("Give up the game in progress?")) return;
-  game = newGame(position, Object.fromEntries(names.map((name, seat) => [name, seats[seat]])));
+  game = newGame(
+    position,
+    Object.fromEntries(deal.players.map((name, seat) => [name, seats[seat]])),
+  );
+  uncoveredFor = undefined;
   brake.set(false);
   await resume();
 }
@@ -112,20 +121,25 @@ async function resume() {
   mover.rest();
   advice.clear();
   table = await tableFor(game.position, signal);
-  const scene = await call("show", { position: game.position }, signal);
+  coverOthers();
+  const scene = await call("watch", { position: game.position, viewer: viewer() }, signal);
   if (!stage.element.isConnected) fill(element, stage.element);
   await proceed(scene, signal);
 }
 
 const isHuman = (player) => game.seats[player] === HUMAN;
 
-/** Lets the bots move until a person must, or the game ends. */
+function coverOthers() {
+  if (game.position.to_move !== uncoveredFor) uncoveredFor = undefined;
+}
+
+/** Lets the bots move until a person must, or the game ends. A covered board has no scene. */
 async function proceed(first, signal) {
-  let scene = first;
-  if (scene.position.to_move !== uncoveredFor) uncoveredFor = undefined;
+  coverOthers();
+  let scene = isBoardCovered() ? null : first;
   const prompt = html("span.prompt");
-  while (scene.position.phase !== "over" && !isHuman(scene.position.to_move)) {
-    const { position } = scene;
+  while (game.position.phase !== "over" && !isHuman(game.position.to_move)) {
+    const { position } = game;
     advice.clear();
     show(scene, game.log);
     fill(prompt, `${position.to_move} is moving…`);
@@ -134,18 +148,20 @@ async function proceed(first, signal) {
     const turn = await botTurn(position, signal);
     if (!turn) continue;
     const lines = game.log;
-    game = extended(game, turn.frames, turn.scene.position);
+    game = extended(game, turn);
     await animate(scene, lines, turn.frames, prompt, signal);
     scene = turn.scene;
   }
+  const isOver = game.position.phase === "over";
+  if (isOver && game.start.sealed) game = await recollected(game, undefined, signal);
   show(scene, game.log);
-  if (scene.position.phase === "over") return finish(scene);
-  await offer(scene);
+  if (isOver) return finish(scene);
+  await (scene ? offer(scene) : offerBoard());
 }
 
 /** A fault pauses the game, so that "Go on" tries again. */
 function botTurn(position, signal) {
-  const request = { position, bot: game.seats[position.to_move] };
+  const request = { position, bot: game.seats[position.to_move], viewer: viewer() };
   return call("bot_turn", request, signal).catch((error) => {
     signal.throwIfAborted();
     brake.set(true);
@@ -154,20 +170,18 @@ function botTurn(position, signal) {
 }
 
 async function animate(scene, earlierLines, frames, prompt, signal) {
-  let { position } = scene;
+  let position = scene?.position;
   const lines = [...earlierLines];
   const marks = [];
   for (const frame of frames) {
-    const { move } = frame.step;
+    const { move, hidden, totals } = frame;
     await brake.released(signal);
     if (!pace) break;
     lines.push(logLine(frame));
-    if (!Object.keys(frame.changed).length && move.type !== "trade") continue;
-    position = {
-      ...position,
-      phase: frame.phase,
-      territories: { ...position.territories, ...frame.changed },
-    };
+    if (!Object.keys(frame.changed).length && !frame.is_notable) continue;
+    const known = { ...position.territories, ...frame.changed };
+    const territories = remap(known, (entry) => (hidden.includes(entry[0]) ? null : entry));
+    position = { ...position, phase: frame.phase, territories, hidden, totals };
     show({ ...scene, position }, lines);
     if (move.type !== "occupy") board.mark("moves", [...marks, { move, kind: "own" }]);
     marks.push({ move, kind: "faint" });
@@ -182,6 +196,28 @@ async function animate(scene, earlierLines, frames, prompt, signal) {
 function viewer() {
   const people = Object.keys(game.seats).filter(isHuman);
   return people.length === 1 ? people[0] : uncoveredFor;
+}
+
+const isBoardCovered = () =>
+  isSealed(game) && viewer() === undefined && game.position.phase !== "claim";
+
+/** Under fog each person has a board and a log of their own. */
+function offerBoard() {
+  const { to_move } = game.position;
+  const uncover = async () => {
+    game = await recollected(game, to_move, leave());
+    uncoveredFor = to_move;
+    await resume();
+  };
+  advice.clear();
+  const prompt = html("span.prompt", "The board is covered. Let the others look away.");
+  mover.rest([prompt, button(`I am ${to_move}: show my board`, uncover)]);
+}
+
+async function liftFog() {
+  if (!confirm("Show the whole board for the rest of this game? The bots keep their fog.")) return;
+  game = await withoutFog(game, leave());
+  await resume();
 }
 
 /** Trades and hints would give a covered hand away. */
@@ -205,12 +241,12 @@ function offer(scene) {
 async function makeMove(move) {
   const signal = leave();
   advice.element.inert = undo.disabled = true;
-  const request = call("play", { position: game.position, move }, signal);
+  const request = call("play", { position: game.position, move, viewer: viewer() }, signal);
   request.catch(() => signal.aborted || resume());
-  const { frames, scene } = await request;
-  game = afterOwnMove(game, frames[0], scene.position);
+  const played = await request;
+  game = afterOwnMove(game, played);
   brake.set(false);
-  proceed(scene, signal);
+  proceed(played.scene, signal);
 }
 
 function takeBack() {
@@ -236,9 +272,18 @@ function finish(scene) {
 }
 
 function show(scene, lines) {
-  stage.show(table, scene.position);
+  stage.show(
+    table,
+    scene?.position ?? { ...game.position, territories: {}, hidden: table.territories },
+  );
   board.mark("moves", []);
   undo.disabled = !game.earlier?.length;
+  // A record holds the whole board.
+  [save.hidden, lift.hidden] = [isSealed(game), !isSealed(game)];
+  if (!scene) {
+    for (const part of [players, secrets, log, stage.news]) fill(part);
+    return;
+  }
   showPlayers(scene);
   showSecrets(scene, viewer());
   fill(log, logItems(board, lines));
@@ -274,6 +319,7 @@ fill(
   undo,
   button("Hints", toggleHints, { "aria-pressed": "false" }),
   select(PACES, pace, setPace, { "aria-label": "Pace of the bots" }),
-  button("Save", async () => download("game.jsonl", await recordOf(game))),
+  save,
+  lift,
   button("New game", showLobby),
 );

@@ -6,7 +6,7 @@ import { button, card, note, primary, repeater, row, select } from "../controls.
 import { fill, html } from "../dom.js";
 import { encodeText, linkTo, openButton } from "../files.js";
 import { followedGame } from "../games/follower.js";
-import { recordOf, savedGame } from "../games/game.js";
+import { isSealed, recordOf, savedGame } from "../games/game.js";
 import { positions } from "../games/history.js";
 import { decisionLines, decisionMarks, gradeTag, reviewed } from "../games/reviewed.js";
 import { Graph } from "../parts/graph.js";
@@ -16,7 +16,11 @@ import { points } from "../words.js";
 
 // The games that the browser holds, by the argument that asks for their review.
 const GAMES = {
-  game: { title: "Review my game", exists: () => savedGame()?.steps.length > 0, get: savedGame },
+  game: {
+    title: "Review my game",
+    exists: () => savedGame()?.steps.length > 0 && !isSealed(savedGame()),
+    get: savedGame,
+  },
   analysis: {
     title: "Review the game in Analyse",
     exists: () => positions.hasMoves,

@@ -1,0 +1,1 @@
+"""Games against bots, and what the people in them may see."""

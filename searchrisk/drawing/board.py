@@ -10,7 +10,7 @@ from searchrisk._core.game.rules import MoveKind
 from searchrisk._plumbing.names import quote
 from searchrisk.drawing.legend import caption, legend, notes
 from searchrisk.drawing.palette import land_colours, player_styles, team_letters
-from searchrisk.drawing.rendering import render, shortened
+from searchrisk.drawing.rendering import render
 from searchrisk.drawing.subjects import Drawable, unseen_in
 from searchrisk.errors import InputError
 from searchrisk.maps import Map
@@ -22,6 +22,7 @@ ROOM_FOR = 42
 CORNER = complex(MARGIN, MARGIN)
 RADIUS = 19  # clear of every player's shape
 LEGEND_COLUMNS = 4
+LINE_LENGTH = 13  # of a name
 MOST_PATCHED = 8  # neighbours
 PLAIN = dict.fromkeys(("style", "team", "state", "capital", "portal", "fogged"))
 
@@ -75,7 +76,7 @@ def map_svg(board: Map) -> str:
 def _plan(board: Map) -> tuple[complex, list[complex], list[Outline]]:
     """The picture's size, the territories' centres, and their outlines without the margin."""
     room = complex(WIDTH, HEIGHT) * math.sqrt(max(len(board.territories) / ROOM_FOR, 1))
-    points = [complex(*point) + CORNER for point in layout(board, room.real, room.imag)]
+    points = [complex(*point) + CORNER for point in layout(board, room.real, room.imag, roomy=True)]
     return room + 2 * CORNER, points, outline_layout(board, room.real, room.imag)
 
 
@@ -248,5 +249,9 @@ def _territories(position: Drawable) -> Iterator[dict[str, Any]]:
 
 
 def _label(name: str) -> list[str]:
-    first, *rest = textwrap.wrap(name, 13) or [name]
-    return [first, shortened(" ".join(rest), 13)] if rest else [first]
+    """Names that begin alike differ at the end, so a long one loses its middle."""
+    first, *others = textwrap.wrap(name, LINE_LENGTH) or [name]
+    if not others:
+        return [first]
+    rest = name.removeprefix(first).strip()
+    return [first, rest if len(rest) <= LINE_LENGTH + 3 else "…" + rest[-LINE_LENGTH:]]

@@ -18,14 +18,19 @@ Points = NDArray[np.complex128]
 WIDTH, HEIGHT = 1000.0, 600.0
 # A border between continents is drawn longer, so that they stand apart.
 INLAND_LENGTH, CROSSING_LENGTH = 3, 5
+STRETCH = 1.6
+ROOMY_GAPS = (1.0, 1.4, 1.8)  # as multiples of the spacing
 
 
 @lru_cache(maxsize=16)
-def layout(board: Map, width: float = WIDTH, height: float = HEIGHT) -> tuple[Point, ...]:
+def layout(
+    board: Map, width: float = WIDTH, height: float = HEIGHT, *, roomy: bool = False
+) -> tuple[Point, ...]:
     """Each territory's centre in a box from (0, 0) to (width, height), with y downwards.
 
     It follows the map's coordinates, or else its borders. Centres are at least `spacing` apart
     and half of that from the edge, so discs of that diameter fit without overlap.
+    `roomy` gives up some of the shape of a map without outlines, to make room for names.
     """
     if not (0 < width <= 10 * height <= 100 * width < math.inf):
         raise InputError(f"cannot lay a map out in a box of {width} by {height}")
@@ -34,9 +39,12 @@ def layout(board: Map, width: float = WIDTH, height: float = HEIGHT) -> tuple[Po
     if board.outlines:
         points = _fit_outlined(board, room)[: len(board.territories)]
     elif board.coordinates and len(set(board.coordinates)) > 1:
-        points = _fit(np.array([complex(*point) for point in board.coordinates]), room, stretch=1)
+        points = np.array([complex(*point) for point in board.coordinates])
+        points = _fit(points, room, STRETCH if roomy else 1)
     else:
-        points = _fit(_embed(_distances(board)), room, stretch=1.6)
+        points = _fit(_embed(_distances(board)), room, STRETCH)
+    if roomy and not board.outlines:
+        points = _open_up(points, room, gap)
     points = _settle(_spread(points, room, gap), room, gap) + complex(gap, gap) / 2
     return tuple(zip(points.real.tolist(), points.imag.tolist(), strict=True))
 
@@ -138,6 +146,13 @@ def _spread(points: Points, room: complex, gap: float) -> Points:
         push = np.zeros_like(points)
         np.add.at(push, a, 0.5 * (1.1 * gap - apart[a, b]) * np.exp(1j * np.angle(away)))
         points = _inside(points + push / np.maximum(1, np.abs(push) / gap), room)
+    return points
+
+
+def _open_up(points: Points, room: complex, gap: float) -> Points:
+    """Spreads crowds in stages, so that no point jumps over its neighbours."""
+    for share in ROOMY_GAPS:
+        points = _spread(points, room, min(share * gap, min(room.real, room.imag) / 6))
     return points
 
 

@@ -14,6 +14,8 @@ from searchrisk.rules import DEAL_OPTIONS, OPTIONS, PRESETS, load_rules
 from searchrisk.search import LEVELS
 from searchrisk.web.scenes import Json, scene, sent_map
 
+NARROW_HEIGHT = 1000.0  # on a phone the board is square
+
 Groups = tuple[Players, ...]
 
 
@@ -63,18 +65,21 @@ def deal(
     return scene(dealt(players, map, rules, "place", teams, truces, portals))
 
 
-def table(map: str | Json, players: Players, neutral: Players = ()) -> Json:
-    """How to draw a map, and the players on it."""
+def table(
+    map: str | Json, players: Players, neutral: Players = (), is_narrow: bool = False
+) -> Json:
+    """How to draw a map, and the players on it. The built-in worlds have only one shape."""
     board, styles = sent_map(map), player_styles(players, neutral)
+    size = WIDTH, NARROW_HEIGHT if is_narrow and not board.name else HEIGHT
     return {
         "name": board.name,
-        "size": (WIDTH, HEIGHT),
+        "size": size,
         "territories": board.territories,
         "continents": board.continents,
         "borders": board.borders,
-        "centres": layout(board),
-        "outlines": outline_layout(board),
-        "spacing": spacing(board),
+        "centres": layout(board, *size, roomy=True),
+        "outlines": outline_layout(board, *size),
+        "spacing": spacing(board, *size),
         "styles": [styles[player]._asdict() for player in players],
         "tints": land_colours(board),
     }

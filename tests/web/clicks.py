@@ -49,7 +49,7 @@ def open_position(page, position):
     page.goto("/#odds")
     open_file(page, "Open…", position.to_dict())
     name, held = max(position.territories.items(), key=lambda each: each[1]["armies"])
-    wait_for_holding(page, name, f"{held['owner']}, {held['armies']} armies")
+    page.get_by_label(f"{name}: {held['owner']}, {held['armies']} armies").first.wait_for()
 
 
 def shown_position(page):

@@ -87,7 +87,8 @@ def test_a_short_game_is_played_and_reviewed(launch, server):
 
         visit(server.url)
         find(".best p")
-        lobby = {"map": random_map(8, 1).to_dict(), "rules": {"round_limit": 2}, "start": "place"}
+        rules = {"round_limit": 2, "fog": True, "portals": 2}
+        lobby = {"map": random_map(8, 1).to_dict(), "rules": rules, "start": "place"}
         for name, value in (("lobby", lobby | {"seats": ["human", "random"]}), ("pace", 0)):
             keep = "(entry) => localStorage.setItem(...entry)"
             run(keep, [f"searchrisk.1.{name}", json.dumps(value)])

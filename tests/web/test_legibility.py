@@ -35,7 +35,7 @@ def is_in_sight(page, selector):
 
 
 @pytest.mark.parametrize(
-    ("size", "board", "fewest"), [(None, random_map(120, 1), 60), (PHONE, "classic", 12)]
+    ("size", "board", "fewest"), [(None, random_map(120, 1), 100), (PHONE, "classic", 12)]
 )
 def test_names_show_unzoomed_and_always_for_the_advised_move(page, size, board, fewest):
     page.set_viewport_size(size or page.viewport_size)
@@ -44,9 +44,34 @@ def test_names_show_unzoomed_and_always_for_the_advised_move(page, size, board, 
     advised = page.locator(".best p").inner_text()
     names = page.locator(".name[visibility=visible]")
     assert names.count() >= fewest
-    assert any(name.split()[-1] in advised for name in names.all_text_contents())
+    assert any(line.split()[-1] in advised for line in names.locator("tspan").all_text_contents())
     assert min(box["height"] for box in boxes(page, ".name[visibility=visible]")) >= 10
     assert page.locator(".mark > path ~ .name, .names ~ .marks .mark > path").count() == 0
+
+
+@pytest.mark.parametrize("size", [None, PHONE])
+def test_a_tall_crowded_map_names_all_in_play_and_review_and_cuts_no_name_alike(page, size):
+    names = [f"British Columbia {side}" for side in "ABCDEFGHIJKLMNOPQRST"]
+    board = {
+        "continents": {"All": {"bonus": 1, "territories": names}},
+        "borders": {name: names[n - 1 : n] + names[n + 1 : n + 2] for n, name in enumerate(names)},
+        "coordinates": {name: [n % 3, n * n / 20] for n, name in enumerate(names)},
+    }
+    position = sr.Position.new(2, board, seed=1)
+    page.set_viewport_size(size or page.viewport_size)
+
+    def shown():
+        page.locator(".name tspan").first.wait_for()
+        written = page.locator(".name[visibility=visible]").all_text_contents()
+        return {text.replace(" ", "") for text in written}
+
+    sit_down(page, position, blue="random")
+    assert shown() == {name.replace(" ", "") for name in names}
+    zoom = boxes(page, ".zoom")[0]
+    assert not any(overlap(zoom, token) for token in boxes(page, ".token"))
+    open_file(page, "Open…", sr.Record(position).to_bytes().decode())
+    page.get_by_role("heading", name="The end").wait_for()
+    assert len(shown()) == len(names)
 
 
 def test_the_better_moves_mark_stands_beside_the_played_ones(page):
@@ -106,7 +131,14 @@ def test_axe_finds_no_serious_fault_in_any_view(page, axe):
             if found["impact"] in ("serious", "critical")
         )
 
-    position = row("r9 b3 g1", cards={"red": ["wild", "unknown"]}, phase="attack")
+    settings = {
+        "rules": {"fog": True, "trench": True},
+        "teams": [["red", "green"]],
+        "truces": [["red", "blue"]],
+        "portals": ["A", "C"],
+    }
+    cards = {"red": ["wild", "unknown"]}
+    position = row("r9 b3 g1 b1 b1", cards=cards, phase="attack", **settings)
     open_position(page, position)
     choose_attack(page, "A", "B")
     press(page, "Attack")
@@ -118,6 +150,8 @@ def test_axe_finds_no_serious_fault_in_any_view(page, axe):
     page.get_by_role("link", name="Play").click()
     check(".lobby .seat")
     sit_down(page, position)
+    check(".token.fogged")
+    press(page, "I am red: show my board")
     check(".token.able")
     open_review(page)
     check(".flag")

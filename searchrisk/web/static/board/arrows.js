@@ -49,7 +49,8 @@ export const placesOf = ({ from, to, territory }) =>
 
 /**
  * A mark is {move, kind, label}, where `kind` is a class and `label` is optional. Marks of the same
- * place stand side by side. Each becomes {shape, badge, points}, with the points that it covers.
+ * place stand side by side. Each becomes {shape, badge, points, spot}: what it covers, and
+ * where its badge is.
  */
 export function drawMarks(marks, centreOf, { radius, pixel, width }) {
   const placed = marks.filter(({ move }) => placesOf(move).length);
@@ -60,23 +61,26 @@ export function drawMarks(marks, centreOf, { radius, pixel, width }) {
     const lane = alike.indexOf(mark);
     const { shapes, points, spot } =
       move.from === undefined
-        ? ring(centreOf(move.territory), lane, radius)
+        ? ring(centreOf(move.territory), lane, radius, width)
         : march(mark, lane - (alike.length - 1) / 2, centreOf, radius, width);
     const label = mark.label ?? (move.type === "place" && `+${move.armies}`);
     const group = (children) => svg(`g.mark.${kind}.${move.type}`, children);
     return {
       shape: group(shapes),
       badge: label && group(badge(spot, label, Math.max(1.1 * radius, 12 * pixel))),
-      points: label ? [...points, spot, spot] : points,
+      points,
+      spot: label && spot,
     };
   });
 }
 
-function ring([x, y], lane, radius) {
+function ring([x, y], lane, radius, width) {
+  const aside = radius * (lane % 2 ? -1.5 : 1.5);
+  const isOffMap = x + 1.5 * aside > width || x + 1.5 * aside < 0;
   return {
     shapes: svg("circle", { cx: x, cy: y, r: radius * (1.35 + 0.35 * lane) }),
     points: [],
-    spot: [x + radius * (lane % 2 ? -1.5 : 1.5), y - radius * 1.3],
+    spot: isOffMap ? [x, y + radius * (lane % 2 ? 2 : -2)] : [x + aside, y - radius * 1.3],
   };
 }
 

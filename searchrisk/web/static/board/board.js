@@ -5,8 +5,8 @@ import { teamLetter } from "../sides.js";
 import { armies } from "../words.js";
 import { drawMarks, drawSpotlight, placesOf } from "./arrows.js";
 import { drawAtlas } from "./atlas.js";
-import { distance, nearestTowards } from "./geometry.js";
-import { pixelWidth, placeNames } from "./names.js";
+import { distance, emptiestCorner, nearestTowards } from "./geometry.js";
+import { formsOf, LINE, MARGIN, placeNames } from "./names.js";
 import { drawNetwork } from "./network.js";
 import { drawSigns, playerTag, TOKEN_RADIUS, UNOWNED_SHAPE } from "./tokens.js";
 import { Viewport } from "./viewport.js";
@@ -15,7 +15,6 @@ import { WORLDS } from "./world.js";
 // A token's radius on the screen.
 const USUAL_PIXELS = 13;
 const LEGIBLE_PIXELS = 7;
-const MARGIN = 14;
 // The tip names what is under the pointer, so the names need not make way for these marks.
 const PASSING_LAYER = "hover";
 const DIRECTIONS = {
@@ -159,6 +158,7 @@ export class Board {
       svg("g.layer", this.#arrows, parts("token"), parts("tag"), this.#badges),
     );
     this.element.classList.toggle("world", table.name !== null);
+    this.#viewport.putButtonsIn(emptiestCorner(ground.centres, table.size));
     this.#zoomChosen = false;
     this.#viewport.zoomTo(1);
     this.#rescale();
@@ -186,8 +186,8 @@ export class Board {
       if (token.matches(":focus-visible")) this.#hover(name);
     });
     token.addEventListener("blur", () => this.#hover(undefined));
-    const tag = svg("text.name", { "aria-hidden": "true", visibility: "hidden" }, names[index]);
-    return { name, land, token, shape, digits, signs, tag, width: pixelWidth(names[index]) };
+    const tag = svg("text.name", { "aria-hidden": "true", visibility: "hidden" });
+    return { name, land, token, shape, digits, signs, tag, forms: formsOf(names[index]) };
   }
 
   #onKey(index, event) {
@@ -248,7 +248,8 @@ export class Board {
   #drawMarks() {
     if (!this.#ground) return;
     const centreOf = (name) => this.#ground.centres[this.table.numbers.get(name)];
-    const sizes = { radius: this.#radius, pixel: this.#pixel, width: this.table.size[0] };
+    const [width, height] = this.table.size;
+    const sizes = { radius: this.#radius, pixel: this.#pixel, width, height };
     const lasting = [...this.#marks].flatMap(([key, marks]) =>
       key === PASSING_LAYER ? [] : marks,
     );
@@ -269,7 +270,11 @@ export class Board {
     const covered = layers.flatMap(([key, each]) => (key === PASSING_LAYER ? [] : each));
     this.#drawNames(
       [...this.#chosen, ...lasting.toReversed().flatMap(({ move }) => placesOf(move))],
-      { ...sizes, covered: covered.flatMap(({ points }) => points) },
+      {
+        ...sizes,
+        covered: covered.flatMap(({ points }) => points),
+        badges: covered.map(({ spot }) => spot).filter(Boolean),
+      },
     );
   }
 
@@ -280,11 +285,19 @@ export class Board {
     if (look === this.#namesLook) return;
     this.#namesLook = look;
     const urgent = new Set(numbers.filter((number) => number !== undefined));
-    const widths = this.#spots.map(({ width }) => width);
-    const places = placeNames({ centres: this.#ground.centres, widths, urgent, ...scenery });
+    const forms = this.#spots.map((spot) => spot.forms);
+    const places = placeNames({ centres: this.#ground.centres, forms, urgent, ...scenery });
     this.#spots.forEach((spot, index) => {
       const place = places[index];
       const transform = place && `translate(${place.x},${place.y}) scale(${scenery.pixel})`;
+      if (place && place.lines !== spot.lines) {
+        spot.lines = place.lines;
+        const y = (line) => (line - (place.lines.length - 1) / 2) * LINE;
+        fill(
+          spot.tag,
+          place.lines.map((text, line) => svg("tspan", { x: 0, y: y(line) }, text)),
+        );
+      }
       if (transform === spot.transform) return;
       spot.transform = transform;
       spot.tag.setAttribute("visibility", place ? "visible" : "hidden");

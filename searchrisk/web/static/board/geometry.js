@@ -19,6 +19,20 @@ export function crossings(from, to, width) {
   ];
 }
 
+/** The corner of a box that is farthest from any point, as 0 or 1 for each axis. */
+export function emptiestCorner(points, [width, height]) {
+  const corners = [
+    [0, 1],
+    [1, 1],
+    [0, 0],
+    [1, 0],
+  ];
+  const rooms = corners.map(([x, y]) =>
+    Math.min(...points.map((point) => distance(point, [x * width, y * height]))),
+  );
+  return corners[rooms.indexOf(Math.max(...rooms))];
+}
+
 /** The index of the point that an arrow key leads to from `points[index]`, or -1. */
 export function nearestTowards(points, index, [dx, dy]) {
   const efforts = points.map(([x, y]) => {

@@ -3,11 +3,6 @@
 import { svg } from "../dom.js";
 import { crossings, distance, towards } from "./geometry.js";
 
-const LONGEST_LABEL = 16;
-
-const shortened = (name) =>
-  name.length > LONGEST_LABEL ? `${[...name].slice(0, LONGEST_LABEL - 1).join("")}…` : name;
-
 function patch(table, home, reach) {
   const { centres, borders, homes, outlines } = table;
   const shapeless = (index) => homes[index] === home && !outlines[index].length;
@@ -48,7 +43,7 @@ function chevron(from, to, size) {
 }
 
 export function drawNetwork(table) {
-  const reach = table.spacing * 1.45;
+  const reach = table.spacing * 1.7;
   const shapes = table.outlines.map((outline) => outline.map((ring) => `M${ring}Z`).join(""));
   const region = (d, index) =>
     d ? svg("path.region", { d, style: { "--tint": table.tints[table.homes[index]] } }) : null;
@@ -60,7 +55,7 @@ export function drawNetwork(table) {
     centres: table.centres,
     spacing: table.spacing,
     roomForNames: 46 / table.spacing,
-    names: table.territories.map(shortened),
+    names: table.territories,
     lands: table.centres.map(plot),
     below: [
       table.continents.map((_, home) => patch(table, home, reach)),

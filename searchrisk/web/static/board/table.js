@@ -5,11 +5,12 @@ const KEPT = 8;
 const tables = new Map();
 
 export async function tableFor({ map, players, neutral = [] }, signal) {
-  const key = JSON.stringify([map, players, neutral]);
+  const is_narrow = matchMedia("(max-width: 600px)").matches;
+  const key = JSON.stringify([map, players, neutral, is_narrow]);
   if (!tables.has(key)) {
-    const table = await call("table", { map, players, neutral }, signal);
+    const table = await call("table", { map, players, neutral, is_narrow }, signal);
     table.players = players;
-    table.mapKey = JSON.stringify(map);
+    table.mapKey = JSON.stringify([map, table.size]);
     table.numbers = new Map(table.territories.map((name, index) => [name, index]));
     table.homes = table.continents.flatMap((each, home) => each.territories.map(() => home));
     if (tables.size >= KEPT) tables.delete(tables.keys().next().value);

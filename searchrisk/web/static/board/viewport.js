@@ -22,6 +22,11 @@ export class Viewport {
     this.#window.addEventListener("pointerdown", (event) => this.#drag(event));
   }
 
+  putButtonsIn([isRight, isLow]) {
+    this.element.classList.toggle("zoom-right", Boolean(isRight));
+    this.element.classList.toggle("zoom-high", !isLow);
+  }
+
   zoomBy(factor) {
     this.zoomTo(this.#zoom * factor);
   }

@@ -3,7 +3,7 @@ import { catalog } from "../api.js";
 import { Board } from "../board/board.js";
 import { tableFor } from "../board/table.js";
 import { swatch } from "../board/tokens.js";
-import { button, card, field, note, patch, primary, row, select } from "../controls.js";
+import { button, card, field, note, patch, primary, select } from "../controls.js";
 import { html } from "../dom.js";
 import { recall, remember } from "../storage.js";
 import { capitalised } from "../words.js";
@@ -34,13 +34,14 @@ const USUAL = {
 export class Lobby {
   #board = new Board();
   #form = html("aside");
+  #actions = html("div.row");
   #choices = recall("lobby") ?? USUAL;
   #onBack;
 
   /** `onStart` gets the map, rules, start, players, seats, teams and truces. */
   constructor(onStart) {
     this.onStart = onStart;
-    const top = html("div.top", html("h1.headline", "A new game"));
+    const top = html("div.top", html("h1.headline", "A new game"), this.#actions);
     this.element = html("div.stage.lobby", html("div.table", top, this.#board.element), this.#form);
   }
 
@@ -53,6 +54,15 @@ export class Lobby {
     if (choices !== this.#choices) return;
     this.#board.show(table, { territories: {} });
     patch(this.#form, this.#cards(table, players));
+    const start = () => {
+      const { seats } = this.#choices;
+      return this.onStart({ ...this.#choices, players: catalog.names.slice(0, seats.length) });
+    };
+    patch(
+      this.#actions,
+      onBack && button("Back to my game", onBack),
+      primary("Start the game", start),
+    );
   }
 
   chooseMap(map) {
@@ -110,10 +120,6 @@ export class Lobby {
           (chosen) => this.#chooseRules(chosen),
           { forDeal: true },
         ),
-      ),
-      row(
-        primary("Start the game", () => this.onStart({ ...this.#choices, players })),
-        this.#onBack && button("Back to my game", this.#onBack),
       ),
     ];
   }

@@ -59,8 +59,11 @@ export function standings(table, { position, incomes, living }, { chances, seats
       isOut ? "tr.out" : "tr",
       html(
         "th",
-        playerTag(table, player),
-        team && html("span.team", { title: `Team ${team}` }, team),
+        html(
+          "span.sided",
+          playerTag(table, player),
+          team && html("span.team", { title: `Team ${team}` }, team),
+        ),
         bot && html("small.muted", ` ${bot}`),
       ),
       figures.map((figure) => html("td", figure)),

@@ -49,7 +49,7 @@ const mover = new Mover(board, makeMove, { singleRolls: true });
 const advice = new Advice(board, (move) => mover.send(move));
 const undo = repeater("Take back", takeBack);
 const save = button("Save", async () => download("game.jsonl", await recordOf(game)));
-const lift = button("Lift the fog", liftFog);
+const lift = button("Lift the fog", liftFog, { class: "lift" });
 const [players, secrets, log] = [
   html("div.players"),
   html("div"),
@@ -62,9 +62,11 @@ let offered; // the scene in which a person is to move
 let game;
 let table;
 
+const moves = html("div.last", card("Moves", log));
+
 export const element = html("div");
 fill(stage.bar, mover.element);
-fill(stage.side, secrets, players, advice.element, html("div.last", card("Moves", log)));
+fill(stage.side, secrets, players, advice.element, moves);
 
 export function enter() {
   game = savedGame();
@@ -280,6 +282,7 @@ function show(scene, lines) {
   undo.disabled = !game.earlier?.length;
   // A record holds the whole board.
   [save.hidden, lift.hidden] = [isSealed(game), !isSealed(game)];
+  moves.hidden = !scene;
   if (!scene) {
     for (const part of [players, secrets, log, stage.news]) fill(part);
     return;

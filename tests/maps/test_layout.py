@@ -33,9 +33,12 @@ BOARDS = {
 
 
 @pytest.mark.parametrize("name", BOARDS)
-@pytest.mark.parametrize("box", [(1000, 600), (1, 3)])
-def test_territories_stay_apart_and_inside_the_box(name, box):
-    points, gap = layout(BOARDS[name], *box), spacing(BOARDS[name], *box) * (1 - 1e-9)
+@pytest.mark.parametrize(
+    ("box", "roomy"), [((1000, 600), False), ((1, 3), False), ((1000, 600), True)]
+)
+def test_territories_stay_apart_and_inside_the_box(name, box, roomy):
+    points = layout(BOARDS[name], *box, roomy=roomy)
+    gap = spacing(BOARDS[name], *box) * (1 - 1e-9)
     assert len(points) == len(BOARDS[name].territories)
     assert min(math.dist(a, b) for a, b in combinations(points, 2)) >= gap
     assert min(min(x, y, box[0] - x, box[1] - y) for x, y in points) >= gap / 2

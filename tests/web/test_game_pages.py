@@ -145,6 +145,8 @@ def test_a_puzzle_is_composed_and_another_is_graded_and_explained(page):
 def test_a_puzzles_theme_and_level_are_chosen_and_a_placement_is_solved(page):
     page.goto("/#puzzles")
     page.get_by_label("Level").select_option("Easy")
+    themes = page.get_by_label("Theme").locator("option").all_inner_texts()
+    assert {"A kill", "A break", "Two stacks", "A placement"} < set(themes)
     page.get_by_label("Theme").select_option("A break")
     page.get_by_text("wants to break into it").wait_for()
     page.get_by_label("Theme").select_option("A placement")

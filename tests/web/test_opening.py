@@ -9,7 +9,14 @@ from searchrisk.generate import generate_puzzle
 from searchrisk.maps.synthetic import random_map
 from tests.boards import row
 from tests.positions.test_sheets import workbook
-from tests.web.clicks import FRONT, careless_record, open_file, open_position, territory
+from tests.web.clicks import (
+    FRONT,
+    careless_record,
+    open_file,
+    open_position,
+    shown_position,
+    territory,
+)
 
 DOMINATION_MAP = "[continents]\nAll 1\n[countries]\n1 X 1\n2 Y 1\n[borders]\n1 2\n2 1\n"
 
@@ -41,6 +48,18 @@ def test_a_wrong_file_does_not_stop_a_puzzle_that_is_being_composed(page, faults
     held[0].continue_(post_data=json.dumps({"map": random_map(8, 1).to_dict()}))
     page.get_by_text("Find the best move").wait_for()
     assert "goal" in faults.pop()
+
+
+def test_a_faulty_file_is_reported_on_the_page_and_leaves_the_board(page, faults):
+    open_position(page, row("r5 b1 b1"))
+    for text, message in (
+        ('{"players": []\n"territories": {}}', "The file is damaged at line 2"),
+        ("A,Anna,1\nB,Anna,1\nC,Ana,1", "add that player under “Set up the position”"),
+    ):
+        open_file(page, "Open…", text)
+        page.locator("#notice.error", has_text=message).wait_for()
+        assert shown_position(page) == row("r5 b1 b1")
+        assert message in faults.pop()
 
 
 def test_an_empty_number_is_asked_for_and_not_sent(page):

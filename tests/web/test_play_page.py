@@ -1,5 +1,7 @@
 """Play: what it keeps secret, and what it tells."""
 
+from pathlib import Path
+
 import pytest
 
 import searchrisk as sr
@@ -96,6 +98,17 @@ def test_a_kill_is_told_with_its_cards_and_the_end_with_ranks_and_missions(page)
         "blueMission: Hold 4 territories",
         "green",
     ]
+
+
+def test_hints_tell_and_draw_the_ways_to_play_the_turn_and_the_threats(page):
+    position = sr.Position.load(Path(__file__).parents[2] / "examples/midgame.json")
+    answer = sr.best_move(position, nodes=10_000)
+    sit_down(page, position, **dict.fromkeys(set(position.players) - {"red"}, "random"))
+    press(page, "Hints")
+    assert answer.turns[0]["summary"] in page.locator(".turn").first.inner_text()
+    assert "±" in page.locator(".turn").first.inner_text()
+    assert page.locator(".threat").all_inner_texts() == [each["summary"] for each in answer.threats]
+    assert page.locator(".mark").count() > 0
 
 
 def test_pause_holds_a_bots_turn_where_it_is(page):

@@ -32,8 +32,8 @@ def test_the_lobby_chooses_every_setting_and_a_seat_takes_its_sides_along(page):
     page.get_by_label("Portals").fill("3")
     press(page, "Start the game")
     page.locator(".token.able").first.wait_for()
-    assert page.locator(".token .portal").count() == 3
-    assert page.locator(".token .team").count() == 28
+    assert page.locator(".emblem .portal").count() == 3
+    assert page.locator(".emblem .team").count() == 28
     page.on("dialog", lambda question: question.accept())
     press(page, "Lift the fog")
     start = sr.Record.from_text(saved_file(page)).start

@@ -155,7 +155,7 @@ export class Board {
       this.#picture,
       ground.below,
       svg("g.layer", parts("land"), ground.above, this.#spotlights),
-      svg("g.layer", this.#arrows, parts("token"), parts("tag"), this.#badges),
+      svg("g.layer", this.#arrows, parts("token"), parts("emblem"), parts("tag"), this.#badges),
     );
     this.element.classList.toggle("world", table.name !== null);
     this.#viewport.putButtonsIn(emptiestCorner(ground.centres, table.size));
@@ -169,8 +169,8 @@ export class Board {
     const style = { "--x": `${centres[index][0]}px`, "--y": `${centres[index][1]}px` };
     const [land, shape, digits] = [lands[index], svg("path"), svg("text.digits")];
     const attributes = { style, role: "button", tabindex: -1, "data-territory": name };
-    const signs = svg("g");
-    const token = svg("g.token", attributes, shape, digits, signs);
+    const emblem = svg("g.emblem", { style, "aria-hidden": "true" });
+    const token = svg("g.token", attributes, shape, digits);
     land.style.setProperty("--tint", this.table.tints[this.table.homes[index]]);
     for (const element of [land, token]) {
       element.addEventListener("click", (event) => this.onPick(name, event));
@@ -187,7 +187,7 @@ export class Board {
     });
     token.addEventListener("blur", () => this.#hover(undefined));
     const tag = svg("text.name", { "aria-hidden": "true", visibility: "hidden" });
-    return { name, land, token, shape, digits, signs, tag, forms: formsOf(names[index]) };
+    return { name, land, token, shape, digits, emblem, tag, forms: formsOf(names[index]) };
   }
 
   #onKey(index, event) {
@@ -200,7 +200,7 @@ export class Board {
   }
 
   #drawHolding(spot) {
-    const { name, land, token, shape, digits, signs } = spot;
+    const { name, land, token, shape, digits, emblem } = spot;
     const state = stateOf(this.position, name);
     const { holding, frozen, hidden } = state;
     const text = (frozen && "❄") || (hidden && "?") || String(holding?.armies ?? "");
@@ -215,7 +215,7 @@ export class Board {
       element.classList.toggle("frozen", frozen);
       element.classList.toggle("fogged", hidden);
     }
-    fill(signs, drawSigns(state));
+    fill(emblem, drawSigns(state));
     const facts = [...(holding ? [holding.owner, armies(holding.armies)] : []), ...remarks(state)];
     token.ariaLabel = facts.length ? `${name}: ${facts.join(", ")}` : name;
     shape.setAttribute("d", style?.shape ?? UNOWNED_SHAPE);

@@ -4,8 +4,10 @@ It needs: pip install ".[rl]" sb3-contrib
 """
 
 import time
+from typing import Any
 
 import click
+import gymnasium
 import numpy as np
 import torch
 from gymnasium.wrappers import TimeLimit
@@ -26,6 +28,10 @@ WIDTH = 16
 ENVS = 32
 STEPS_BETWEEN_UPDATES = 32  # in each environment
 LONGEST_GAME = 2000  # steps; a beginner can drag a game out for hundreds of rounds
+LONGEST_LESSON = (
+    400  # steps of a game in training, so that a few long ones do not crowd out the rest
+)
+FIRST_LEARNING_RATE = 3e-3  # it falls to 0 as the time runs out
 FIRST_TEST_SEED = 10**6  # training uses the seeds below ENVS
 
 
@@ -78,27 +84,50 @@ class BoardPolicy(MaskableActorCriticPolicy):
         self.action_net = nn.Identity()  # the network already gives logits
 
 
+class PayForLand(gymnasium.Wrapper):
+    """Adds the change in the agent's share of the territories to each reward.
+
+    Once a game is as good as won, the evaluator has nothing left to pay for finishing it.
+    """
+
+    def reset(self, **options: Any) -> tuple[Any, ...]:
+        observation, info = self.env.reset(**options)
+        self.share = self.share_in(observation)
+        return observation, info
+
+    def step(self, action: int) -> tuple[Any, ...]:
+        observation, reward, *rest = self.env.step(action)
+        before, self.share = self.share, self.share_in(observation)
+        return observation, reward + self.share - before, *rest
+
+    @staticmethod
+    def share_in(observation: np.ndarray) -> float:
+        return float(observation[len(BORDERS) * COLUMNS])  # the first value after the territories
+
+
 def make_env() -> TimeLimit:
-    return TimeLimit(rl.gym_env(**DUEL, reward="evaluator"), LONGEST_GAME)
+    return TimeLimit(PayForLand(rl.gym_env(**DUEL, reward="evaluator")), LONGEST_LESSON)
 
 
 def train(minutes: float) -> MaskablePPO:
+    end = time.monotonic() + 60 * minutes
+
+    def share_of_time_left() -> float:
+        return max(0.0, end - time.monotonic()) / (60 * minutes)
+
     model = MaskablePPO(
         BoardPolicy,
         make_vec_env(make_env, ENVS, seed=0),
         n_steps=STEPS_BETWEEN_UPDATES,
         batch_size=256,
         n_epochs=3,
-        learning_rate=5e-3,
+        learning_rate=lambda _: FIRST_LEARNING_RATE * share_of_time_left(),
         gae_lambda=0.8,  # the evaluator pays for a move at once, so credit need not reach far back
         ent_coef=0.003,
         policy_kwargs={"ortho_init": False},
         seed=0,
     )
-    end = time.monotonic() + 60 * minutes
-    while time.monotonic() < end:
-        model.learn(ENVS * STEPS_BETWEEN_UPDATES, reset_num_timesteps=False)
-    return model
+    return model.learn(10**12, callback=lambda *_: share_of_time_left() > 0)
 
 
 def count_wins(model: MaskablePPO, games: int) -> int:
@@ -118,7 +147,9 @@ def count_wins(model: MaskablePPO, games: int) -> int:
 
 
 @click.command(help=__doc__, context_settings={"show_default": True})
-@click.option("--minutes", default=10.0, help="How long to train.")
+@click.option(
+    "--minutes", default=10.0, type=click.FloatRange(0, min_open=True), help="How long to train."
+)
 @click.option("--games", default=400, help="How many duels to measure it by.")
 def main(minutes: float, games: int) -> None:
     # The network is so small that threads and oneDNN cost more than they save.

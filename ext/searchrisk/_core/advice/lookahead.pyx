@@ -15,7 +15,7 @@ from searchrisk._core.game.board cimport MAX_PLAYERS, MISSIONS, NOBODY
 from searchrisk._core.game.deal cimport guess_secrets
 from searchrisk._core.game.goals cimport is_playing, mission_is_done
 from searchrisk._core.game.rules cimport Move
-from searchrisk._core.game.state cimport NO_MISSION, OVER, PLACING, Mission
+from searchrisk._core.game.state cimport NO_MISSION, OVER, Mission
 from searchrisk._core.search.budget cimport Budget
 from searchrisk._core.search.candidates cimport forget_moves
 from searchrisk._core.search.deepening cimport DEEPEST, Request, deepen
@@ -46,7 +46,7 @@ cdef struct Line:
 cdef bint search_briefly(
     Tree tree, Transpositions* table, int nodes, Candidate* best
 ) noexcept nogil:
-    """Leaves the tree with that table. False if the tree's own budget has run out."""
+    """Leaves the tree brief, and with that table. False if the tree's own budget has run out."""
     cdef Budget* outer = tree.budget
     cdef long long counted = tree.counted_nodes
     cdef long long left = outer.node_limit - outer.nodes - (tree.nodes - counted)
@@ -57,7 +57,7 @@ cdef bint search_briefly(
         return False
     forget_moves(&tree.candidates)
     tree.table, tree.budget, tree.counted_nodes = table, &budget, tree.nodes
-    tree.plan, tree.shared = NULL, False
+    tree.plan, tree.shared, tree.candidates.is_brief = NULL, False, True
     deepen(tree, &BRIEFLY)
     if budget.out_of_memory:
         outer.spent = outer.out_of_memory = True
@@ -76,12 +76,11 @@ cdef void throw_dice(Tree tree, Line* line, Walk* walk, Move move, double quanti
 
 cdef bint finish_turn(Tree tree, Transpositions* table, Line* line) noexcept nogil:
     """As in training, a search plans the turn, and a shorter one takes over where it stopped."""
-    cdef int plans = tree.candidates.plans.count, nodes
+    cdef int plans = tree.candidates.plans.count
     cdef Candidate best
     cdef Walk walk
     while tree.state.turn.mover == tree.hero and tree.state.turn.phase != OVER:
-        nodes = tree.params.reply_nodes // (1 if tree.state.turn.phase == PLACING else 4)
-        if not search_briefly(tree, table, nodes, &best):
+        if not search_briefly(tree, table, tree.params.reply_nodes, &best):
             return False
         begin_walk(tree, &walk, &best, 0)
         visit_leaves(tree, &walk, best.move, 1, add_chances, line.chances)
@@ -156,7 +155,7 @@ cdef bint look_ahead(
     cdef bint is_complete = play_line(tree, table, root, way, &line)
     memcpy(chances, line.chances, sizeof(line.chances))
     tree.table, tree.candidates.plans.count = shared_table, plans
-    tree.candidates.is_imagined = False
+    tree.candidates.is_imagined = tree.candidates.is_brief = False
     tree.return_to(root)
     tree.take_side(root.turn.mover)
     (<TurnSearch>tree).utility.has_whims = False

@@ -198,6 +198,6 @@ cdef tuple likeliest_steps(Adviser adviser, Game game, const Way* way, Move firs
             break
         index = END_ATTACK if script.game.state.turn.phase == ATTACKING else END_TURN
         script.add(Move(index, 0, 0, 0), no_luck)
-    tree.table = &adviser.team.table
+    tree.table, tree.candidates.is_brief = &adviser.team.table, False
     tree.return_to(adviser.root)
     return script.steps, script.game

@@ -14,7 +14,7 @@ from searchrisk._core.game.cards cimport hide_secrets
 from searchrisk._core.game.game cimport Game
 from searchrisk._core.game.legal cimport objection
 from searchrisk._core.game.rules cimport ATTACK, END_ATTACK, END_TURN, attack_chance
-from searchrisk._core.game.state cimport OVER, PLACING, copy_state
+from searchrisk._core.game.state cimport OVER, copy_state
 from searchrisk._core.search.budget cimport now
 from searchrisk._core.search.candidates cimport Candidate
 from searchrisk._core.search.deepening cimport DEEPEST
@@ -103,9 +103,7 @@ cdef class Engine(Policy):
         cdef int index
         if not self.adviser.begin(state, nodes):
             return False
-        if self.keeps_plans and state.turn.phase != PLACING:
-            nodes //= 4  # the turn was planned at its start
-        self.planned_turn = state.turn.serial
+        self.planned_turn, self.tree.candidates.is_brief = state.turn.serial, self.keeps_plans
         self.team.allow(now() + self.limits.seconds, nodes)
         self.team.search(&request)
         if self.tree.candidates.count == 0:

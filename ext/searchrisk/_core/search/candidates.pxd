@@ -45,6 +45,9 @@ cdef struct Candidates:
     int capacity
     bint overflowed
     int restraint
+    # A brief search plans a turn at its start, and later only looks one move ahead, at the likely
+    # moves. It must be asked again before the attack ends, as its plan leaves small gains out.
+    bint is_brief
     bint is_imagined  # the root lies in the future, so a move there may depend on unknown cards
     Recollection memory[MEMORY_SLOTS]
     Plans plans

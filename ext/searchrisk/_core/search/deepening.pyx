@@ -3,6 +3,7 @@
 from libc.stdint cimport int64_t, uint64_t
 from libc.string cimport memmove
 
+from searchrisk._core.game.state cimport PLACING
 from searchrisk._core.game.rules cimport same_move
 from searchrisk._core.search.candidates cimport ASKED_ABOUT, Candidate, push
 from searchrisk._core.search.tree cimport NO_ALPHA, NO_BETA
@@ -53,6 +54,8 @@ cdef int deepen(Tree tree, const Request* request) noexcept nogil:
     cdef double value
     cdef int64_t evaluations
     cdef uint64_t key
+    if tree.candidates.is_brief and tree.state.turn.phase > PLACING:
+        limit = tree.params.brief_depth
     while depth < limit:
         depth = min(depth + tree.step, limit)
         first, evaluations, key = tree.candidates.count, tree.evaluations, tree.node_key(depth)

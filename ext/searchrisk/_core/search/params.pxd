@@ -2,6 +2,7 @@
 
 cdef struct SearchParams:
     int step  # the depth that an iteration adds
+    int brief_depth  # of a brief search within a turn
     double won  # a line this sure to win needs no more search
 
     # The depth that even the best move of its kind costs.
@@ -25,6 +26,7 @@ cdef struct SearchParams:
     int split_depth
 
     float futile  # an attack with a lower chance is tried only at the root
+    float brief_futile  # and one with less than this is left out of a brief search
     float long_shot_cost  # in armies, for each unit of chance by which a small attack is not even
     float march_worth  # of an army that steps towards a front which is still far off
 

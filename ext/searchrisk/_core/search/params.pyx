@@ -4,6 +4,7 @@ from searchrisk.errors import InputError
 
 PARAMS = {
     "step": (10, 1, 100),
+    "brief_depth": (3, 1, 100),
     "won": (0.999, 0.5, 1),
     "attack_cost": (1, 1, 100),
     "place_cost": (2, 1, 100),
@@ -19,6 +20,7 @@ PARAMS = {
     "any_plan_depth": (20, 0, 1000),
     "split_depth": (24, 0, 1000),
     "futile": (0.02, 0, 1),
+    "brief_futile": (0.3, 0, 1),
     "long_shot_cost": (3.0, 0, 100),
     "march_worth": (0.1, 0, 1),
     "bucket_depth": (40, 1, 1000),

@@ -73,6 +73,7 @@ from searchrisk._core.search.candidates cimport (
 
 cdef enum:
     MOST_SOURCES = 12  # of a fortify move
+    BRIEF_SOURCES = 4
     MOST_ATTEMPTS = 16  # of the route planner
     ROOT_ATTEMPTS = 12  # the same in each iteration, as the last one's moves point to its plans
 
@@ -201,7 +202,7 @@ cdef inline bint nears_continent(const State* state, int target, int stack) noex
 
 
 cdef inline void push_attack(
-    Candidates* candidates, const State* state, Move attack, float least_chance
+    Candidates* candidates, const State* state, Move attack, float least_chance, bint wide
 ) noexcept nogil:
     cdef int mover = state.turn.mover, victim = state.territories[attack.target].owner
     cdef int stack = state.territories[attack.source].armies
@@ -228,7 +229,7 @@ cdef inline void push_attack(
     # What a small stack stands to gain or lose is within the evaluator's error.
     if stack <= 4 and chance < candidates.params.futile:
         candidate.bonus = -stack
-    elif stack <= 4 and chance < EVEN and (least_chance == 0 or not purposeful):
+    elif stack <= 4 and chance < EVEN and (wide or not purposeful):
         candidate.bonus = candidates.params.long_shot_cost * (chance - EVEN)
 
 
@@ -238,7 +239,8 @@ cdef void propose_attacks(
     cdef const Board* board = state.board
     cdef int mover = state.turn.mover
     cdef float least_chance = (
-        0 if wide else max(candidates.params.futile, 0.5 - 0.05 * depth / UNIT)
+        candidates.is_brief * candidates.params.brief_futile if wide
+        else max(candidates.params.futile, 0.5 - 0.05 * depth / UNIT)
     )
     cdef int source = next_held(state, mover, -1)
     cdef int first, edge, target
@@ -248,7 +250,9 @@ cdef void propose_attacks(
             for edge in range(board.exits.start[source], board.exits.start[source + 1]):
                 target = board.exits.items[edge]
                 if is_hostile(state, mover, target):
-                    push_attack(candidates, state, Move(ATTACK, source, target, 1), least_chance)
+                    push_attack(
+                        candidates, state, Move(ATTACK, source, target, 1), least_chance, wide
+                    )
         source = next_held(state, mover, source)
     if not wide:
         keep_promising(candidates, first, 1 + 9 * depth // (8 * UNIT), 8 + depth // 4)
@@ -264,7 +268,7 @@ cdef void propose_occupations(
     cdef int parts = 1, part, armies, previous = most
     cdef Candidate* candidate
     if wide:
-        parts = 4 + 2 * (depth // UNIT)
+        parts = 2 if candidates.is_brief else 4 + 2 * (depth // UNIT)
     elif leads_on and leaves_front:
         parts += (depth >= 2 * UNIT) + 2 * (depth >= 5 * UNIT)
     armies = most + 1 - mission_garrison(state)
@@ -320,7 +324,7 @@ cdef void propose_fortifies_from(
 ) noexcept nogil:
     cdef uint64_t[<int>MAX_WORDS] targets
     cdef bint exposed = on_front(state, source)
-    cdef int parts = 1 + (exposed and depth >= UNIT) + 2 * (exposed and wide)
+    cdef int parts = 1 + (exposed and depth >= UNIT) + 2 * (exposed and wide and not candidates.is_brief)
     cdef int first = candidates.count
     cdef int target, most, part, armies, previous
     cdef Candidate* candidate
@@ -354,10 +358,12 @@ cdef void propose_fortifies(
     Candidates* candidates, const State* state, int depth, bint wide
 ) noexcept nogil:
     cdef int[<int>MOST_SOURCES + 1] sources, weights
-    cdef int room = MOST_SOURCES if wide else min(2 + depth // UNIT, MOST_SOURCES)
+    cdef int room = min(2 + depth // UNIT, MOST_SOURCES)
     cdef int source = next_held(state, state.turn.mover, -1)
     cdef int count = 0
     cdef int weight, place, first
+    if wide:
+        room = BRIEF_SOURCES if candidates.is_brief else MOST_SOURCES
     push(candidates, Move(END_TURN, 0, 0, 0))
     first = candidates.count
     while source >= 0 and state.board.rules.fortify != NO_FORTIFY:

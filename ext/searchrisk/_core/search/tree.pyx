@@ -43,7 +43,8 @@ cdef class Tree:
         self.candidates.count = self.outcomes.count = self.ply = 0
         self.candidates.plans.count, self.plan = 0, NULL
         self.candidates.overflowed, self.outcomes.doubt.variance = False, 0
-        self.candidates.restraint, self.candidates.is_imagined = 0, False
+        self.candidates.restraint = 0
+        self.candidates.is_imagined = self.candidates.is_brief = False
         self.nodes = self.counted_nodes = self.evaluations = self.cutoffs = 0
         self.take_side(root.turn.mover)
         return True

@@ -10,7 +10,7 @@ from searchrisk._core.base.logarithm cimport log_odds
 from searchrisk._core.eval.opening cimport settled_chances
 from searchrisk._core.game.board cimport MAX_PLAYERS, MISSIONS
 from searchrisk._core.game.goals cimport leader
-from searchrisk._core.game.rules cimport ATTACK, END_ATTACK, END_TURN, Move
+from searchrisk._core.game.rules cimport ATTACK, END_ATTACK, END_TURN, TRADE, Move
 from searchrisk._core.game.state cimport ATTACKING, FORTIFYING, OVER, State, state_key
 from searchrisk._core.routes.plans cimport NO_AIM, Plan
 from searchrisk._core.search.candidates cimport (
@@ -139,9 +139,12 @@ cdef class TurnSearch(Tree):
     cdef void order_moves(self, uint64_t key, int first, int depth) noexcept nogil:
         cdef Candidate* candidate
         cdef double value
-        cdef int index
+        cdef int index, ahead
         for index in range(first, self.candidates.count):
-            value = self.search_candidate(key, &self.candidates.items[index], 0, NO_ALPHA, NO_BETA)
+            candidate = &self.candidates.items[index]
+            # A trade is worth nothing until the plans that it pays for are tried, as they are here.
+            ahead = depth > 0 and candidate.move.kind == TRADE
+            value = self.search_candidate(key, candidate, ahead, NO_ALPHA, NO_BETA)
             if self.budget.spent:
                 self.candidates.count = max(index, first + 1)
                 break

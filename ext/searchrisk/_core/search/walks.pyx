@@ -5,7 +5,7 @@ from libc.math cimport sqrt
 from searchrisk._core.eval.opening cimport settled_chances
 from searchrisk._core.game.board cimport MAX_ARMIES, MAX_PLAYERS, NOBODY
 from searchrisk._core.game.legal cimport objection
-from searchrisk._core.game.rules cimport ATTACK, TRADE, do_move, undo_move
+from searchrisk._core.game.rules cimport ATTACK, END_ATTACK, TRADE, do_move, undo_move
 from searchrisk._core.game.state cimport OCCUPYING, OVER, State, set_armies
 from searchrisk._core.routes.plans cimport NO_AIM, Plan, Plans, repeat_plan
 from searchrisk._core.search.outcomes cimport Doubt, Outcome, likeliest_of, note_outcome
@@ -29,6 +29,8 @@ cdef bint best_known_move(Tree tree, const Walk* walk, Move* move) noexcept nogi
         return True
     probe(tree.table, tree.node_key(walk.depth), &entry)
     move[0] = entry.move
+    if tree.candidates.is_brief and entry.move.kind == END_ATTACK:
+        return False
     if entry.plan > NO_AIM and repeat_plan(plans, tree.state, entry.plan):
         tree.plan, tree.plan_step = &plans.items[plans.count - 1], 1
     # The same hand may lie in other slots on another path, so a stored trade may not fit.

@@ -31,6 +31,7 @@ BAR_WIDTH = 20
     metavar="FILE",
     help="Start from these.  [default: from nothing; to adapt, the shipped network]",
 )
+@click.option("--rival", "rivals", multiple=True, metavar="FILE", help="Weights to meet as well.")
 @click.option("--opponent", "opponents", multiple=True, metavar="BOT", help="Adapt to this bot.")
 @click.option("--self-play", is_flag=True, help="Specialise in one table of engines.")
 @click.option("--players", type=int, help="How many sit at the table, with either of those.")

@@ -2,6 +2,7 @@
 
 import contextlib
 import random
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -27,9 +28,10 @@ SAMPLES_A_GAME = 120
 NOISE = (0, 0, 0.01, 0.03)  # in log odds: the engines also try moves that look a little worse
 EFFORT = {1: 15, 4: 1}  # times the usual nodes: a deeper search steers into other positions
 PAST_SEATS = 0.08  # the share of seats that an earlier network takes
+RIVAL_GAMES, RIVAL_SEATS = 0.22, 0.8  # with rivals: the share of games, and of the seats in those
 ODD_OPENINGS = 0.15  # the share of games among engines that personalities begin
 LONGEST_OPENING = 8  # rounds
-PERSONALITY_GAMES = 0.1  # the share in which one engine meets personalities alone
+PERSONALITY_GAMES = 0.08  # the share in which one engine meets personalities alone
 OPPONENT_SHARE = 0.75  # of the games, when the user names opponents
 
 
@@ -46,9 +48,11 @@ class GameBatch:
     nodes: int
     weights: Weights
     past: tuple[Weights, ...]
+    rivals: tuple[Weights, ...] = ()
     opponents: tuple[str, ...] = ()
     like: Position | None = None  # the table, map and rules at which those opponents are met
     records: tuple[Record, ...] = ()
+    adapts: bool = False  # the network will count on outplaying its opponents
     self_play: bool = False  # at that table, in every game
 
     def play(self) -> tuple[int, Samples]:
@@ -77,6 +81,7 @@ class _League:
             for favours in (False, True)
         )
         self.past = [weights.network() for weights in batch.past]
+        self.rivals = [weights.network() for weights in batch.rivals]
         self.present_engine, self.past_engine = Engine(), Engine()
 
     def play(self) -> _Played:
@@ -89,15 +94,22 @@ class _League:
             start = draw_start(chance)
         others = len(start.players) - len(start.lineup.neutral) - 1
         if meets_named:
-            return self._among(start, chance.sample(self.named * others, others))
+            return self._among(start, chance.sample(self.named * others, others), favoured=True)
         if not self.batch.self_play and chance.random() < PERSONALITY_GAMES:
-            return self._among(start, draw_personalities(chance, others))
+            return self._among(start, draw_personalities(chance, others), self.batch.adapts)
+        if self.rivals and chance.random() < RIVAL_GAMES:
+            rival = self._seat(self.past_engine, chance.choice(self.rivals))
+            seats = chance.choices((rival, None), (RIVAL_SEATS, 1 - RIVAL_SEATS), k=others)
+            return self._among(start, seats, favoured=False)
         return self._among_equals(start, others + 1)
 
-    def _among(self, start: Position, others: list[Bot]) -> _Played:
+    def _among(self, start: Position, others: Sequence[Bot | None], favoured: bool) -> _Played:
+        """The engine also takes each seat that is None. If `favoured`, it knows its own seat."""
         seat = self.chance.randrange(len(others) + 1)
-        others.insert(seat, self._seat(self.present_engine, self.favouring))
-        return _Played(start.game, _play(start, others, self.chance.getrandbits(64)), seat)
+        engine = self._seat(self.present_engine, self.favouring if favoured else self.impartial)
+        bots = [bot or engine for bot in (*others[:seat], None, *others[seat:])]
+        log = _play(start, bots, self.chance.getrandbits(64))
+        return _Played(start.game, log, seat if favoured else None)
 
     def _among_equals(self, start: Position, players: int) -> _Played:
         chance = self.chance

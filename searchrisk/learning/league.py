@@ -23,12 +23,29 @@ MAP_SEEDS = 400  # random maps with a higher seed are never seen in training
 
 # Shares of the games. Those with few turns, such as duels and missions, need more of them.
 PLAYERS = {2: 42, 3: 8, 4: 36, 5: 7, 6: 22, 7: 1, 8: 1}
-PRESETS = {"classic": 61, "online": 9, "risiko": 1, "capitals": 10, "missions": 19}
+PRESETS = {"classic": 61, "online": 9, "risiko": 2, "capitals": 10, "missions": 19}
 HOUSE_RULES = 0.35  # the share of games that change their preset
 CARDS = {"progressive": 130, "fixed": 22, (5,): 14, "none": 2, (4, 6, 8, 10): 2, (10,): 2, (3,): 1}
 FORTIFY = {"adjacent": 30, "one_step": 40, "connected": 22, "unlimited": 6, "none": 2}
 ROUND_LIMITS = {8: 2, 20: 4, 40: 54, 70: 40}
 DRAWN_MAPS, VAST_MAPS = 0.18, 0.02  # the second is a share of the first
+# Each of these is added to that share of the games.
+SETTINGS: tuple[tuple[float, dict[str, Any]], ...] = (
+    (0.04, {"balanced": True}),
+    (0.015, {"fog": True}),
+    (0.015, {"fog": True, "show_totals": True}),
+    (0.025, {"trench": True}),
+    (0.02, {"portals": 4}),
+    (0.02, {"rank_by": "armies", "round_limit": 10}),
+    (0.005, {"defense_bonus": [1]}),
+    (0.005, {"attack_faces": [8, 6, 6]}),
+)
+PRESET_SETTINGS: dict[str, tuple[tuple[float, dict[str, Any]], ...]] = {
+    "capitals": ((0.25, {"capital_income": 2}),),
+    "missions": ((0.2, {"mission_deck": 14}), (0.1, {"lost_target": "wins"})),
+}
+SHORT_CAPITALS = 0.15  # of the games for capitals with four players or more
+TEAM_GAMES, TRUCE_GAMES = 0.07, 0.03  # of those with enough players
 STARTS = {"place": 76, "setup": 20, "claim": 4}
 OPPONENTS = dict.fromkeys(TRAINING, 1) | {"planner": 4, "hoarder": 2}  # the two best killers
 SIMPLE_BOTS = ("random", "threshold:0.5", "threshold:0.65", "threshold:0.8")
@@ -57,10 +74,19 @@ def draw_start(chance: random.Random) -> Position:
         "neutrals": int(players == 2 and chance.random() < 0.1),
         "blizzards": chance.choice((1, 2, 3)) if chance.random() < 0.04 else 0,
     }
+    for share, setting in SETTINGS + PRESET_SETTINGS.get(preset, ()):
+        rules |= setting if chance.random() < share else {}
+    if preset == "capitals" and players >= 4 and chance.random() < SHORT_CAPITALS:
+        rules["goal"] = {"capitals": 2}
+    if players in (4, 6, 8) and chance.random() < TEAM_GAMES:
+        rules["teams"] = chance.choice((2, players // 2))
     game_map = load_map("risiko" if preset == "risiko" else "classic")
     if chance.random() < DRAWN_MAPS:
         game_map = _training_map(chance.randrange(MAP_SEEDS))
-    return Position.new(players, game_map, rules, chance.getrandbits(64), pick(chance, STARTS))
+    start = Position.new(players, game_map, rules, chance.getrandbits(64), pick(chance, STARTS))
+    if players > 2 and not start.teams and chance.random() < TRUCE_GAMES:
+        return Position.from_dict(start.to_dict() | {"truces": [chance.sample(start.players, 2)]})
+    return start
 
 
 @functools.cache

@@ -35,6 +35,7 @@ class Recipe(msgspec.Struct, frozen=True):
     opponents: tuple[str, ...]
     records: str | None
     table: str  # the players, map and rules at which the opponents are met
+    rivals: tuple[int, ...] = ()  # checksums of their files
 
     @property
     def adapts(self) -> bool:

@@ -69,6 +69,7 @@ def train(
     games: int | None = None,
     minutes: float | None = None,
     weights: str | os.PathLike[str] | None = None,
+    rivals: Sequence[str | os.PathLike[str]] = (),
     opponents: Sequence[str] = (),
     games_from: str | os.PathLike[str] | None = None,
     players: int | None = None,
@@ -103,6 +104,9 @@ def train(
     if weights is None and (opponents or games_from or self_play):
         weights = SHIPPED_WEIGHTS  # adapting starts from what is already known
     start = None if weights is None else Weights.load(weights)
+    if not isinstance(rivals, list | tuple):
+        raise InputError("rivals: expected a list of weights files")
+    rival_weights = tuple(map(Weights.load, rivals))
     recipe = Recipe(
         convert(seed, Seed, "seed"),
         Limits(nodes=nodes).nodes or USUAL_NODES,
@@ -110,12 +114,13 @@ def train(
         opponents,
         None if games_from is None else Path(games_from).name,
         "" if like is None else f"{like.game.key} {like.rules.to_json()}",
+        tuple(zlib.crc32(Weights.read(rival)) for rival in rivals),
     )
     records = [] if games_from is None else list(load_records(games_from))
     widths = None if widths is None else convert(widths, tuple[Width, Width], "widths")
     # The matrices are small, so more threads would only take time from the workers.
     with _sole_use(Path(folder)), threadpool_limits(1), Workers(workers, scheduler) as pool:
-        run = _Run(Path(folder), recipe, start, widths)
+        run = _Run(Path(folder), recipe, start, widths, rival_weights)
         return run.train(budget, like, records, pool, progress or (lambda progress: None))
 
 
@@ -150,9 +155,14 @@ class _Budget(msgspec.Struct, frozen=True):
 
 class _Run:
     def __init__(
-        self, folder: Path, recipe: Recipe, start: Weights | None, widths: tuple[int, int] | None
+        self,
+        folder: Path,
+        recipe: Recipe,
+        start: Weights | None,
+        widths: tuple[int, int] | None,
+        rivals: tuple[Weights, ...],
     ) -> None:
-        self.folder = folder
+        self.folder, self.rivals = folder, rivals
         self.first_rate = FIRST_RATE if start is None else FIRST_RATE_FROM_WEIGHTS
         if (folder / CHECKPOINT_FILE).exists():
             self.progress, self.optimiser = load_checkpoint(folder / CHECKPOINT_FILE)
@@ -232,9 +242,11 @@ class _Run:
                 recipe.nodes,
                 progress.weights,
                 tuple(progress.past[-PAST_RIVALS:]),
+                self.rivals,
                 recipe.opponents,
                 like,
                 replayed,
+                adapts=recipe.adapts,
                 self_play=bool(like) and not recipe.opponents,
             )
             first += played + len(replayed)

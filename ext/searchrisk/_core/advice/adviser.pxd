@@ -29,6 +29,7 @@ cdef class Adviser:
 
     cdef bint begin(self, const State* state, double expected_nodes) noexcept nogil
     cdef bint think(self, const State* state, const Request* request, Limits limits) noexcept nogil
+    cdef void begin_trial(self, Tree tree, Way* way) noexcept nogil
     cdef void choose_trials(self, int most) noexcept nogil
     cdef void recruit(self, Tree tree) noexcept nogil
     cdef void try_ways(self, Tree tree) noexcept nogil

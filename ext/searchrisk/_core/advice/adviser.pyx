@@ -16,7 +16,9 @@ from searchrisk._core.advice.trials cimport (
     MOST_TRIALS,
     Trial,
     add_trial,
+    best_trial,
     choose_trial,
+    has_lines,
     note_line,
     weigh_evidence,
 )
@@ -29,7 +31,7 @@ from searchrisk._core.advice.ways cimport (
     weigh_leaves,
 )
 from searchrisk._core.base.elementary cimport hypot, log2, pow
-from searchrisk._core.game.cards cimport hide_secrets
+from searchrisk._core.game.fog cimport guess_one_army, lift_fog, see_as
 from searchrisk._core.game.legal cimport trade_is_forced
 from searchrisk._core.game.state cimport PLACING, clone_state
 from searchrisk._core.search.budget cimport now
@@ -47,7 +49,7 @@ cdef enum:
     LINES_A_RECRUIT = 5  # for each trial, before there is another
 
 cdef double REPORT_SHARE = 0.1, LONGEST_REPORT = 0.05  # of the time, and in seconds
-cdef double NODES_A_SECOND = 8e5  # roughly, to size the table and share out the time
+cdef double NODES_A_SECOND = 6.5e5  # roughly, to size the table and share out the time
 
 
 cdef void try_ways(Tree tree, void* adviser) noexcept nogil:
@@ -73,7 +75,10 @@ cdef class Adviser:
         self.root, self.ways.count, self.trials.count = clone_state(state), 0, 0
         if self.root == NULL:
             return False
-        hide_secrets(self.root, state.turn.mover)
+        see_as(self.root, state.turn.mover)
+        if not self.team.leader.params.guesses_armies:
+            guess_one_army(self.root)
+            lift_fog(self.root)
         return self.team.begin(self.root, expected_nodes)
 
     cdef bint think(self, const State* state, const Request* request, Limits limits) noexcept nogil:
@@ -112,7 +117,7 @@ cdef class Adviser:
             return True
 
         self.trials.params, self.trials.hero = params, state.turn.mover
-        self.trials.only_move = request.only_move
+        self.trials.only_move, self.trials.sharers = request.only_move, self.team.leader.sharers
         self.trials.most_lines = (
             MOST_LINES if request.depth == DEEPEST else LINES_A_DEPTH * (request.depth - 1)
         )
@@ -123,12 +128,21 @@ cdef class Adviser:
             self.team.allow(deadline, limits.nodes)
             if not self.team.leader.must_stop():
                 self.team.work(try_ways, <void*>self)
-            self.is_settled = self.trials.items[self.trials.anchor].done > 0
+            self.is_settled = has_lines(&self.trials)
         self.score_ways()
         return not self.team.budget.out_of_memory
 
+    cdef void begin_trial(self, Tree tree, Way* way) noexcept nogil:
+        """The ways that are like this one share it."""
+        cdef Way* other
+        weigh_leaves(tree, way)
+        add_trial(&self.trials, way)
+        for other in self.ways.ranked[:self.ways.count]:
+            if other.trial < 0 and other.likeness == way.likeness:
+                other.trial = way.trial
+
     cdef void choose_trials(self, int most) noexcept nogil:
-        """The best ways that really differ. One that is like another shares its trial."""
+        """The best ways that really differ."""
         cdef Trials* trials = &self.trials
         cdef Way* way
         cdef int rank, index, alike, usual = 0
@@ -137,8 +151,6 @@ cdef class Adviser:
             way, alike = self.ways.ranked[rank], 0
             for index in range(trials.count):
                 alike += trials.items[index].way.purpose == way.purpose
-                if trials.items[index].way.likeness == way.likeness:
-                    way.trial = index
             is_wanted = most > 1 and (
                 way.is_asked or (way.branch.restraint & (ONE_CONQUEST | NO_ATTACK) and not alike)
             )
@@ -146,15 +158,13 @@ cdef class Adviser:
                 is_wanted or (usual < most and alike < MOST_OF_A_PURPOSE)
             ):
                 usual += not is_wanted
-                weigh_leaves(self.team.leader, way)
-                add_trial(trials, way)
+                self.begin_trial(self.team.leader, way)
         weigh_evidence(trials)
 
     cdef void recruit(self, Tree tree) noexcept nogil:
         """Gives a trial to the best way without one, once too few of those tried look better."""
         cdef Trials* trials = &self.trials
         cdef Way* way
-        cdef Way* other
         cdef int lines = 0, better = 0, index
         for way in self.ways.ranked[:self.ways.count]:
             if way.trial < 0:
@@ -167,11 +177,7 @@ cdef class Adviser:
         if better >= (1 if trials.only_move else LEADERS) or trials.count == MOST_TRIALS:
             return
         if trials.count > 1 and lines >= LINES_A_RECRUIT * trials.count:
-            weigh_leaves(tree, way)
-            add_trial(trials, way)
-            for other in self.ways.ranked[:self.ways.count]:
-                if other.trial < 0 and other.likeness == way.likeness:
-                    other.trial = way.trial
+            self.begin_trial(tree, way)
             weigh_evidence(trials)
 
     cdef void try_ways(self, Tree tree) noexcept nogil:
@@ -200,10 +206,7 @@ cdef class Adviser:
         cdef const Trial* trial
         cdef Way* way
         cdef int index
-        cdef const Trial* best = trials.items
-        for index in range(trials.count):
-            if trials.items[index].way.score > best.way.score:
-                best = &trials.items[index]
+        cdef const Trial* best = best_trial(trials)
         for index in range(self.ways.count):
             way = &self.ways.items[index]
             if way.trial < 0:

@@ -14,7 +14,7 @@ from searchrisk._core.game.board cimport (
     is_contender,
 )
 from searchrisk._core.game.cards cimport set_chance, usual_set_worth
-from searchrisk._core.game.goals cimport is_duel, is_playing, mission_in_force
+from searchrisk._core.game.goals cimport is_duel, is_playing, mission_in_force, prey_of
 from searchrisk._core.game.rules cimport income
 from searchrisk._core.game.sides cimport are_foes
 from searchrisk._core.game.state cimport (
@@ -107,7 +107,7 @@ cdef double hold_chance(const State* state, int index) noexcept nogil:
     for edge in range(state.board.entries.start[index], state.board.entries.start[index + 1]):
         source = state.board.entries.items[edge]
         rival = state.territories[source].owner
-        if rival != NOBODY and is_playing(state, rival) and are_foes(state.board, rival, owner):
+        if rival != NOBODY and is_playing(state, rival) and (prey_of(state, rival) >> owner) & 1:
             attackers = max(attackers, state.territories[source].armies - 1 + income(state, rival))
     return 1 - win_chance(
         state.territories[index].battle, attackers, state.territories[index].armies
@@ -152,10 +152,11 @@ cdef list threats_in(Tree tree, const State* root, const State* after):
     cdef int rival
     threats = []
     for rival in range(root.board.players if PLACING <= after.turn.phase < OVER else 0):
-        if rival == tree.hero or not is_playing(after, rival):
+        if not are_foes(root.board, rival, tree.hero) or not is_playing(after, rival):
             continue
         tree.return_to(after)
         state.turn.mover, state.turn.phase, state.turn.conquered = rival, PLACING, False
+        state.turn.serial += 1
         has_set, armies, chances = set_chance(state, rival, 0), income(state, rival), {}
         if has_set < 1:
             add_threats(chances, tree, armies, 1 - has_set)

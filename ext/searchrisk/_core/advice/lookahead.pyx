@@ -5,14 +5,16 @@ line ended, less its mean over all that search's lines, and it is taken out of t
 """
 
 from libc.math cimport INFINITY
-from libc.string cimport memcpy
+from libc.string cimport memcpy, memset
 
 from searchrisk._core.search.utility cimport set_whims
 from searchrisk._core.search.turn cimport TurnSearch
 from searchrisk._core.advice.ways cimport begin_way
 from searchrisk._core.base.rng cimport Rng, golden_fraction, random_fraction, scramble
+from searchrisk._core.eval.hunches cimport likelihood_of
 from searchrisk._core.game.board cimport MAX_PLAYERS, MISSIONS, NOBODY
 from searchrisk._core.game.deal cimport guess_secrets
+from searchrisk._core.game.fog cimport guess_hidden, lift_fog
 from searchrisk._core.game.goals cimport is_playing, mission_is_done
 from searchrisk._core.game.rules cimport Move
 from searchrisk._core.game.state cimport NO_MISSION, OVER, Mission
@@ -31,7 +33,7 @@ from searchrisk._core.search.walks cimport (
 )
 
 cdef enum:
-    MOST_GUESSES = 8  # at missions that nobody has completed yet
+    DEALS = 8  # of missions, for each line
 
 cdef Request BRIEFLY = Request(DEEPEST, False, NULL, 0)
 
@@ -90,20 +92,21 @@ cdef bint finish_turn(Tree tree, Transpositions* table, Line* line) noexcept nog
 
 
 cdef void guess_missions(Tree tree, const State* root, Line* line) noexcept nogil:
-    cdef bint is_possible = False
+    """From several deals, each rival keeps one, the likelier the better it fits the board."""
+    cdef float[<int>MAX_PLAYERS] weights
+    cdef float weight
     cdef int seat
-    for _ in range(MOST_GUESSES):
-        tree.return_to(root)
+    memset(weights, 0, sizeof(weights))
+    line.missions = root.missions
+    for _ in range(DEALS):
+        tree.state.missions = root.missions
         guess_secrets(tree.state, root.turn.mover, &line.dice)
-        is_possible = True
         for seat in range(root.board.players):
-            if root.missions[seat].kind != NO_MISSION:
-                tree.state.missions[seat] = root.missions[seat]
-            elif is_playing(root, seat) and mission_is_done(tree.state, seat, NOBODY):
-                is_possible = False
-        if is_possible:
-            break
-    line.missions = tree.state.missions
+            if is_playing(root, seat) and not mission_is_done(tree.state, seat, NOBODY):
+                weight = likelihood_of(root, seat, tree.state.missions[seat])
+                weights[seat] += weight
+                if weights[seat] * random_fraction(&line.dice) <= weight:
+                    line.missions[seat] = tree.state.missions[seat]
 
 
 cdef void seat_mover(Tree tree, const State* root, Line* line, int turn) noexcept nogil:
@@ -126,7 +129,13 @@ cdef bint play_line(
 ) noexcept nogil:
     cdef int hero = root.turn.mover, rounds = 0, seats = root.board.players
     cdef Walk walk
+    if root.fog.hidden_count:
+        guess_hidden(tree.state, &line.dice)
+        lift_fog(tree.state)
     begin_way(tree, &walk, way)
+    if root.fog.hidden_count:  # on this board, the way's lines end elsewhere
+        memset(line.chances, 0, sizeof(line.chances))
+        visit_leaves(tree, &walk, way.first.move, 1, add_chances, line.chances)
     throw_dice(tree, line, &walk, way.first.move, golden_fraction(line.number + 1))
     tree.candidates.is_imagined = True
     while finish_turn(tree, table, line):

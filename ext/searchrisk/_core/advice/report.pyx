@@ -5,13 +5,14 @@ cimport cython
 from searchrisk._core.advice.aims cimport aims_of, hold_chance, threats_in
 from searchrisk._core.advice.retreat cimport with_retreat
 from searchrisk._core.advice.steps cimport likeliest_steps
-from searchrisk._core.advice.trials cimport Trial, Trials, slope_at
+from searchrisk._core.advice.trials cimport Trial, Trials, has_lines, slope_at
 from searchrisk._core.advice.ways cimport Way, first_move
 from searchrisk._core.base.elementary cimport hypot
-from searchrisk._core.game.board cimport MAX_PLAYERS
+from searchrisk._core.game.board cimport MAX_PLAYERS, Board
 from searchrisk._core.game.game cimport snapshot, write_move
 from searchrisk._core.game.legal cimport best_trade, trade_is_forced
 from searchrisk._core.game.rules cimport FORTIFY, PLACE, TRADE, Move
+from searchrisk._core.game.sides cimport are_foes
 from searchrisk._core.game.state cimport PLACING
 from searchrisk._core.search.budget cimport now
 from searchrisk._core.search.candidates cimport KEEPS_CARDS, Candidate
@@ -33,7 +34,7 @@ cdef class Report:
     cdef Game game  # as the mover sees it
     cdef object extra_moves
     cdef const Way* best
-    cdef double chance  # the mover's, by the best way
+    cdef double chance  # of the mover's side, by the best way
     cdef double error
     cdef double choice_error
     cdef dict options  # the best move for each territory or pair, with its figures
@@ -43,6 +44,7 @@ cdef class Report:
         cdef const Trial* trial = &trials.items[self.best.trial]
         cdef double[<int>MAX_PLAYERS] chances = trial.way.chances
         cdef double others = 0, trust = trial.trust / max(trial.counted, 1)
+        cdef const Board* board = self.game.state.board
         cdef int hero = self.tree.hero, seat
         self.chance = min(trial.way.expected + trial.correction, 1)
         self.chance = max(self.chance, min(trial.way.expected, LEAST_CHANCE))
@@ -52,31 +54,33 @@ cdef class Report:
             self.choice_error = slope_at(self.chance) * trials.params.choice_error
             self.error = hypot(trial.error, self.choice_error)
         add_chances(self.tree, 1e-9, chances)  # in case every line is a win
-        chances[hero] = 0
-        for seat in range(<int>MAX_PLAYERS):
-            if chances[seat]:
+        for seat in range(board.players):
+            if not are_foes(board, hero, seat):
+                chances[seat] = 0
+            elif chances[seat]:
                 chances[seat] = max(
                     chances[seat] + trust * trial.surprise_sums[seat],
                     min(chances[seat], LEAST_CHANCE),
                 )
             others += chances[seat]
         return [
-            self.chance if seat == hero else chances[seat] * (1 - self.chance) / (others or 1)
-            for seat in range(self.game.state.board.players)
+            chances[seat] * (1 - self.chance) / (others or 1) if are_foes(board, hero, seat)
+            else self.chance / self.tree.sharers
+            for seat in range(board.players)
         ]
 
     cdef tuple figures(self, double score, double gap_error):
-        """(value, margin, the margin of its cost).
+        """(value, margin, the margin of its cost), for the mover's share of the side's chance.
 
         A score also counts progress, so it is scaled to the best way's chance.
         """
         if self.adviser.is_exact:
-            return min(score, self.chance), 0.0, 0.0
+            return min(score, self.chance) / self.tree.sharers, 0.0, 0.0
         cdef double share = max(score, 1e-12) / max(self.best.score, 1e-12)
         return (
-            self.chance * min(share, 1),
-            TO_95_PERCENT * hypot(self.error, gap_error),
-            TO_95_PERCENT * hypot(self.choice_error, gap_error),
+            self.chance * min(share, 1) / self.tree.sharers,
+            TO_95_PERCENT * hypot(self.error, gap_error) / self.tree.sharers,
+            TO_95_PERCENT * hypot(self.choice_error, gap_error) / self.tree.sharers,
         )
 
     cdef bint undervalues(self, const Way* way, tuple move):
@@ -120,7 +124,7 @@ cdef class Report:
         steps, end = likeliest_steps(self.adviser, self.game, way, first)
         figures = self.figures(way.score, way.gap_error)
         if way == self.best:
-            figures = (self.chance, *figures[1:])
+            figures = (self.chance / self.tree.sharers, *figures[1:])
         if not self.undervalues(way, steps[0][1]):
             self.offer(steps[0][1], figures)
             if not self.adviser.is_exact:
@@ -134,14 +138,14 @@ cdef class Report:
 
     cdef list turns(self):
         """The best way for each purpose."""
-        cdef bint has_lines = self.adviser.trials.items[self.adviser.trials.anchor].done > 0
+        cdef bint is_tried = has_lines(&self.adviser.trials)
         cdef const Way* way
         purposes, turns = set(), []
         for way in self.adviser.ways.ranked[:self.adviser.ways.count]:
-            if way.purpose not in purposes and (way.trial >= 0 or not has_lines):
+            if way.purpose not in purposes and (way.trial >= 0 or not is_tried):
                 purposes.add(way.purpose)
                 turns.append(self.turn(way))
-                if len(turns) == (MOST_TURNS if has_lines else MOST_UNTRIED_TURNS):
+                if len(turns) == (MOST_TURNS if is_tried else MOST_UNTRIED_TURNS):
                     break
                 if now() > self.adviser.deadline:
                     break

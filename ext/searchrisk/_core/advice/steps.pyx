@@ -5,6 +5,7 @@ from libc.stdint cimport INT64_MAX
 from libc.stdlib cimport abs, free
 
 from searchrisk._core.advice.lookahead cimport search_briefly
+from searchrisk._core.advice.trials cimport has_lines
 from searchrisk._core.advice.ways cimport begin_way
 from searchrisk._core.battle.endings cimport Ending, battle_endings, most_endings
 from searchrisk._core.game.game cimport write_move
@@ -183,7 +184,7 @@ cdef tuple likeliest_steps(Adviser adviser, Game game, const Way* way, Move firs
     cdef Script script = Script()
     cdef Luck no_luck = Luck(0, 0, Card(UNKNOWN, -1), False)
     cdef int index
-    cdef bint searches_on = adviser.trials.items[adviser.trials.anchor].done > 0
+    cdef bint searches_on = has_lines(&adviser.trials)
     script.tree, script.game, script.serial, script.steps = tree, game, game.state.turn.serial, []
     script.merges, script.placements = not adviser.is_exact, []
     for index in range(way.branch.length):

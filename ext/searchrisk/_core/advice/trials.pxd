@@ -24,6 +24,7 @@ cdef struct Trial:
 cdef struct Trials:
     const SearchParams* params
     int hero
+    int sharers  # of the hero's chance
     int most_lines
     bint only_move  # so stop once the best is clear
     int count
@@ -38,3 +39,8 @@ cdef int choose_trial(Trials* trials) noexcept nogil
 cdef void note_line(Trials* trials, int index, int number, const double* chances) noexcept nogil
 cdef void weigh_evidence(Trials* trials) noexcept nogil
 cdef double slope_at(double chance) noexcept nogil
+cdef Trial* best_trial(Trials* trials) noexcept nogil
+
+
+cdef inline bint has_lines(const Trials* trials) noexcept nogil:
+    return trials.items[trials.anchor].done > 0

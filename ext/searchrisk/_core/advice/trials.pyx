@@ -115,19 +115,25 @@ cdef void weigh_evidence(Trials* trials) noexcept nogil:
         trial.way.score = trial.way.first.value + trial.correction
 
 
+cdef Trial* best_trial(Trials* trials) noexcept nogil:
+    cdef Trial* best = trials.items
+    cdef int index
+    for index in range(trials.count):
+        if trials.items[index].way.score > best.way.score:
+            best = &trials.items[index]
+    return best
+
+
 cdef int choose_trial(Trials* trials) noexcept nogil:
     """Of the ways that may still be best, the one with fewest lines; -1 if none is needed.
 
     Its line has the number `begun - 1`.
     """
-    cdef Trial* best = trials.items
+    cdef Trial* best = best_trial(trials)
     cdef Trial* trial
     cdef int index, chosen = -1
     cdef double hope
     cdef bint is_wanted
-    for index in range(trials.count):
-        if trials.items[index].way.score > best.way.score:
-            best = &trials.items[index]
     cdef double trifle = NOT_WORTH_FINDING * slope_at(best.way.score)
     for index in range(trials.count):
         trial = &trials.items[index]
@@ -154,7 +160,7 @@ cdef void note_line(Trials* trials, int index, int number, const double* chances
     cdef int seat
     for seat in range(<int>MAX_PLAYERS):
         trial.surprise_sums[seat] += chances[seat] - trial.way.chances[seat]
-    trial.surprises[number] = chances[trials.hero] - trial.way.expected
+    trial.surprises[number] = chances[trials.hero] * trials.sharers - trial.way.expected
     trial.counted += 1
     while trial.done < trial.begun and not isnan(trial.surprises[trial.done]):
         trial.done += 1

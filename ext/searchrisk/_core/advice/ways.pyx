@@ -80,8 +80,9 @@ cdef void weigh_leaves(Tree tree, Way* way) noexcept nogil:
     walk_back(tree, &walk)
     if way.first.value == 0 and not way.first.searched:  # no time even for this move
         way.score = way.first.value = -way.expected
-    way.expected += way.chances[tree.hero] + tree.with_armies(way.first.value, -way.first.bonus)
-    way.expected = min(max(way.expected, way.chances[tree.hero] / 2), 1)
+    cdef double chance = way.chances[tree.hero] * tree.sharers
+    way.expected += chance + tree.with_armies(way.first.value, -way.first.bonus)
+    way.expected = min(max(way.expected, chance / 2), 1)
 
 
 cdef void classify(Tree tree, Way* way) noexcept nogil:

@@ -8,8 +8,8 @@ cdef class Evaluator:
     cdef bint favours_engine  # it was trained to count on the engine outplaying its opponents
 
     cdef void score(self, const Features* features, float* scores) noexcept nogil
-    cdef void chances_from(
-        self, const Features* features, float sharpness, double* chances
+    cdef void row_chances(
+        self, const Features* features, float sharpness, float* chances
     ) noexcept nogil
     cdef void win_chances(
         self, Observer* observer, State* state, int engine, double* chances

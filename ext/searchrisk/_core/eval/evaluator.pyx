@@ -6,10 +6,22 @@ from libc.string cimport memset
 from searchrisk._core.base.elementary cimport expf
 from searchrisk._core.eval.features cimport inputs as feature
 from searchrisk._core.eval.features.observer cimport observe, start_observer
-from searchrisk._core.game.board cimport MAX_PLAYERS, NOBODY
+from searchrisk._core.game.board cimport MAX_PLAYERS, NOBODY, Board
 from searchrisk._core.game.game cimport Game, snapshot
 from searchrisk._core.game.goals cimport leader
+from searchrisk._core.game.sides cimport are_foes, team_size
 from searchrisk._core.game.state cimport OVER
+
+
+cdef void share_in_teams(const Board* board, double* chances) noexcept nogil:
+    cdef double[<int>MAX_PLAYERS] own
+    cdef int seat, other
+    for seat in range(board.players):
+        own[seat], chances[seat] = chances[seat], 0
+    for seat in range(board.players):
+        for other in range(board.players):
+            if not are_foes(board, seat, other):
+                chances[seat] += own[other] / team_size(board, seat)
 
 
 cdef class Evaluator:
@@ -48,36 +60,47 @@ cdef class Evaluator:
                 + 1.5 * row[<int>feature.LATE_LEAD]
             )
 
-    cdef void chances_from(
-        self, const Features* features, float sharpness, double* chances
+    cdef void row_chances(
+        self, const Features* features, float sharpness, float* chances
     ) noexcept nogil:
-        cdef float[<int>MAX_PLAYERS] scores
+        """They add up to 1. A team's chance is the sum of its members'."""
         cdef float best = -1e30
-        cdef double total = 0
         cdef int index
-        memset(chances, 0, MAX_PLAYERS * sizeof(double))
-        self.score(features, scores)
+        cdef float total = 0
+        self.score(features, chances)
         for index in range(features.count):
-            best = max(best, scores[index])
+            best = max(best, chances[index])
         for index in range(features.count):
-            scores[index] = expf(max(sharpness * (scores[index] - best), <float>-30))
-            total += scores[index]
-        total = 1 / total
+            chances[index] = expf(max(sharpness * (chances[index] - best), <float>-30))
+            total += chances[index]
         for index in range(features.count):
-            chances[features.seats[index]] = scores[index] * total
+            chances[index] /= total
 
     cdef void win_chances(
         self, Observer* observer, State* state, int engine, double* chances
     ) noexcept nogil:
-        """Fills in a chance for each seat. `engine` is the seat that searches, or NOBODY."""
+        """Fills in a chance for each seat. `engine` is the seat that searches, or NOBODY.
+
+        The members of a team, living or not, share its chance evenly.
+        """
         cdef Features features
+        cdef float[<int>MAX_PLAYERS] by_row
+        cdef double total = 0
+        cdef int row
         engine = engine if self.favours_engine else NOBODY
+        memset(chances, 0, MAX_PLAYERS * sizeof(double))
         if state.turn.phase == OVER:
-            memset(chances, 0, MAX_PLAYERS * sizeof(double))
             chances[leader(state)] = 1
         else:
             observe(observer, state, engine, &features)
-            self.chances_from(&features, self.sharpness if engine == NOBODY else 1, chances)
+            self.row_chances(&features, self.sharpness if engine == NOBODY else 1, by_row)
+            for row in range(features.count):
+                total += by_row[row]
+            total = 1 / total  # floats alone would not tell one nearly sure win from another
+            for row in range(features.count):
+                chances[features.seats[row]] = by_row[row] * total
+        if state.board.has_teams:
+            share_in_teams(state.board, chances)
 
     def evaluate(self, Game game not None):
         """Each seat's chance, with no search."""

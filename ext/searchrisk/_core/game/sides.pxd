@@ -4,7 +4,7 @@
 
 from libc.stdint cimport uint64_t
 
-from searchrisk._core.game.board cimport Board
+from searchrisk._core.game.board cimport Board, count_bits
 from searchrisk._core.game.state cimport State, was_taken
 
 
@@ -21,6 +21,10 @@ cdef inline unsigned foes_of(const Board* board, int player) noexcept nogil:
 cdef inline unsigned teammates_of(const Board* board, int player) noexcept nogil:
     """A bit for each seat on the player's side, the player's own included."""
     return 0xFF & ~board.foes[player]
+
+
+cdef inline int team_size(const Board* board, int player) noexcept nogil:
+    return count_bits(teammates_of(board, player))
 
 
 cdef inline unsigned truces_of(const Board* board, int player) noexcept nogil:

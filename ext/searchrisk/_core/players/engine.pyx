@@ -10,7 +10,7 @@ from searchrisk._core.base.elementary cimport log
 from searchrisk._core.base.logarithm cimport log_odds
 from searchrisk._core.base.rng cimport random_fraction
 from searchrisk._core.eval.evaluator cimport Evaluator
-from searchrisk._core.game.cards cimport hide_secrets
+from searchrisk._core.game.fog cimport see_as
 from searchrisk._core.game.game cimport Game
 from searchrisk._core.game.legal cimport objection
 from searchrisk._core.game.rules cimport ATTACK, END_ATTACK, END_TURN, attack_chance
@@ -83,7 +83,7 @@ cdef class Engine(Policy):
         if self.tree.state.board != state.board or state.turn.mover != self.tree.hero:
             return False
         copy_state(self.tree.state, state)
-        hide_secrets(self.tree.state, state.turn.mover)
+        see_as(self.tree.state, state.turn.mover)
         if self.tree.plan == NULL:
             probe(&self.team.table, self.tree.node_key(0), &entry)
             if entry.depth < 1:

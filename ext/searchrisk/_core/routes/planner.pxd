@@ -13,9 +13,10 @@ cdef struct Stop:
     float variance  # of a root's load
     float grant  # of a root: its part of the armies in hand
     float distance  # in the present search
-    int16_t root  # the stack that takes it; itself if it is the player's; -1 off the plan
+    int16_t root  # the stack that takes it; itself if it is no prey's; -1 off the plan
     int16_t parent
     int16_t onward  # in the present search, the next step towards the targets
+    uint8_t is_base  # an attack may start there
     uint8_t wanted
     uint8_t branches
     uint8_t queued
@@ -23,6 +24,7 @@ cdef struct Stop:
 
 cdef struct Route:
     const State* state  # set it to NULL when the position has changed since the last plan
+    unsigned prey  # the seats whose territories it may take
     int largest  # of the stacks that can attack
     int attempt  # the planner is greedy, and each attempt after the first takes other turnings
     float chance

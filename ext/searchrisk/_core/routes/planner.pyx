@@ -6,7 +6,8 @@ from searchrisk._core.base.bounds cimport greater
 from searchrisk._core.base.elementary cimport expf
 from searchrisk._core.base.rng cimport golden_fraction
 from searchrisk._core.game.board cimport CAPITALS, Board
-from searchrisk._core.game.sides cimport can_attack, is_hostile
+from searchrisk._core.game.goals cimport prey_of
+from searchrisk._core.game.sides cimport can_attack, may_attack_from
 from searchrisk._core.game.state cimport (
     HOLD_CONTINENTS,
     OCCUPYING,
@@ -35,15 +36,15 @@ cdef struct Search:
 
 
 cdef inline void clear_stop(Route* route, int index, float spare) noexcept nogil:
-    cdef bint is_own = not is_hostile(route.state, route.state.turn.mover, index)
-    route.stops[index] = Stop(
-        spare, spare, 0, 0, 0, FAR, index if is_own else -1, -1, -1, False, 0, False
-    )
+    cdef const State* state = route.state
+    cdef int root = -1 if (route.prey >> state.territories[index].owner) & 1 else index
+    cdef bint is_base = holds(state, state.turn.mover, index) and may_attack_from(state, index)
+    route.stops[index] = Stop(spare, spare, 0, 0, 0, FAR, root, -1, -1, is_base, False, 0, False)
 
 
 cdef void count_stacks(Route* route, const State* state) noexcept nogil:
     cdef int index, spare
-    route.state, route.largest = state, 1
+    route.state, route.largest, route.prey = state, 1, prey_of(state, state.turn.mover)
     for index in range(state.board.territories):
         spare = 0
         if holds(state, state.turn.mover, index):
@@ -126,6 +127,7 @@ cdef inline void join(Route* route, int index, int parent) noexcept nogil:
     route.stops[index].root = route.stops[parent].root
     route.stops[index].parent = parent
     route.stops[index].wanted = False
+    route.stops[index].is_base = not route.state.board.rules.trench
     route.stops[parent].branches = True
     route.steps[route.length] = index
     route.length += 1
@@ -209,11 +211,13 @@ cdef int approach(Route* route, Search* search, float beyond) noexcept nogil:
             continue
         for edge in range(board.entries.start[here], board.entries.start[here + 1]):
             there = board.entries.items[edge]
-            if route.stops[there].root >= 0:
+            if route.stops[there].is_base:
                 offer = price(route, there, distance + beyond) + WHIM_COST * whim(route, here)
                 if offer < best:
                     best, start, first = offer, there, here
-            elif distance + cost_to_take(route.state, there) < route.stops[there].distance:
+            elif route.stops[there].root < 0 and not board.rules.trench and (
+                distance + cost_to_take(route.state, there) < route.stops[there].distance
+            ):
                 reach(route, search, there, distance + cost_to_take(route.state, there), here)
     for here in range(search.seen_count):
         route.stops[search.seen[here]].distance = FAR
@@ -238,6 +242,8 @@ cdef void sweep(Route* route, int here) noexcept nogil:
     cdef const Board* board = route.state.board
     cdef int edge, there, best
     cdef float exits, fewest
+    if not route.stops[here].is_base:
+        return
     while route.stops[route.stops[here].root].budget > 0 or route.attempt & 3:
         best, fewest = -1, MAX_TERRITORIES
         for edge in range(board.exits.start[here], board.exits.start[here + 1]):

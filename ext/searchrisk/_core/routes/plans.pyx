@@ -4,20 +4,21 @@ Each step of such a line may look worse than stopping, so a search that follows 
 seldom finds its end. The search plays a plan through, dice and all, and judges it by the result.
 """
 
-from libc.math cimport sqrtf
+from libc.math cimport INFINITY, sqrtf
 
 from searchrisk._core.base.rng cimport scramble
 from searchrisk._core.game.board cimport CAPITALS, continent_size
 from searchrisk._core.game.cards cimport hand_size
-from searchrisk._core.game.goals cimport is_playing
+from searchrisk._core.game.goals cimport playing_seats, prey_of
 from searchrisk._core.game.rules cimport ATTACK, OCCUPY, PLACE, attack_chance
-from searchrisk._core.game.sides cimport are_foes, is_hostile, on_front
+from searchrisk._core.game.sides cimport is_hostile, on_front
 from searchrisk._core.game.state cimport (
     HOLD_CONTINENTS,
     OCCUPYING,
     PLACING,
     State,
     held_in,
+    holds,
     holds_continent,
     state_key,
 )
@@ -135,15 +136,17 @@ cdef void add_plan(Plans* plans, const State* state, int aim, int attempts) noex
         write_plan(plans, state, aim)
 
 
-cdef inline float cost_of_rest(const State* state, int continent) noexcept nogil:
+cdef inline float cost_of_rest(const State* state, int continent, unsigned prey) noexcept nogil:
     cdef float cost = 0
     cdef int member, index
     for member in range(
         state.board.members.start[continent], state.board.members.start[continent + 1]
     ):
         index = state.board.members.items[member]
-        if is_hostile(state, state.turn.mover, index):
+        if (prey >> state.territories[index].owner) & 1:
             cost += cost_to_take(state, index)
+        elif not holds(state, state.turn.mover, index):
+            return INFINITY
     return cost
 
 
@@ -154,15 +157,12 @@ cdef void add_plans(
     cdef int mover = state.turn.mover
     cdef float force = state.army_count[mover] - state.territory_count[mover] + state.turn.to_place
     cdef int player, continent, held, owner
+    cdef unsigned prey = prey_of(state, mover), victims = prey & playing_seats(state)
     plans.route.state = NULL
     if state.board.rules.goal == CAPITALS or state.missions[mover].kind == HOLD_CONTINENTS:
         add_plan(plans, state, REACH_GOAL, attempts)
     for player in range(state.board.players):
-        if (
-            are_foes(state.board, mover, player)
-            and is_playing(state, player)
-            and kill_cost(state, player) < force + 1
-        ):
+        if (victims >> player) & 1 and kill_cost(state, player) < force + 1:
             add_plan(plans, state, KILL + player, attempts)
     for continent in range(0 if only_decisive else state.board.continents):
         held = held_in(state, continent, mover)
@@ -171,9 +171,9 @@ cdef void add_plans(
         owner = state.territories[
             state.board.members.items[state.board.members.start[continent]]
         ].owner
-        if holds_continent(state, continent, owner) and is_playing(state, owner):
+        if holds_continent(state, continent, owner) and (victims >> owner) & 1:
             add_plan(plans, state, BREAK_CONTINENT + continent, 1)
-        if cost_of_rest(state, continent) < (0.9 if held else 0.6) * force:
+        if cost_of_rest(state, continent, prey) < (0.9 if held else 0.6) * force:
             add_plan(plans, state, TAKE_CONTINENT + continent, 2)
 
 

@@ -3,7 +3,9 @@
 from libc.stdlib cimport realloc
 
 from searchrisk._core.base.rng cimport scramble
+from searchrisk._core.game.goals cimport spared_by
 from searchrisk._core.game.legal cimport visit_moves
+from searchrisk._core.game.rules cimport ATTACK
 
 cdef enum:
     MOST_CANDIDATES = 4194304
@@ -36,7 +38,19 @@ cdef bint push_every_amount(void* candidates, Move move, int most) noexcept nogi
 
 
 cdef void list_every_move(Candidates* candidates, const State* state) noexcept nogil:
+    """But for the attacks that would break a truce."""
+    cdef unsigned spared = spared_by(state, state.turn.mover)
+    cdef int first = candidates.count, index
+    cdef Move move
     visit_moves(state, push_every_amount, candidates)
+    if not spared:
+        return
+    for index in range(first, candidates.count):
+        move = candidates.items[index].move
+        if move.kind != ATTACK or not (spared >> state.territories[move.target].owner) & 1:
+            candidates.items[first] = candidates.items[index]
+            first += 1
+    candidates.count = first
 
 
 cdef Candidate* push_recalled(

@@ -1,4 +1,4 @@
-"""Plain expectiminimax: every move and every ending, with all other players against the hero.
+"""Plain expectiminimax: every move and every ending, with all the other sides against the hero.
 
 Alpha-beta prunes the decision nodes here, and Star1 the chance nodes, in Tree.average.
 """
@@ -7,8 +7,9 @@ from libc.stdint cimport int64_t
 from libc.string cimport memset
 
 from searchrisk._core.game.board cimport MAX_PLAYERS, NOBODY
-from searchrisk._core.game.goals cimport leader
+from searchrisk._core.game.goals cimport has_won
 from searchrisk._core.game.rules cimport ATTACK, Move, attack_chance, same_move
+from searchrisk._core.game.sides cimport are_foes
 from searchrisk._core.game.state cimport OVER, State, state_key
 from searchrisk._core.routes.plans cimport NO_AIM
 from searchrisk._core.search.candidates cimport Candidate, list_every_move, sort_by_value
@@ -40,7 +41,7 @@ cdef class ExactSearch(Tree):
     cdef double judge(self) noexcept nogil:
         cdef double[<int>MAX_PLAYERS] chances
         self.evaluator.win_chances(&self.observer, self.state, NOBODY, chances)
-        return chances[self.hero]
+        return min(chances[self.hero] * self.sharers, 1)
 
     cdef int find_outcomes(self, Move move, int depth) noexcept nogil:
         return exact_outcomes(&self.outcomes, self.state, move)
@@ -51,7 +52,7 @@ cdef class ExactSearch(Tree):
         if not self.count_node():
             return 0
         if self.state.turn.phase == OVER:
-            return leader(self.state) == self.hero
+            return has_won(self.state, self.hero)
         cdef uint64_t key = self.node_key(depth)
         probe(self.table, key, &entry)
         if self.recall(&entry, depth, alpha, beta):
@@ -98,7 +99,7 @@ cdef class ExactSearch(Tree):
     cdef int search_moves(
         self, uint64_t key, int first, int depth, double alpha, double beta, bint is_root
     ) noexcept nogil:
-        cdef bint maximising = self.state.turn.mover == self.hero
+        cdef bint maximising = not are_foes(self.state.board, self.state.turn.mover, self.hero)
         cdef double value, best_value = 0
         cdef int best = -1, index, sweep
         for sweep in range(1 + self.shared):  # the second is for moves that a thread was busy with

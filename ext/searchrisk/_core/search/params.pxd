@@ -46,6 +46,7 @@ cdef struct SearchParams:
     double search_share
     int reply_nodes  # to plan each turn that follows
     int rounds  # to look ahead
+    bint guesses_armies  # under fog; else it takes each hidden territory to hold one
     double whim  # in log odds, the most that an imagined player likes or dislikes a territory
     double prior_worth  # the search's value of a turn tells as much as this many lines past it
 

@@ -36,6 +36,7 @@ PARAMS = {
     "search_share": (0.2, 0, 1),
     "reply_nodes": (150, 4, 100_000),
     "rounds": (1, 1, 100),
+    "guesses_armies": (1, 0, 1),
     "whim": (0.04, 0, 1),
     "prior_worth": (2.0, 0.001, 1000),
     "least_error": (0.03, 0.001, 10),

@@ -22,9 +22,12 @@ from searchrisk._core.game.board cimport (
     set_bit,
 )
 from searchrisk._core.game.cards cimport FULL_HAND, hand_size, set_chance
+from searchrisk._core.game.goals cimport prey_of
 from searchrisk._core.game.legal cimport (
+    best_neutral_placement,
     best_trade,
     fortify_targets,
+    land_to_pick,
     may_attack,
     movable_armies,
     trade_is_allowed,
@@ -41,7 +44,7 @@ from searchrisk._core.game.rules cimport (
     Move,
     attack_chance,
 )
-from searchrisk._core.game.sides cimport can_attack, is_hostile, on_front
+from searchrisk._core.game.sides cimport can_attack, is_hostile, may_attack_from, on_front
 from searchrisk._core.game.state cimport (
     ATTACKING,
     FORTIFYING,
@@ -54,6 +57,7 @@ from searchrisk._core.game.state cimport (
     State,
     already_moved,
     held_in,
+    holds,
     holds_continent,
     next_held,
 )
@@ -133,7 +137,8 @@ cdef void propose_placements(
     cdef int mover = state.turn.mover
     cdef int armies = state.turn.to_place
     cdef int first = candidates.count
-    cdef int index = next_held(state, mover, -1)
+    cdef const uint64_t* land = land_to_pick(state)
+    cdef int index = next_bit(land, state.board.words, -1)
     cdef int stack
     cdef Candidate* candidate
     while index >= 0:
@@ -144,8 +149,8 @@ cdef void propose_placements(
             )
             candidate.cost = candidates.params.place_cost
             if candidate.promise >= UNSEEN:
-                candidate.promise += stack if can_attack(state, index) else 0
-        index = next_held(state, mover, index)
+                candidate.promise += stack * (holds(state, mover, index) & can_attack(state, index))
+        index = next_bit(land, state.board.words, index)
     if candidates.count == first:
         push(candidates, Move(PLACE, 0, next_held(state, mover, -1), armies))
         return
@@ -243,13 +248,13 @@ cdef void propose_attacks(
         else max(candidates.params.futile, 0.5 - 0.05 * depth / UNIT)
     )
     cdef int source = next_held(state, mover, -1)
-    cdef int first, edge, target
-    first = candidates.count
+    cdef unsigned prey = prey_of(state, mover)
+    cdef int first = candidates.count, edge, target
     while source >= 0:
-        if state.territories[source].armies > 1:
+        if state.territories[source].armies > 1 and may_attack_from(state, source):
             for edge in range(board.exits.start[source], board.exits.start[source + 1]):
                 target = board.exits.items[edge]
-                if is_hostile(state, mover, target):
+                if (prey >> state.territories[target].owner) & 1:
                     push_attack(
                         candidates, state, Move(ATTACK, source, target, 1), least_chance, wide
                     )
@@ -411,6 +416,9 @@ cdef void propose(Candidates* candidates, const State* state, int depth, bint wi
     """At least one move. In case time runs out, stopping comes first, and then the plans."""
     cdef int phase = state.turn.phase
     cdef int first = candidates.count
+    if state.turn.for_neutral:
+        push(candidates, best_neutral_placement(state))
+        return
     if phase == PLACING and propose_trade(candidates, state, wide):
         return
     if depth == 0 and candidates.count > first:

@@ -30,7 +30,8 @@ cdef class Tree:
     cdef Budget* budget
     cdef Candidates candidates
     cdef Outcomes outcomes
-    cdef int hero  # whose chance the values are
+    cdef int hero  # the values are the chance of this player's side
+    cdef int sharers  # of that chance
     cdef float army_worth  # in log odds
     cdef int ply
     cdef const Plan* plan  # being played through, or NULL

@@ -10,6 +10,7 @@ from libc.stdlib cimport free
 from searchrisk._core.game.board cimport set_bit
 from searchrisk._core.eval.features.observer cimport start_observer
 from searchrisk._core.game.rules cimport Move, Undo, do_move, income, undo_move
+from searchrisk._core.game.sides cimport team_size
 from searchrisk._core.game.state cimport State, clone_state, copy_state
 from searchrisk._core.routes.plans cimport planned_move
 from searchrisk._core.search.budget cimport add_atomically, now
@@ -57,7 +58,7 @@ cdef class Tree:
             set_bit(self.state.touched, index)
 
     cdef void take_side(self, int hero) noexcept nogil:
-        self.hero = hero
+        self.hero, self.sharers = hero, team_size(self.state.board, hero)
         self.army_worth = <float>2 / (self.state.army_count[hero] + 3 * income(self.state, hero))
 
     cdef bint must_stop(self) noexcept nogil:
@@ -165,7 +166,7 @@ cdef class Tree:
         self.outcomes.count, self.outcomes.doubt = first, doubt
         if self.cutoffs == cutoffs:
             bound[0] = EXACT_VALUE  # even outside the window, as nothing below was left out
-        return min(known, 1)
+        return min(max(known, 0), 1)
 
     cdef bint search_unless_busy(
         self, uint64_t key, int index, int depth, double alpha, double beta, bint may_wait

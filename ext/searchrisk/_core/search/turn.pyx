@@ -9,7 +9,7 @@ from libc.stdint cimport int64_t
 from searchrisk._core.base.logarithm cimport log_odds
 from searchrisk._core.eval.opening cimport settled_chances
 from searchrisk._core.game.board cimport MAX_PLAYERS, MISSIONS
-from searchrisk._core.game.goals cimport leader
+from searchrisk._core.game.goals cimport has_won
 from searchrisk._core.game.rules cimport ATTACK, END_ATTACK, END_TURN, TRADE, Move
 from searchrisk._core.game.state cimport ATTACKING, FORTIFYING, OVER, State, state_key
 from searchrisk._core.routes.plans cimport NO_AIM, Plan
@@ -66,7 +66,8 @@ cdef class TurnSearch(Tree):
     cdef double judge(self) noexcept nogil:
         cdef double[<int>MAX_PLAYERS] chances
         settled_chances(self.evaluator, &self.observer, self.state, self.hero, chances)
-        return utility_of(&self.utility, self.state, self.hero, chances[self.hero])
+        cdef double chance = min(chances[self.hero] * self.sharers, 1)
+        return utility_of(&self.utility, self.state, self.hero, chance)
 
     cdef int find_outcomes(self, Move move, int depth) noexcept nogil:
         return merged_outcomes(&self.outcomes, self.state, move, depth)
@@ -84,7 +85,7 @@ cdef class TurnSearch(Tree):
         if not self.count_node():
             return 0
         if self.state.turn.phase == OVER:
-            return leader(self.state) == self.hero
+            return has_won(self.state, self.hero)
         if self.next_planned(&move):
             key = self.node_key(depth) if move.kind == ATTACK else 0
             value = self.search_move(key, move, depth, alpha, beta)

@@ -6,6 +6,7 @@
 from searchrisk._core.base.elementary cimport pow
 from searchrisk._core.base.rng cimport Rng, random_fraction
 from searchrisk._core.game.board cimport MAX_PLAYERS, MAX_TERRITORIES, Board
+from searchrisk._core.game.goals cimport side_armies, side_territories
 from searchrisk._core.game.state cimport OVER, State, next_held
 from searchrisk._core.search.params cimport SearchParams
 
@@ -13,14 +14,14 @@ from searchrisk._core.search.params cimport SearchParams
 cdef struct Utility:
     double progress_weight
     double impatience  # among four equals, the first attack pays at about 3.5
-    double rivals_at_root[MAX_PLAYERS]  # by seat, the armies of all the others
+    double rivals_at_root[MAX_PLAYERS]  # by seat, the armies of the other sides
     bint has_whims
     float whims[MAX_TERRITORIES]  # in log odds, for holding each territory
 
 
 cdef inline double rival_armies(const State* state, int player) noexcept nogil:
     """Never 0."""
-    cdef double armies = 1 - state.army_count[player]
+    cdef double armies = 1 - side_armies(state, player)
     cdef int seat
     for seat in range(state.board.players):
         armies += state.army_count[seat]
@@ -63,7 +64,7 @@ cdef inline double with_whims(
 cdef inline double utility_of(
     const Utility* utility, const State* state, int hero, double chance
 ) noexcept nogil:
-    cdef double rivals, gain, progress
+    cdef double rivals, gain, progress, armies
     if state.turn.phase == OVER:
         return chance
     if utility.has_whims:
@@ -72,8 +73,8 @@ cdef inline double utility_of(
     if utility.impatience > 0:
         gain = pow(utility.rivals_at_root[hero] / rivals, utility.impatience)
         chance = chance * gain / (chance * gain + 1 - chance)
+    armies = side_armies(state, hero)
     progress = 0.5 * (
-        state.army_count[hero] / (state.army_count[hero] + rivals)
-        + <double>state.territory_count[hero] / state.board.playable
+        armies / (armies + rivals) + <double>side_territories(state, hero) / state.board.playable
     )
     return chance + utility.progress_weight * (progress - chance)

@@ -8,22 +8,16 @@ from searchrisk._core.base.elementary cimport pow
 from searchrisk._core.base.rng cimport Rng, random_fraction
 from searchrisk._core.eval.evaluator cimport Evaluator
 from searchrisk._core.eval.features.inputs cimport PLAYER_FEATURES, TABLE_FEATURES, Features
-from searchrisk._core.eval.features.observer cimport observe
+from searchrisk._core.eval.features.measures cimport Observer
+from searchrisk._core.eval.features.observer cimport observe, start_observer
 from searchrisk._core.eval.luck cimport LuckMeter
-from searchrisk._core.game.board cimport MAX_CARDS, MAX_PLAYERS, NOBODY
-from searchrisk._core.game.cards cimport hide_secrets
+from searchrisk._core.game.board cimport MAX_CARDS, MAX_PLAYERS, NOBODY, Board
+from searchrisk._core.game.fog cimport see_as
 from searchrisk._core.game.game cimport Game, snapshot
+from searchrisk._core.game.goals cimport is_playing
 from searchrisk._core.game.rules cimport ATTACK, Luck, Move
-from searchrisk._core.game.state cimport (
-    ATTACKING,
-    OVER,
-    PLACING,
-    UNKNOWN,
-    Card,
-    Mission,
-    State,
-    Turn,
-)
+from searchrisk._core.game.sides cimport are_foes, team_size
+from searchrisk._core.game.state cimport ATTACKING, OVER, PLACING, UNKNOWN, State, copy_state
 
 from searchrisk._core.game.board import within
 
@@ -45,6 +39,8 @@ cdef struct Moment:
 @cython.final
 cdef class Replay:
     cdef Game game
+    cdef Game view  # a copy, as one player sees it
+    cdef Observer observer  # of that copy
     cdef LuckMeter meter
     cdef Rng rng
     cdef Moment* moments
@@ -71,22 +67,21 @@ cdef class Replay:
         """`last_hand` is that player's, before the card that their turn earned."""
         cdef State* state = self.game.state
         cdef Moment* moment = self.add_moment(True)
-        cdef Turn turn = state.turn
-        cdef Card[<int>MAX_CARDS] cards = state.cards
-        cdef Mission[<int>MAX_PLAYERS] missions = state.missions
         cdef double view = random_fraction(&self.rng)
+        cdef State* seen = self.view.state
         cdef int slot
         self.meter.chances(moment.chances)
-        moment.is_kept = turn.phase >= PLACING or random_fraction(&self.rng) < DRAFT_SHARE
-        if view < LAST_MOVERS_VIEW:
-            hide_secrets(state, last_mover)
+        moment.is_kept = state.turn.phase >= PLACING or random_fraction(&self.rng) < DRAFT_SHARE
+        copy_state(seen, state)
+        if view < LAST_MOVERS_VIEW and is_playing(state, last_mover):
+            see_as(seen, last_mover)
             for slot in range(<int>MAX_CARDS):
-                if (turn.hands[last_mover] & ~last_hand) >> slot & 1:
-                    state.cards[slot].kind = UNKNOWN
+                if (state.turn.hands[last_mover] & ~last_hand) >> slot & 1:
+                    seen.cards[slot].kind = UNKNOWN
         elif view < LAST_MOVERS_VIEW + MOVERS_VIEW:
-            hide_secrets(state, turn.mover)
-        observe(&self.meter.observer, state, self.meter.engine, &moment.features)
-        state.turn, state.cards, state.missions = turn, cards, missions
+            see_as(seen, state.turn.mover)
+        start_observer(&self.observer, seen)
+        observe(&self.observer, seen, self.meter.engine, &moment.features)
         return 0
 
     cdef int note_battle(self) except -1:
@@ -152,10 +147,27 @@ cdef class Replay:
                 )
         return 0
 
+    cdef void share_by_row(self, const Moment* moment, float* targets) noexcept:
+        """The network is free to share a team's chance among its members as it does now."""
+        cdef const Board* board = self.game.state.board
+        cdef const Features* features = &moment.features
+        cdef float[<int>MAX_PLAYERS] shares
+        cdef float team
+        cdef int row, other, seat
+        if board.has_teams:
+            self.meter.evaluator.row_chances(features, 1, shares)
+        for row in range(features.count):
+            seat, team = features.seats[row], 0
+            targets[row] = moment.chances[seat]
+            if board.has_teams:
+                for other in range(features.count):
+                    team += shares[other] * (not are_foes(board, seat, features.seats[other]))
+                targets[row] *= team_size(board, seat) * shares[row] / team
+
     cdef tuple samples(self, int most):
         cdef const Features* features
-        cdef float target
-        cdef int index, row
+        cdef float[<int>MAX_PLAYERS] by_row
+        cdef int index
         counts, tables, rows, targets = bytearray(), bytearray(), bytearray(), bytearray()
         for index in range(self.count):
             features = &self.moments[index].features
@@ -166,9 +178,8 @@ cdef class Replay:
             rows += (<const char*>features.players)[
                 :features.count * PLAYER_FEATURES * sizeof(float)
             ]
-            for row in range(features.count):
-                target = self.moments[index].chances[features.seats[row]]
-                targets += (<const char*>&target)[:sizeof(float)]
+            self.share_by_row(&self.moments[index], by_row)
+            targets += (<const char*>by_row)[:features.count * sizeof(float)]
         return counts, tables, rows, targets
 
 
@@ -185,6 +196,7 @@ def draw_samples(
     """
     cdef Replay replay = Replay()
     replay.game, replay.rng = snapshot(start.packed, start.state), seed
+    replay.view = snapshot(start.packed, start.state)
     replay.meter = LuckMeter(evaluator)
     replay.meter.follow(
         replay.game.state,

@@ -48,6 +48,11 @@ cdef struct Region:  # a continent
 cdef struct Borders:
     int tally[OWNERS][MEASURES]
     int64_t front_squares[OWNERS]  # of FRONT_ARMIES, to tell one stack from many small ones
+    # By owner, a bit for each seat. Teammates, and players who keep a truce, leave each other alone.
+    unsigned prey[OWNERS]
+    unsigned hunters[OWNERS]
+    Lanes barred[OWNERS]  # 1 for each player who leaves that owner alone
+    unsigned playing  # the seats for which those hold; 0 if there is no truce that could lapse
     uint64_t stale_regions[REGION_WORDS]  # the reader clears these
     Region regions[MAX_CONTINENTS]
     Site sites[MAX_TERRITORIES]

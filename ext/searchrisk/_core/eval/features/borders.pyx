@@ -1,7 +1,7 @@
-"""Keeps a Survey in step with a state.
+"""Keeps the Borders in step with a state.
 
 It catches up only when asked, from State.touched, so a move that is undone before any evaluation
-costs nothing. All sums are integers, so the result is exactly that of a fresh borders.
+costs nothing. All sums are integers, so the result is exactly that of a fresh start.
 """
 
 from libc.limits cimport INT_MAX
@@ -20,7 +20,8 @@ from searchrisk._core.game.board cimport (
     lowest_bit,
     set_bit,
 )
-from searchrisk._core.game.sides cimport foes_of, friendly_land
+from searchrisk._core.game.goals cimport playing_seats, prey_of
+from searchrisk._core.game.sides cimport friendly_land, truces_of
 from searchrisk._core.game.state cimport Territory
 from searchrisk._core.routes.costs cimport cost_to_take
 
@@ -90,8 +91,7 @@ cdef inline void refresh_site(Borders* borders, const State* state, int index) n
     cdef Site* site = &borders.sites[index]
     cdef const Territory* here = &state.territories[index]
     cdef const Territory* there
-    cdef unsigned others = foes_of(board, here.owner)
-    cdef unsigned hostile = others & board.contenders
+    cdef unsigned others = borders.prey[here.owner], hostile = borders.hunters[here.owner]
     cdef unsigned facing = 0, seat
     cdef int strongest = 0  # armies and owner in one number, so that max() finds both
     cdef int weakest = INT_MAX
@@ -156,6 +156,8 @@ cdef void update_borders(Borders* borders, State* state) noexcept nogil:
     cdef uint64_t[<int>MAX_WORDS] affected
     cdef uint64_t bits
     cdef int word
+    if borders.playing and borders.playing != playing_seats(state):
+        start_borders(borders, state)
     memset(affected, 0, sizeof(affected))
     for word in range(state.board.words):
         bits = state.touched[word]
@@ -170,12 +172,27 @@ cdef void update_borders(Borders* borders, State* state) noexcept nogil:
             bits &= bits - 1
 
 
+cdef void take_sides(Borders* borders, const State* state) noexcept nogil:
+    cdef int owner, player
+    for owner in range(<int>OWNERS):
+        borders.prey[owner] = prey_of(state, owner)
+        if truces_of(state.board, owner):
+            borders.playing = playing_seats(state)
+    for owner in range(<int>OWNERS):
+        for player in range(<int>MAX_PLAYERS):
+            if owner == NOBODY or (borders.prey[player] >> owner) & 1:
+                borders.hunters[owner] |= (1u << player) & state.board.contenders
+            else:
+                borders.barred[owner].of[player] = 1
+
+
 cdef void start_borders(Borders* borders, State* state) noexcept nogil:
     """Forgets everything; the next update reads the whole board."""
     cdef const Board* board = state.board
     cdef int index
     memset(borders, 0, <char*>&borders.regions[board.continents] - <char*>borders)
     memset(borders.sites, 0, board.territories * sizeof(Site))
+    take_sides(borders, state)
     for index in range(board.continents):
         set_bit(borders.stale_regions, index)
     for index in range(board.territories):

@@ -14,6 +14,7 @@ from searchrisk._core.eval.features.turn_order cimport (
     per_spread,
     reinforcement,
 )
+from searchrisk._core.eval.hunches cimport likelihood_of_progress
 from searchrisk._core.game.board cimport (
     CAPITALS,
     MISSIONS,
@@ -22,7 +23,7 @@ from searchrisk._core.game.board cimport (
     continent_size,
     is_contender,
 )
-from searchrisk._core.game.goals cimport count_garrisons, mission_in_force
+from searchrisk._core.game.goals cimport count_garrisons, mission_in_force, side_territories
 from searchrisk._core.game.sides cimport are_foes, is_hostile
 from searchrisk._core.game.state cimport (
     DESTROY,
@@ -132,7 +133,9 @@ cdef inline GoalDistance goal_distance(
 ) noexcept nogil:
     """A mission that cannot be seen is taken to be the one for territories."""
     cdef int goal = state.board.rules.goal
-    cdef int held = state.territory_count[player]
+    cdef int held = state.territory_count[player] if goal == MISSIONS else (
+        side_territories(state, player)
+    )
     cdef int wanted = state.board.rules.goal_territories
     if goal == CAPITALS:
         return capitals_distance(observer, state, player)
@@ -154,14 +157,15 @@ cdef inline float finish_chance(
     return campaign_chance(player, player.fresh - shortfall, order.set_worth, per_spread(cost))
 
 
-cdef float hidden_finish(
-    const TurnOrder* order, const Observer* observer, const State* state, int row
+cdef void describe_hidden_mission(
+    float* out, const TurnOrder* order, const Observer* observer, const State* state, int row
 ) noexcept nogil:
     """Over the missions for continents and kills that the player may hold."""
     cdef const Board* board = state.board
     cdef const Player* player = &order.players[row]
     cdef GoalDistance goal
-    cdef float total = 0
+    cdef float total = 0, likely = 0, progress = 0, finish, weight
+    cdef float weights = order.count + 2  # of the missions for kills and for land
     cdef int index
     for index in range(board.missions.continent_cards):
         goal = continents_distance(
@@ -169,12 +173,18 @@ cdef float hidden_finish(
             board.missions.continents[index][1],
         )
         if goal.progress < 1:  # or the game would be over
-            total += finish_chance(order, player, goal.cost, goal.shortfall)
+            finish = finish_chance(order, player, goal.cost, goal.shortfall)
+            weight = likelihood_of_progress(state, player.seat, goal.progress)
+            total, likely, weights = total + finish, likely + weight * finish, weights + weight
+            progress += weight * goal.progress * goal.progress
     for index in range(order.count):
-        if index != row:
+        if are_foes(board, player.seat, order.players[index].seat):
             goal = kill_distance(observer, state, player.seat, order.players[index].seat)
-            total += finish_chance(order, player, goal.cost, goal.shortfall)
-    return 4 * total / (board.missions.continent_cards + order.count + 2)
+            finish = finish_chance(order, player, goal.cost, goal.shortfall)
+            total, likely = total + finish, likely + finish
+    out[<int>feature.HIDDEN_FINISH] = 4 * total / (board.missions.continent_cards + order.count + 2)
+    out[<int>feature.LIKELY_FINISH] = 4 * likely / weights
+    out[<int>feature.LIKELY_PROGRESS] = 4 * progress / weights
 
 
 cdef inline void describe_capital(
@@ -197,7 +207,7 @@ cdef inline void describe_capital(
     cdef const Site* site = &observer.borders.sites[capital]
     for row in range(order.count):
         rival = &order.players[row]
-        if rival.seat != seat:
+        if (rival.prey >> seat) & 1:
             danger = max(danger, finish_chance(
                 order, rival, site.cost, -observer.marches.beyond[capital].of[rival.seat]
             ))
@@ -231,8 +241,9 @@ cdef void describe_goals(
         out[<int>feature.SEEKS_CONTINENTS] = mission.kind == HOLD_CONTINENTS
         out[<int>feature.SEEKS_LAND] = mission.kind == HOLD_TERRITORIES
         out[<int>feature.HIDDEN_FINISH] = 0
+        out[<int>feature.LIKELY_FINISH] = out[<int>feature.LIKELY_PROGRESS] = 0
         if state.board.rules.goal == MISSIONS and mission.kind == NO_MISSION:
-            out[<int>feature.HIDDEN_FINISH] = hidden_finish(order, observer, state, row)
+            describe_hidden_mission(out, order, observer, state, row)
         if mission.kind == DESTROY and order.rows[mission.first] >= 0:
             features.players[order.rows[mission.first]][<int>feature.HUNTED] += (
                 out[<int>feature.GOAL_REACH]

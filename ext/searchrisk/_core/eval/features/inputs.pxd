@@ -104,6 +104,12 @@ cpdef enum PlayerFeature:
     HIDDEN_FINISH  # if its mission is unknown, the mean chance of completing one next turn
     HUNTED  # how near to killing it a rival is whose known mission that is
     LOG_TERRITORIES
+    TEAM_POWER  # of its teammates
+    TRUCE_POWER  # of those with whom it has a truce
+    ALLY_MOVES_NEXT
+    SCATTER  # the separate groups that its territories make
+    LIKELY_FINISH  # HIDDEN_FINISH, with each mission as likely as the board makes it look
+    LIKELY_PROGRESS  # towards the hidden missions for continents, weighted in that way
     PLAYER_FEATURES
 
 
@@ -131,6 +137,9 @@ cpdef enum TableFeature:
     THREE_PLAYERS
     LOG_SET_WORTH
     MID_TURN  # the next to move has placed, and may go on attacking
+    TEAMS
+    TRENCH
+    FOG
     TABLE_FEATURES
 
 

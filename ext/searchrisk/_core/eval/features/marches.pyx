@@ -49,15 +49,16 @@ cdef inline void take_first_step(
         beside = quad_max(beside + FAR * quad_min(beside, four_of(0)), four_of(floor))
         marches.arrival[index].halves[half] = beside
         marches.beyond[index].halves[half] = quad_max(
-            beside - site.cost - FAR * own, four_of(floor)
+            beside - site.cost - FAR * borders.barred[site.owner].halves[half], four_of(floor)
         )
     marches.main_stack.halves[half], marches.second_stack.halves[half] = main, second
 
 
 cdef inline bint march_into(
-    Marches* marches, const Board* board, const Site* site, int index, int halves
+    Marches* marches, const Board* board, const Borders* borders, int index, int halves
 ) noexcept nogil:
     """Returns whether any player now gets there with more."""
+    cdef const Site* site = &borders.sites[index]
     cdef Quad[2] arrival
     cdef Quad before, beyond
     cdef bint is_better = False
@@ -76,8 +77,7 @@ cdef inline bint march_into(
             )
     for half in range(halves):
         before = marches.beyond[index].halves[half]
-        # No stack marches through its own side's territory.
-        beyond = arrival[half] - (site.cost + FAR * OWN_LANE[site.owner].halves[half])
+        beyond = arrival[half] - (site.cost + FAR * borders.barred[site.owner].halves[half])
         marches.arrival[index].halves[half] = arrival[half]
         marches.beyond[index].halves[half] = quad_max(before, beyond)
         is_better |= any_above(beyond, before)
@@ -101,7 +101,7 @@ cdef inline void march(
                 index = word << 6 | lowest_bit(sweep)
                 stale[word] &= ~(sweep & -sweep)
                 sweep &= sweep - 1
-                changed = march_into(marches, board, &borders.sites[index], index, halves)
+                changed = march_into(marches, board, borders, index, halves)
                 for other in range(words):
                     stale[other] |= board.exit_sets[index * words + other] & -changed
         any_stale = 0
@@ -117,6 +117,8 @@ cdef void update_marches(
     cdef int halves = (board.players + 3) >> 2, half
     for half in range(halves):
         take_first_step(marches, borders, board.territories, floor, half)
+    if board.rules.trench:
+        return
     # With constants, the compiler unrolls the loops.
     if board.words == 1 and halves == 1:
         march(marches, borders, board, 1, 1)

@@ -76,25 +76,29 @@ cdef inline void judge_claims(
     cdef float all_armies = 0
     cdef float held, land, force, cost, lead
     cdef float[<int>MAX_PLAYERS] by_land, by_force, shortfall, costs, per_spread
+    cdef unsigned present = 0
+    cdef float is_open
     cdef int player
     claims.holder = NOBODY
     for player in range(board.players):
         all_armies += region.armies[player]
+        present |= <unsigned>(counts[player] > 0) << player
         if counts[player] == size and size:
             claims.holder = player
     all_armies += counts[<int>NOBODY]  # during the draft, as if each will hold one
     for player in range(<int>MAX_PLAYERS):
         held = counts[player]
+        is_open = present & ~(borders.prey[player] | 1u << player) == 0  # no ally stands there
         land = held * per_territory
         force = region.armies[player] - held + <float>0.7 * region.outside[player]
         cost = per_army * (all_armies - region.armies[player]) + per_conquest * (size - held)
         shortfall[player] = cost - force + DETOUR * (held + region.outside[player] == 0)
         costs[player] = cost
-        per_spread[player] = (held < size) / (6 + <float>0.8 * cost)
+        per_spread[player] = is_open * (held < size) / (6 + <float>0.8 * cost)
         force += USUAL_PUSH * min(held, <float>1)
         lead = force / (force + cost + <float>1e-3)
-        by_land[player] = bonus * land * land * land
-        by_force[player] = bonus * lead * lead * lead
+        by_land[player] = is_open * bonus * land * land * land
+        by_force[player] = is_open * bonus * lead * lead * lead
     memcpy(claims.by_land, by_land, sizeof(by_land))
     memcpy(claims.by_force, by_force, sizeof(by_force))
     memcpy(claims.shortfall, shortfall, sizeof(shortfall))

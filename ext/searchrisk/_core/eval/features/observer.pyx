@@ -32,6 +32,7 @@ from searchrisk._core.eval.features.threats cimport describe_kills
 from searchrisk._core.eval.features.turn_order cimport (
     Player,
     TurnOrder,
+    hunts,
     reinforcement,
     seat_players,
 )
@@ -50,6 +51,7 @@ from searchrisk._core.game.board cimport (
 )
 from searchrisk._core.game.cards cimport FULL_HAND, usual_set_worth
 from searchrisk._core.game.goals cimport is_duel
+from searchrisk._core.game.sides cimport are_foes
 
 
 cdef inline void describe_table(
@@ -90,6 +92,9 @@ cdef inline void describe_table(
     out[<int>feature.THREE_PLAYERS] = order.count == 3
     out[<int>feature.LOG_SET_WORTH] = min(quick_log(1 + order.set_worth / 8), <float>3)
     out[<int>feature.MID_TURN] = order.mid_turn
+    out[<int>feature.TEAMS] = state.board.has_teams
+    out[<int>feature.TRENCH] = rules.trench
+    out[<int>feature.FOG] = rules.fog
 
 
 cdef inline void describe_means(
@@ -101,7 +106,7 @@ cdef inline void describe_means(
     cdef float rival_power = 0, rival_income = 0, lead
     cdef int other, rival_land = 0
     for other in range(order.count):
-        if other != row:
+        if are_foes(state.board, player.seat, order.players[other].seat):
             rival_land = max(rival_land, state.territory_count[order.players[other].seat])
             rival_power = max(rival_power, order.players[other].power)
             rival_income = max(rival_income, order.players[other].income)
@@ -140,6 +145,21 @@ cdef inline void describe_means(
     out[<int>feature.LOG_TERRITORIES] = quick_log((territories + 1) * order.per_territory)
 
 
+cdef inline void describe_allies(
+    float* out, const TurnOrder* order, const State* state, int row
+) noexcept nogil:
+    cdef int seat = order.players[row].seat, other
+    cdef float team = 0, truce = 0
+    for other in range(order.count):
+        if are_foes(state.board, seat, order.players[other].seat):
+            truce += order.players[other].power * (not hunts(order, row, other))
+        elif other != row:
+            team += order.players[other].power
+    out[<int>feature.TEAM_POWER] = team * order.per_power
+    out[<int>feature.TRUCE_POWER] = truce * order.per_power
+    out[<int>feature.ALLY_MOVES_NEXT] = row > 0 and not hunts(order, 0, row)
+
+
 cdef inline void describe_borders(
     float* out, const TurnOrder* order, const Borders* borders, const State* state, int row
 ) noexcept nogil:
@@ -159,8 +179,9 @@ cdef inline void describe_borders(
         facing = borders.tally[rival.seat][<int>FACING + seat]
         pressure += facing
         neighbours += facing > 0
-        if other != row:
+        if hunts(order, other, row):
             worst = max(worst, facing + reinforcement(order, rival))
+        if hunts(order, row, other):
             lead = tally[<int>FACING + rival.seat] + fresh
             lead /= lead + rival.defense
             prey = max(prey, lead * lead * rival.hand_worth)
@@ -192,7 +213,7 @@ cdef inline void describe_held_continent(
     cdef int rival, attackers
     cdef float wall = 2 * claims.thinnest_wall * order.per_power, strike = 0
     for rival in range(order.count):
-        if rival != order.rows[claims.holder]:
+        if hunts(order, rival, order.rows[claims.holder]):
             strike = max(
                 strike,
                 features.players[rival][<int>feature.TYPICAL_STACK] / 2
@@ -269,7 +290,11 @@ cdef void observe(Observer* observer, State* state, int engine, Features* featur
         out = features.players[row]
         features.seats[row] = order.players[row].seat
         describe_means(out, &order, state, row)
+        describe_allies(out, &order, state, row)
         describe_borders(out, &order, &observer.borders, state, row)
+        out[<int>feature.SCATTER] = min(
+            observer.prices.groups[order.players[row].seat].count * <float>0.25, <float>3
+        )
         out[<int>feature.IS_ENGINE] = order.players[row].seat == engine
     describe_continents(features, &order, observer, state)
     describe_kills(features, &order, observer, state)

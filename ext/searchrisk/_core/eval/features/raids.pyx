@@ -7,7 +7,7 @@ from searchrisk._core.eval.features cimport inputs as feature
 from searchrisk._core.eval.features.borders cimport Site
 from searchrisk._core.eval.features.marches cimport Marches
 from searchrisk._core.eval.features.objectives cimport Claims
-from searchrisk._core.eval.features.turn_order cimport Player, beats, per_spread
+from searchrisk._core.eval.features.turn_order cimport Player, beats, hunts, per_spread
 from searchrisk._core.game.board cimport NOBODY, OWNERS, Board
 
 cdef float FAR = 1e12
@@ -52,7 +52,7 @@ cdef inline void describe_break(
     cdef float holds = 1, chance
     cdef int row, seat
     for row in range(order.count):
-        if row != holder:
+        if hunts(order, row, holder):
             seat = order.players[row].seat
             chance = beats(raids.break_in.of[seat] + raids.fresh.of[seat] - 1, raids.scale.of[seat])
             features.players[row][<int>feature.RAID_REACH] += bonus * chance
@@ -67,10 +67,11 @@ cdef inline void describe_reach(
     cdef float hostile = state.board.playable + 1 - state.territory_count[seat]
     cdef float land = 0, armies = 0, own_land = 0, own_armies = 0
     for other in range(order.count):
-        if other != row:
-            rival = order.players[other].seat
+        rival = order.players[other].seat
+        if hunts(order, row, other):
             land += raids.land[rival].of[seat]
             armies += raids.armies[rival].of[seat]
+        if hunts(order, other, row):
             own_land = max(own_land, raids.land[seat].of[rival])
             own_armies = max(own_armies, raids.armies[seat].of[rival])
     out[<int>feature.ROAMING] = 4 * raids.roaming.of[seat] * order.per_power / hostile
@@ -79,8 +80,8 @@ cdef inline void describe_reach(
     out[<int>feature.ARMIES_IN_REACH] = 2 * armies * order.per_power / order.count
     out[<int>feature.LAND_IN_DANGER] = own_land * order.per_territory
     out[<int>feature.ARMIES_IN_DANGER] = 2 * own_armies * order.per_power
-    out[<int>feature.ARMIES_IN_DANGER_NEXT] = (
-        2 * raids.armies[seat].of[order.players[0].seat] * order.per_power if row else 0
+    out[<int>feature.ARMIES_IN_DANGER_NEXT] = hunts(order, 0, row) * (
+        2 * raids.armies[seat].of[order.players[0].seat] * order.per_power
     )
 
 

@@ -6,6 +6,7 @@ from searchrisk._core.eval.features.turn_order cimport (
     Player,
     beats,
     campaign_chance,
+    hunts,
     per_spread,
     worth_after,
 )
@@ -156,7 +157,9 @@ cdef void describe_chain(
             price = growth_before(round, killer, other) + <float>0.5 * (
                 price_now(round, killer, other) + price_without_stack(round, killer, other)
             )
-            if price < least and not (out_of_game >> other) & 1:
+            if price < least and not (out_of_game >> other) & 1 and hunts(
+                round.order, killer, other
+            ):
                 victim, least = other, price
         armies = <float>0.7 * max(armies, <float>0) + cash - least
         chance *= beats(armies, <float>0.8 * round.scale[victim])
@@ -182,7 +185,7 @@ cdef void describe_kills(
         )
         best, best_appeal, best_chance = 0, 0, 0
         for victim in range(order.count):
-            if victim != killer:
+            if hunts(order, killer, victim):
                 describe_prices(out, features.players[victim], &round, killer, victim, per_rival)
                 chance = describe_hunt(out, features.players[victim], &round, killer, victim)
                 appeal = chance * (cards_at_stake(&round, killer, victim) + 1)

@@ -11,6 +11,7 @@ cdef extern from "<math.h>" nogil:
 
 cdef struct Player:
     int seat
+    unsigned prey  # the seats that it attacks
     int cards
     float income
     float fresh  # armies to place next turn, without a trade
@@ -40,6 +41,10 @@ cdef struct TurnOrder:
 
 
 cdef void seat_players(TurnOrder* order, const State* state) noexcept nogil
+
+
+cdef inline bint hunts(const TurnOrder* order, int row, int other) noexcept nogil:
+    return (order.players[row].prey >> order.players[other].seat) & 1
 
 
 cdef inline float worth_after(const State* state, float sets) noexcept nogil:

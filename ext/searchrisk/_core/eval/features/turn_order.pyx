@@ -1,7 +1,7 @@
 """Lines the players up for the coming round, and works out what each will have to place."""
 
 from searchrisk._core.game.cards cimport FULL_HAND, hand_size, set_chance, usual_set_worth
-from searchrisk._core.game.goals cimport is_playing, next_player
+from searchrisk._core.game.goals cimport is_playing, next_player, prey_of
 from searchrisk._core.game.rules cimport card_is_earned, income, setup_armies_left
 from searchrisk._core.game.state cimport PLACING
 from searchrisk._core.routes.costs cimport kill_cost
@@ -15,7 +15,7 @@ cdef inline void seat_player(
 ) noexcept nogil:
     cdef bint is_mover = seat == state.turn.mover
     cdef int earned = is_mover and card_is_earned(state)
-    player.seat = seat
+    player.seat, player.prey = seat, prey_of(state, seat)
     player.cards = hand_size(state, seat) + earned
     player.turns_to_due = max(FULL_HAND - player.cards, 0)
     player.income = player.fresh = income(state, seat)

@@ -34,7 +34,7 @@ def good_line(chance: random.Random, number: int) -> bytes:
         board = random_map(chance.randint(6, 40), number)
         data = sr.Position.new([f"a{number}", "b"], board, seed=number).to_dict()
     else:
-        data = samples.sample(chance, with_settings=False)[1]
+        data = samples.sample(chance)[1]
     request = {"id": number, "position": data, "nodes": chance.choice((1, 20, 200))}
     if chance.random() < 0.1:
         request["bot"] = chance.choice(("easy", "random", "fuzzy:bully", f"fuzzy:turtle~{number}"))

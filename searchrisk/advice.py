@@ -63,7 +63,9 @@ def _ask_bot(
         bot.new_game(derived_seed(seed, seen.game.key))
         move = bot.move(seen)
     move = position.write_move(position.legal_move(move))
-    analysis = analyse(position, Limits(depth=1, nodes=200), compare=[to_the_end(move)])
+    analysis = analyse(
+        position, Limits(depth=1, nodes=200), compare=[to_the_end(move)], only_costs=True
+    )
     analysis.move, analysis.plan, analysis.turns, analysis.threats = move, [move], [], []
     analysis.time = perf_counter() - began
     return analysis

@@ -57,13 +57,9 @@ def _show(position: Position, analysis: Analysis, compared: list[Move]) -> None:
         console.print("\nBefore the next turn:")
         for threat in analysis.threats:
             console.print(f"  {printable(threat['summary'])}")
-
-    chances = _table("Player")
-    for player, chance in analysis.win_probability.items():
-        if player not in position.lineup.neutral:
-            own = player == position.to_move
-            chances.add_row(printable(player), _figure(chance, analysis.margin if own else 0))
-    console.print("", chances)
+    for truce in analysis.truces:
+        console.print(f"\n{printable(truce['summary'])}")
+    _show_chances(console, position, analysis)
 
     best = analysis.alternatives[0]["value"]
     turns = [(turn["summary"], turn) for turn in analysis.turns[1:]]
@@ -79,6 +75,18 @@ def _show(position: Position, analysis: Analysis, compared: list[Move]) -> None:
         f"{analysis.time:.2f} s" + ", too little to look past the turn" * analysis.cut_short,
         style="dim",
     )
+
+
+def _show_chances(console: "Console", position: Position, analysis: Analysis) -> None:
+    chances = _table("Player")
+    for player, chance in analysis.win_probability.items():
+        if player not in position.lineup.neutral:
+            own = player == position.to_move
+            chances.add_row(printable(player), _figure(chance, analysis.margin if own else 0))
+    for team in position.teams:
+        chance = sum(analysis.win_probability[player] for player in team)
+        chances.add_row(printable(" + ".join(team)), _figure(chance, 0))
+    console.print("", chances)
 
 
 def _show_plan(console: "Console", turn: Turn) -> None:

@@ -106,7 +106,7 @@ def train(
     start = None if weights is None else Weights.load(weights)
     if not isinstance(rivals, list | tuple):
         raise InputError("rivals: expected a list of weights files")
-    rival_weights = tuple(map(Weights.load, rivals))
+    rival_weights = tuple(Weights.load(rival) for rival in rivals)
     recipe = Recipe(
         convert(seed, Seed, "seed"),
         Limits(nodes=nodes).nodes or USUAL_NODES,

@@ -31,7 +31,9 @@ def is_forced(position: Position) -> bool:
 def judge(position: Position, move: Move, nodes: int, evaluator: EvaluatorSpec) -> Verdict:
     position = position.showing(move)
     forms = _forms(position, move)
-    analysis = analyse(position, Limits(nodes=nodes), evaluator=evaluator, compare=forms)
+    analysis = analyse(
+        position, Limits(nodes=nodes), evaluator=evaluator, compare=forms, only_costs=True
+    )
     best = analysis.turns[0]
     played = next((each for each in analysis.alternatives if each["move"] in forms), None)
     if played is None:  # so few nodes did not reach the move

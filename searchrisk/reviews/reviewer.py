@@ -30,12 +30,26 @@ from searchrisk.search.wording import describe_turn
 
 # By default a game shares this many nodes among its steps, so that a long one takes no longer.
 NODES_A_GAME, FEWEST_NODES, MOST_NODES = 1_500_000, 200, 4000
-SECOND_LOOK = 40  # times the nodes of the first
-FEWEST_SECOND_LOOKS, STEPS_A_SECOND_LOOK = 24, 20
-SUSPECT_LOSS = min(FAULTS.values())
 STEPS_AT_A_TIME = 64  # a long game's positions would not all fit in memory
 
 Progress = Callable[[int, int], object]
+
+
+class _Look(NamedTuple):
+    """A longer search of the decisions that may be faults of some size."""
+
+    effort: int  # times the nodes of the first search
+    loss: float  # that a decision must be able to reach
+    steps_each: int  # a game gets one such search for so many steps
+    fewest: int
+
+    def room(self, steps: int) -> int:
+        return max(steps // self.steps_each, self.fewest)
+
+
+# The largest of many noisy losses are overstated, so they are measured afresh.
+SECOND_LOOK = _Look(14, min(FAULTS.values()), 10, 40)
+THIRD_LOOK = _Look(120, FAULTS["blunder"], 55, 8)
 
 
 class _Moment(NamedTuple):
@@ -78,19 +92,26 @@ class _Reviewer:
         self.luck = np.zeros((len(record.steps), len(record.start.players)))
         self.turns: dict[int, str] = {}  # by its first step, each turn in words
         self.end = record.start
-        self.second_looks = max(len(record.steps) // STEPS_A_SECOND_LOOK, FEWEST_SECOND_LOOKS)
-        self.done, self.total = 0, len(record.steps) + SECOND_LOOK * self.second_looks
+        steps = len(record.steps)
+        self.done = 0
+        self.total = steps + sum(
+            look.effort * look.room(steps) for look in (SECOND_LOOK, THIRD_LOOK)
+        )
 
     def run(self) -> Review:
         self._watch()
-        self._judge(range(len(self.record.steps)), 1)
-        # The largest of many noisy losses are overstated, so they are measured afresh.
-        losses = {index: verdict.loss for index, verdict in self.verdicts.items()}
-        suspects = [index for index in losses if losses[index] >= SUSPECT_LOSS]
-        suspects.sort(key=lambda index: -losses[index])
-        self._judge(suspects[: self.second_looks], SECOND_LOOK)
+        found = self._judge(range(len(self.record.steps)), 1)
+        found = self._look_again(SECOND_LOOK, {index: each.loss for index, each in found.items()})
+        self._look_again(
+            THIRD_LOOK, {index: each.loss + each.margin for index, each in found.items()}
+        )
         self.progress(self.total, self.total)
         return self._summary()
+
+    def _look_again(self, look: _Look, losses: dict[int, float]) -> dict[int, Verdict]:
+        suspects = [index for index in losses if losses[index] >= look.loss]
+        suspects.sort(key=lambda index: -losses[index])
+        return self._judge(suspects[: look.room(len(self.record.steps))], look.effort)
 
     def _watch(self) -> None:
         """Follows the game as one who sees every card and mission."""
@@ -107,21 +128,22 @@ class _Reviewer:
                 self.turns[first] = describe_turn(turn_start, moves)
                 first, turn_start = index + 1, after
 
-    def _judge(self, indices: Iterable[int], effort: int) -> None:
+    def _judge(self, indices: Iterable[int], effort: int) -> dict[int, Verdict]:
         def verdict(numbered: tuple[int, Position]) -> tuple[int, Verdict]:
             index, position = numbered
             nodes = 1 if self.moments[index].is_forced else effort * self.nodes
             return index, judge(position, self.record.steps[index].move, nodes, self.evaluator)
 
-        pool = ThreadPoolExecutor(os.cpu_count())
+        pool, judged = ThreadPoolExecutor(os.cpu_count()), {}
         try:
             for batch in self._batches(set(indices)):
                 for index, found in pool.map(verdict, batch):
-                    self.verdicts[index] = found
+                    self.verdicts[index] = judged[index] = found
                     self.done += effort
                     self.progress(self.done, self.total)
         finally:
             pool.shutdown(cancel_futures=True)
+        return judged
 
     def _batches(self, indices: set[int]) -> Iterator[list[tuple[int, Position]]]:
         chosen = (each for each in enumerate(self.record.positions()) if each[0] in indices)

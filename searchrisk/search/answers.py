@@ -38,6 +38,15 @@ class Threat(Aim):
     summary: str
 
 
+class Truce(TypedDict):
+    """What it would mean to break the truce with `player` in this turn."""
+
+    player: str
+    gain: float  # in the mover's chance, with the risk counted in; negative for a loss
+    risk: float  # the chance of the gravest thing that the player could then do to the mover
+    summary: str
+
+
 class Analysis(msgspec.Struct):
     """The best move, and what it was compared with. Each list has the best or the gravest first."""
 
@@ -52,6 +61,10 @@ class Analysis(msgspec.Struct):
     turns: list[Turn]
     threats: list[Threat]
     cut_short: bool  # a limit ended the search before it could look past the turn
+    truces: list[Truce] = []
 
     def to_dict(self) -> dict[str, Any]:
-        return msgspec.structs.asdict(self)
+        fields = msgspec.structs.asdict(self)
+        if not self.truces:
+            del fields["truces"]
+        return fields

@@ -40,6 +40,16 @@ class Limits:
         unlimited = self.time is None and self.depth is None and self.nodes is None
         return USUAL_TIME if unlimited else self.time
 
+    def share(self, part: float) -> "Limits":
+        """For one of several searches that these limits cover together."""
+        seconds, nodes = self.seconds, self.nodes
+        return Limits(
+            seconds and seconds * part,
+            self.depth,
+            nodes and max(int(nodes * part), 1),
+            self.threads,
+        )
+
 
 def _is_number(value: object, usual: type, kind: type) -> bool:
     return type(value) is usual or (isinstance(value, kind) and not isinstance(value, bool))

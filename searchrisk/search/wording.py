@@ -4,7 +4,7 @@ import itertools
 from collections.abc import Iterable, Sequence
 
 from searchrisk.positions import Move, Position
-from searchrisk.search.answers import Aim
+from searchrisk.search.answers import Aim, Threat, Turn
 
 MOST_NAMED = 3  # of a list in a sentence
 EXPECTED = 0.5  # a step with a lower chance is expected to fail
@@ -59,6 +59,16 @@ def describe_aim(position: Position, aim: Aim) -> str:
 
 def describe_threat(position: Position, player: str, aim: Aim) -> str:
     return f"{player} could {describe_aim(position, aim)} ({rough_percent(aim['chance'])})."
+
+
+def describe_breach(partner: str, gain: float, attack: Turn | None, revenge: Threat | None) -> str:
+    points = f"{100 * abs(gain):.1f} points"
+    sentence = f"Breaking the truce with {partner} would {'gain' if gain > 0 else 'cost'} {points}"
+    if attack:
+        sentence += f": {attack['summary'][0].lower()}{attack['summary'][1:]}"
+    else:
+        sentence = f"No attack on {partner} is worth making, with or without the truce."
+    return sentence + (f" Without it, {revenge['summary']}" if revenge else "")
 
 
 def _listed(parts: Iterable[str], last_joint: str = " and ") -> str:

@@ -26,7 +26,6 @@ from searchrisk.maps import Continent
 from searchrisk.maps.deck import MissionDeck
 from searchrisk.positions.reading import PHASES
 from searchrisk.rules import CountedGoal
-from tests.fuzzing.samples import suits_engine
 
 REFUSALS = (ValueError, TypeError, OverflowError, LookupError, AttributeError)
 WRONG = (-1, 0, 1, 7, 8, 9, 63, 64, 128, 1024, 2**15, 10**6 + 1, 2**31 - 1, -(2**31), 2**64, None)
@@ -182,7 +181,7 @@ def _search(game, move, chance):
     with contextlib.suppress(TooWide):
         found = engine.analyse(game, [move])
         assert abs(sum(found["chances"]) - 1) < 1e-6
-        assert all(-1e-8 <= value <= 1 for _, value, *_ in found["alternatives"])
+        assert all(0 <= value <= 1 for _, value, *_ in found["alternatives"])
         for before, step, _ in (step for turn in found["turns"] for step in turn["steps"]):
             before.check(step)
     game.check(engine.move(game, 1))
@@ -228,7 +227,7 @@ def _watch(game, board, players, portals, chance):
     game.check(playout.log[0][0])
 
 
-def _exercise(game, board, players, portals, searches, chance):
+def _exercise(game, board, players, portals, chance):
     """Returns the game one move on."""
     if game.is_foreign_view or (game.hidden and chance.random() < 0.5):
         return game.with_guessed_secrets(game.mover, chance.getrandbits(64))
@@ -239,7 +238,7 @@ def _exercise(game, board, players, portals, searches, chance):
     _call_wrongly(game, move, chance)
     way, seats = chance.randrange(8), Seats(chance.choices(_policies(), k=players))
     is_small = max(*game.armies, game.to_place) < 1000 and len(board.borders) < 200
-    if way < 3 and searches:
+    if way < 3:
         _search(game, move, chance)
     elif way == 3:
         fault = audit_game(game, 1, 20 if is_small else 2)[1]
@@ -280,4 +279,4 @@ def core(chance):
         if game.phase == OVER:
             assert game.ranking and not game.options()
             break
-        game = _exercise(game, board, players, portals, suits_engine(rules, teams), chance)
+        game = _exercise(game, board, players, portals, chance)

@@ -35,14 +35,9 @@ def _use(position, chance):
                 exact = bot == "expert" and is_narrow and chance.random() < 0.2
                 if game.owes_unknown_set:
                     break
-                if samples.suits_engine(position.rules, position.teams):
-                    result = sr.best_move(position, nodes=150, bot=bot, exact=exact)
-                    assert abs(sum(result.win_probability.values()) - 1) < 1e-6
-                    move = result.move
-                else:
-                    scripted = sr.make_bot(bot.replace("expert", "fuzzy:planner"))
-                    scripted.new_game(1)
-                    move = scripted.move(position)
+                result = sr.best_move(position, nodes=150, bot=bot, exact=exact)
+                assert abs(sum(result.win_probability.values()) - 1) < 1e-6
+                move = result.move
                 position = position.apply(move, np.random.default_rng(1))
     except sr.InputError as error:
         raise AssertionError("it was accepted at first") from error
@@ -122,7 +117,7 @@ def records(chance):
         data = damaged_bytes(b"\n".join(lines * chance.choice((1, 1, 2))), chance)
     for record in _load(data, lambda path: list(sr.load_records(path))):
         assert sr.Record.from_text(record.to_bytes().decode()).end == record.end
-        if chance.random() < 0.05 and samples.suits_engine(record.start.rules, record.start.teams):
+        if chance.random() < 0.05:
             sr.review(record, nodes=10).to_html().encode()
 
 
@@ -146,13 +141,13 @@ def weights(chance):
         except (OverflowError, UnicodeError):
             data = b""
     result = sr.best_move(
-        samples.sample(chance, False)[0], nodes=100, evaluator=_load(data, Weights.load)
+        samples.sample(chance)[0], nodes=100, evaluator=_load(data, Weights.load)
     )
     assert abs(sum(result.win_probability.values()) - 1) < 1e-6
 
 
 def request_line(chance):
-    _, data, move = samples.sample(chance, False)
+    _, data, move = samples.sample(chance)
     options = chance.choice(
         ({"bot": chance.choice(samples.BOTS)}, {"compare": [move]}, {"depth": 2, "exact": False})
     )
@@ -161,7 +156,7 @@ def request_line(chance):
 
 
 def _other_request_line(chance):
-    _, data, move = samples.sample(chance, False)
+    _, data, move = samples.sample(chance)
     requests = (
         {"ask": "new", "players": 3, "map": data["map"], "rules": data["rules"], "seed": 1},
         {"ask": "legal_moves", "position": data},
@@ -188,7 +183,7 @@ def puzzles(chance):
 
 def bots(chance):
     name = damaged_bytes(chance.choice(samples.BOTS).encode(), chance).decode("latin-1")
-    sr.best_move(samples.sample(chance, False)[0], nodes=50, bot=name, trusted=False)
+    sr.best_move(samples.sample(chance)[0], nodes=50, bot=name, trusted=False)
 
 
 def odds(chance):

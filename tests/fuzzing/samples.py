@@ -48,9 +48,9 @@ BOTS = [
 
 
 @functools.cache
-def walks(with_settings=True):
+def walks():
     """(position, its JSON, a legal move) in every phase, in a list for each game."""
-    games = [list(random_walk(seed, 400, with_settings and seed % 2)) for seed in range(40)]
+    games = [list(random_walk(seed, 400, seed % 2)) for seed in range(40)]
     games += [
         [(position.seen_by(position.to_move), move) for position, move in game]
         for game in games
@@ -70,13 +70,8 @@ def _kind(step):
     return step[1]["type"]
 
 
-def sample(chance, with_settings=True):
-    return chance.choice(chance.choice(walks(with_settings)))
-
-
-def suits_engine(rules, teams):
-    """The search is left out under the settings that it does not take."""
-    return not (teams or rules.trench or rules.fog or rules.neutral_batch)
+def sample(chance):
+    return chance.choice(chance.choice(walks()))
 
 
 @functools.cache

@@ -2,7 +2,7 @@ cimport cython
 from cpython.pythread cimport PyThread_type_lock
 from libc.stdint cimport int64_t
 
-from searchrisk._core.advice.trials cimport Trials
+from searchrisk._core.advice.trials cimport Trials, Want
 from searchrisk._core.advice.ways cimport Way, Ways
 from searchrisk._core.game.board cimport MAX_PLAYERS
 from searchrisk._core.game.state cimport State
@@ -28,7 +28,9 @@ cdef class Adviser:
     cdef bint is_settled  # the best way needs no look ahead, or has had one
 
     cdef bint begin(self, const State* state, double expected_nodes) noexcept nogil
-    cdef bint think(self, const State* state, const Request* request, Limits limits) noexcept nogil
+    cdef bint think(
+        self, const State* state, const Request* request, Limits limits, Want want
+    ) noexcept nogil
     cdef void begin_trial(self, Tree tree, Way* way) noexcept nogil
     cdef void choose_trials(self, int most) noexcept nogil
     cdef void recruit(self, Tree tree) noexcept nogil

@@ -12,6 +12,9 @@ from libc.string cimport memset
 
 from searchrisk._core.advice.lookahead cimport look_ahead
 from searchrisk._core.advice.trials cimport (
+    ALL_VALUES,
+    BEST_MOVE,
+    COSTS,
     MOST_LINES,
     MOST_TRIALS,
     Trial,
@@ -43,6 +46,7 @@ from searchrisk._core.search.transpositions cimport Transpositions
 cdef enum:
     FEWEST_TRIALS = 3
     USUAL_TRIALS = 7  # at most, beside the quiet ways and those asked about
+    TRIALS_FOR_COSTS = 4
     MOST_OF_A_PURPOSE = 2
     LINES_A_DEPTH = 4
     LEADERS = 6  # when values are wanted, so many of the best ways get a trial
@@ -81,11 +85,13 @@ cdef class Adviser:
             lift_fog(self.root)
         return self.team.begin(self.root, expected_nodes)
 
-    cdef bint think(self, const State* state, const Request* request, Limits limits) noexcept nogil:
+    cdef bint think(
+        self, const State* state, const Request* request, Limits limits, Want want
+    ) noexcept nogil:
         """Leaves the ways ranked. False if memory runs out."""
         cdef const SearchParams* params = &self.team.leader.params
         self.deadline = now() + limits.seconds
-        if not request.only_move:
+        if want != BEST_MOVE:
             limits.seconds -= min(REPORT_SHARE * limits.seconds, LONGEST_REPORT)
         cdef double deadline = now() + limits.seconds
         cdef double nodes = min(
@@ -99,7 +105,7 @@ cdef class Adviser:
         if not self.begin(state, min(searched, 1000 * pow(5, request.depth))):
             return False
 
-        if not looks_ahead or (request.only_move and trade_is_forced(self.root)):
+        if not looks_ahead or (want == BEST_MOVE and trade_is_forced(self.root)):
             self.team.allow(deadline, limits.nodes)
             find_plain_ways(self.team, &self.ways, request, 1 if self.is_exact else WAYS_A_SEARCH)
         else:
@@ -113,16 +119,17 @@ cdef class Adviser:
         self.is_settled = not looks_ahead or (
             self.ways.ranked[0].score > params.won and not request.extra_count
         )
-        if request.only_move and (self.is_settled or nodes <= params.least_search):
+        if want == BEST_MOVE and (self.is_settled or nodes <= params.least_search):
             return True
 
         self.trials.params, self.trials.hero = params, state.turn.mover
-        self.trials.only_move, self.trials.sharers = request.only_move, self.team.leader.sharers
+        self.trials.want, self.trials.sharers = want, self.team.leader.sharers
         self.trials.most_lines = (
             MOST_LINES if request.depth == DEEPEST else LINES_A_DEPTH * (request.depth - 1)
         )
         self.choose_trials(1 if self.is_settled or nodes <= params.least_search else min(
-            FEWEST_TRIALS + <int>log2(nodes / params.least_search), <int>USUAL_TRIALS
+            FEWEST_TRIALS + <int>log2(nodes / params.least_search),
+            TRIALS_FOR_COSTS if want == COSTS else USUAL_TRIALS,
         ))
         if not self.is_settled:
             self.team.allow(deadline, limits.nodes)
@@ -140,6 +147,8 @@ cdef class Adviser:
         for other in self.ways.ranked[:self.ways.count]:
             if other.trial < 0 and other.likeness == way.likeness:
                 other.trial = way.trial
+            if other.trial == way.trial:
+                self.trials.items[way.trial].is_asked |= other.is_asked
 
     cdef void choose_trials(self, int most) noexcept nogil:
         """The best ways that really differ."""
@@ -174,7 +183,7 @@ cdef class Adviser:
         for index in range(trials.count):
             lines += trials.items[index].counted
             better += trials.items[index].way.score > way.first.value + trials.usual_correction
-        if better >= (1 if trials.only_move else LEADERS) or trials.count == MOST_TRIALS:
+        if better >= (LEADERS if trials.want == ALL_VALUES else 1) or trials.count == MOST_TRIALS:
             return
         if trials.count > 1 and lines >= LINES_A_RECRUIT * trials.count:
             self.begin_trial(tree, way)

@@ -5,7 +5,7 @@ cimport cython
 from searchrisk._core.advice.aims cimport aims_of, hold_chance, threats_in
 from searchrisk._core.advice.retreat cimport with_retreat
 from searchrisk._core.advice.steps cimport likeliest_steps
-from searchrisk._core.advice.trials cimport Trial, Trials, has_lines, slope_at
+from searchrisk._core.advice.trials cimport COSTS, Trial, Trials, has_lines, slope_at
 from searchrisk._core.advice.ways cimport Way, first_move
 from searchrisk._core.base.elementary cimport hypot
 from searchrisk._core.game.board cimport MAX_PLAYERS, Board
@@ -75,7 +75,7 @@ cdef class Report:
         A score also counts progress, so it is scaled to the best way's chance.
         """
         if self.adviser.is_exact:
-            return min(score, self.chance) / self.tree.sharers, 0.0, 0.0
+            return max(min(score, self.chance), 0) / self.tree.sharers, 0.0, 0.0
         cdef double share = max(score, 1e-12) / max(self.best.score, 1e-12)
         return (
             self.chance * min(share, 1) / self.tree.sharers,
@@ -147,7 +147,7 @@ cdef class Report:
                 turns.append(self.turn(way))
                 if len(turns) == (MOST_TURNS if is_tried else MOST_UNTRIED_TURNS):
                     break
-                if now() > self.adviser.deadline:
+                if now() > self.adviser.deadline or self.adviser.trials.want == COSTS:
                     break
         return turns
 
@@ -176,11 +176,14 @@ cdef dict report(Adviser adviser, Game game, extra_moves):
     found.game, found.extra_moves = snapshot(game.packed, adviser.root), extra_moves
     found.options = {}
     chances, turns = found.chances(), found.turns()
+    cdef Game end = turns[0]["end"]
     return {
         "chances": chances,
         "turns": turns,
         "alternatives": found.alternatives(),
-        "threats": threats_in(found.tree, adviser.root, (<Game>turns[0]["end"]).state),
+        "threats": (
+            [] if adviser.trials.want == COSTS else threats_in(found.tree, adviser.root, end.state)
+        ),
         "depth": found.best.depth,
         "is_settled": adviser.is_settled,
     }

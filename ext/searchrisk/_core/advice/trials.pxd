@@ -7,9 +7,16 @@ cdef enum:
     MOST_LINES = 2048  # for each; the evaluator's own error is then far the larger
 
 
+cdef enum Want:  # what the caller needs to know, which decides where the lines go
+    ALL_VALUES
+    BEST_MOVE
+    COSTS  # the best way, and what each move asked about loses against it
+
+
 # The lines that have been played past one way. A surprise is a line's chance less the expected one.
 cdef struct Trial:
     Way* way
+    bint is_asked  # it stands for a move that the caller asked about
     int begun
     int done  # with no gap before them: threads finish out of order
     int counted
@@ -26,7 +33,7 @@ cdef struct Trials:
     int hero
     int sharers  # of the hero's chance
     int most_lines
-    bint only_move  # so stop once the best is clear
+    Want want
     int count
     int anchor  # the trial with most lines, with which each other one is paired
     double usual_correction  # for the moves that have no trial

@@ -16,6 +16,7 @@ cdef enum:
 
 cdef double UNKNOWN = 1e9  # a variance
 cdef double STILL_POSSIBLE = 1.7  # standard errors behind the best
+cdef double CLOSE_ENOUGH = 0.004  # for a cost
 cdef double NOT_WORTH_FINDING = 0.005  # in log odds
 
 
@@ -38,7 +39,7 @@ cdef double slope_at(double chance) noexcept nogil:
 cdef void add_trial(Trials* trials, Way* way) noexcept nogil:
     cdef Trial* trial = &trials.items[trials.count]
     trial.way, way.trial = way, trials.count
-    trial.begun = trial.done = trial.counted = 0
+    trial.begun = trial.done = trial.counted = trial.is_asked = 0
     memset(trial.surprise_sums, 0, sizeof(trial.surprise_sums))
     trials.count += 1
 
@@ -138,12 +139,14 @@ cdef int choose_trial(Trials* trials) noexcept nogil:
     for index in range(trials.count):
         trial = &trials.items[index]
         hope = STILL_POSSIBLE * hypot(trial.gap_error, best.gap_error)
-        is_wanted = trial.way.score + hope > best.way.score + trifle or (
-            not trials.only_move and LAGGARD * (trial.begun + 1 - FEWEST_LINES) <= best.begun
-        )
+        is_wanted = trial.way.score + hope > best.way.score + trifle
+        if trials.want == ALL_VALUES:
+            is_wanted |= LAGGARD * (trial.begun + 1 - FEWEST_LINES) <= best.begun
+        elif trials.want == COSTS and trial.is_asked:
+            is_wanted |= hope > CLOSE_ENOUGH
         if is_wanted and trial != best and (chosen < 0 or trial.begun < trials.items[chosen].begun):
             chosen = index
-    if chosen < 0 and trials.only_move:
+    if chosen < 0 and trials.want != ALL_VALUES:
         return -1
     if chosen < 0 or best.begun <= trials.items[chosen].begun:
         chosen = best - trials.items

@@ -5,6 +5,7 @@ from libc.stdint cimport INT64_MAX
 
 from searchrisk._core.advice.report cimport report
 from searchrisk._core.advice.retreat cimport with_retreat
+from searchrisk._core.advice.trials cimport ALL_VALUES, BEST_MOVE, COSTS
 from searchrisk._core.advice.ways cimport MOST_COMPARED, first_move
 from searchrisk._core.base.elementary cimport log
 from searchrisk._core.base.logarithm cimport log_odds
@@ -126,7 +127,7 @@ cdef class Engine(Policy):
 
     cdef bint think(self, const State* state, Move* move) noexcept nogil:
         cdef Request request = Request(self.depth, True, NULL, 0)
-        if not self.adviser.think(state, &request, self.limits):
+        if not self.adviser.think(state, &request, self.limits, BEST_MOVE):
             return False
         if self.adviser.is_exact:
             move[0] = first_move(self.adviser.ways.ranked[0])
@@ -148,8 +149,11 @@ cdef class Engine(Policy):
                 self.interruption, self.tree.interruption = self.tree.interruption, None
         return move if found else Policy.choose(self, state, rng)
 
-    def analyse(self, Game game not None, extra_moves=()):
-        """What advice/report.pyx gives, and the `nodes`. Each of `extra_moves` is compared."""
+    def analyse(self, Game game not None, extra_moves=(), bint only_costs=False):
+        """What advice/report.pyx gives, and the `nodes`. Each of `extra_moves` is compared.
+
+        With `only_costs`, all the effort goes to the best turn and to those moves.
+        """
         cdef Move[<int>MOST_COMPARED] extras
         cdef bint found
         if game.state.turn.phase == OVER:
@@ -160,7 +164,9 @@ cdef class Engine(Policy):
         for index, move in enumerate(extra_moves):
             extras[index] = game.legal(move)
         with nogil:
-            found = self.adviser.think(game.state, &request, self.limits)
+            found = self.adviser.think(
+                game.state, &request, self.limits, COSTS if only_costs else ALL_VALUES
+            )
         nodes = self.team.count_nodes()
         answer = report(self.adviser, game, extra_moves) if found else None
         self.interruption, self.tree.interruption = self.tree.interruption, None

@@ -267,7 +267,7 @@ def core(chance):
         portals = chance.sample(range(len(board.borders)), chance.choice((0, 0, 2)))
         seating = _now_and_then([*seating, teams, truces, portals], chance)
         players, _, closed, _, teams, _, portals = seating
-        packed = PackedBoard(board, rules := _odd_rules(chance), *seating)
+        packed = PackedBoard(board, _odd_rules(chance), *seating)
         if chance.random() < 0.25:
             game = Game.deal(packed, _now_and_then(chance.randrange(3), chance), 1)
         else:

@@ -34,7 +34,7 @@ def games(count):
 
 
 def test_the_default_search():
-    assert searches(3000) == (172699, "a1db54029626")
+    assert searches(3000) == (172684, "a1db54029626")
 
 
 def test_the_exact_search():
@@ -42,4 +42,4 @@ def test_the_exact_search():
 
 
 def test_whole_games():
-    assert games(20) == (4869, "9b4d3a58422b")
+    assert games(20) == (4751, "7090b7c93a93")

@@ -329,7 +329,7 @@ cdef void propose_fortifies_from(
 ) noexcept nogil:
     cdef uint64_t[<int>MAX_WORDS] targets
     cdef bint exposed = on_front(state, source)
-    cdef int parts = 1 + (exposed and depth >= UNIT) + 2 * (exposed and wide and not candidates.is_brief)
+    cdef int parts = 1 + exposed * ((depth >= UNIT) + 2 * (wide and not candidates.is_brief))
     cdef int first = candidates.count
     cdef int target, most, part, armies, previous
     cdef Candidate* candidate

@@ -159,6 +159,9 @@ cdef const char* audit_move(
     undo_move(state, &undo)
     if not same_state(state, other):
         return "undo did not restore the state"
+    draw.seen = 0  # another move, or what the first one left behind would go unnoticed
+    visit_moves(state, draw_move, &draw)
+    luck = roll_luck(state, draw.move, rng)
     do_move(state, draw.move, &luck, &undo)
     rebuild(other, blank, state)
     if not same_sums(state, other):

@@ -48,7 +48,7 @@ cdef struct Region:  # a continent
 cdef struct Borders:
     int tally[OWNERS][MEASURES]
     int64_t front_squares[OWNERS]  # of FRONT_ARMIES, to tell one stack from many small ones
-    # By owner, a bit for each seat. Teammates, and players who keep a truce, leave each other alone.
+    # By owner, a bit for each seat. Teammates, and those who keep a truce, leave each other alone.
     unsigned prey[OWNERS]
     unsigned hunters[OWNERS]
     Lanes barred[OWNERS]  # 1 for each player who leaves that owner alone

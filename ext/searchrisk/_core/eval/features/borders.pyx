@@ -197,4 +197,5 @@ cdef void start_borders(Borders* borders, State* state) noexcept nogil:
         set_bit(borders.stale_regions, index)
     for index in range(board.territories):
         borders.sites[index].owner = NOBODY
+        borders.sites[index].battle = ~state.territories[index].battle  # so even a free one is read
         set_bit(state.touched, index)

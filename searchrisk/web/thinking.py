@@ -27,7 +27,7 @@ def analyse(position: Json, nodes: int, *, stop_signal: StopSignal | None = None
         "best": worded(analysis.move),
         "turns": [{**turn, "plan": _steps(turn)} for turn in analysis.turns],
         "threats": [{**each, "places": _places(asked, each)} for each in analysis.threats],
-        "truces": analysis.to_dict().get("truces", []),
+        "truces": analysis.truces,
         "alternatives": [{**each, **worded(each["move"])} for each in analysis.alternatives],
     }
 

@@ -118,7 +118,6 @@ def test_sides_portals_and_conquests_are_entered_and_follow_a_new_name(page):
 
 
 def test_whose_armies_are_in_hand_is_entered(page):
-    page.route("**/api/glance", lambda route: None)
     rules = {"setup_batch": 2, "neutral_batch": 1}
     open_position(
         page, row("r2 b1 n1", neutral=["neutral"], rules=rules, phase="setup", to_place=1)
@@ -130,13 +129,11 @@ def test_whose_armies_are_in_hand_is_entered(page):
     assert shown_position(page).place_for == "neutral"
 
 
-def test_what_breaking_a_truce_would_do_is_told(page, server):
+def test_what_breaking_a_truce_would_do_is_told(page):
     position = row("r9 b1 g5", truces=[["red", "blue"]])
-    answer = server.answer("glance", position=position.to_dict())
-    answer["truces"] = [{"player": "blue", "gain": 0.1, "risk": 0.2, "summary": "It gains little."}]
-    page.route("**/api/glance", lambda route: route.fulfill(json={"answer": answer}))
+    (truce,) = sr.best_move(position, nodes=10_000).truces
     open_position(page, position)
-    assert page.locator(".truce").inner_text() == "It gains little."
+    assert page.locator(".truce").inner_text() == truce["summary"]
     assert "Truces: red and blue." in page.locator(".players").inner_text()
 
 

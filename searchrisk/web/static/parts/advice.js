@@ -15,6 +15,13 @@ const USUAL_BUDGET = STAGES.at(-1)[1];
 const LAST_BUDGET = 4_000_000;
 const CUT_SHORT = ". The search was cut short, before it could look past this turn.";
 
+/** Asks for the first answer ahead of `think`. A fault counts only if that comes to need it. */
+export function askEarly(position, signal) {
+  const answer = call("glance", { position }, signal);
+  answer.catch(() => {});
+  return answer;
+}
+
 export class Advice {
   element = html("div.advice");
   onAnswer = () => {};
@@ -51,12 +58,12 @@ export class Advice {
     this.#turns.erase();
   }
 
-  async think(position, signal) {
+  async think(position, signal, glance = askEarly(position, signal)) {
     [this.#position, this.#signal] = [position, signal];
     // The old answer stays for a moment, which stops the panel from jumping, but takes no clicks.
     this.element.inert = true;
     this.#turns.erase();
-    const first = await call("glance", { position }, signal);
+    const first = await glance;
     this.#show(first, true);
     if (!this.element.hidden) this.board.reveal(first.best.move);
     for (const [patience, nodes] of STAGES) {

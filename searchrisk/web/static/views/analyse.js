@@ -12,7 +12,7 @@ import { download, fromLink, linkTo, openButton } from "../files.js";
 import { Follower } from "../games/follower.js";
 import { positions, savedBoards } from "../games/history.js";
 import { notify } from "../notice.js";
-import { Advice } from "../parts/advice.js";
+import { Advice, askEarly } from "../parts/advice.js";
 import { missionNote, resultCard, stakes } from "../parts/goals.js";
 import { Stage } from "../parts/stage.js";
 import { standings } from "../parts/standings.js";
@@ -151,15 +151,17 @@ function setEditing(editing) {
 
 async function refresh(known) {
   const signal = latest.restart();
+  // The engine thinks while the page draws.
+  const glance = askEarly(positions.current, signal);
   await showPosition(signal, known);
-  await advise(signal);
+  await advise(signal, glance);
 }
 
 const isFoesTurn = ({ position }) => isInFog(position, position.to_move);
 
-function advise(signal) {
+function advise(signal, glance) {
   if (!scene || scene.position.phase === "over" || isFoesTurn(scene)) return advice.clear();
-  return advice.think(scene.position, signal);
+  return advice.think(scene.position, signal, glance);
 }
 
 async function showPosition(signal, known) {

@@ -112,6 +112,7 @@ cdef inline int merged_endings(
     variance += variance_to_take(state, move.target) / ((1 + detail) * (1 + detail))
     cdef double[2] sides = [0, 0]
     cdef double side, kept = 0
+    cdef float survivors
     cdef int index, listed = 0
     if detail == 0 and state.turn.conquered and buckets[0].defenders == 0:
         dither(&buckets[0], source.armies, state.territory_count[state.turn.mover])
@@ -126,7 +127,8 @@ cdef inline int merged_endings(
             outcomes[listed].surplus = buckets[index].surplus
             if buckets[index].defenders == 0:
                 # A small stack that won cannot have lost much.
-                outcomes[listed].variance = min(variance, buckets[index].stack ** 2 * <float>0.4)
+                survivors = buckets[index].stack
+                outcomes[listed].variance = min(variance, <float>0.4 * survivors * survivors)
             if depth > 0:
                 # The buckets of one side lead to much the same play, so their split costs little.
                 outcomes[listed].cost = <int>(

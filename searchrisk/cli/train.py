@@ -7,12 +7,13 @@ from typing import Any
 
 import click
 
+from searchrisk.arena.statistics import wilson_interval
 from searchrisk.cli.output import INTERRUPTED, json_option, make_console, print_json, progress_bar
 from searchrisk.learning import CurvePoint, Progress, train
 from searchrisk.learning.model import USUAL_WIDTHS
 from searchrisk.learning.training import USUAL_MINUTES, USUAL_NODES, WEIGHTS_FILE
 
-BAR_WIDTH = 20
+BAR_WIDTH = 14
 
 
 @click.command("train")
@@ -73,7 +74,7 @@ def _watch(quiet: bool) -> Iterator[Callable[[Progress], None]]:
         nonlocal drawn
         if progress.curve and not drawn and not quiet:
             console.print(
-                f"{'games':>9}  loss  {'duels won, untrained rival':28}won, five strangers"
+                f"{'games':>9}  loss  {'duels won, untrained rival':31}won, five strangers"
             )
         for point in [] if quiet else progress.curve[drawn:]:
             console.print(_curve_line(point))
@@ -88,7 +89,15 @@ def _watch(quiet: bool) -> Iterator[Callable[[Progress], None]]:
 
 def _curve_line(point: CurvePoint) -> str:
     bars = "".join(
-        f"  {share:>4.0%} " + ("█" * round(share * BAR_WIDTH)).ljust(BAR_WIDTH + 1, "·")
+        f"  {share:>4.0%} {_interval(share, point.trial_games):8} "
+        + ("█" * round(share * BAR_WIDTH)).ljust(BAR_WIDTH + 1, "·")
         for share in (point.against_untrained, point.against_strangers)
     )
     return f"{point.games:>9,}  {point.loss:.2f}{bars}"
+
+
+def _interval(share: float, games: int) -> str:
+    if not games:
+        return ""
+    low, high = wilson_interval(round(share * games), games)
+    return f"({100 * low:.0f}-{100 * high:.0f})"

@@ -140,9 +140,7 @@ def weights(chance):
             data = msgspec.msgpack.encode({**fields, "values": kept})
         except (OverflowError, UnicodeError):
             data = b""
-    result = sr.best_move(
-        samples.sample(chance)[0], nodes=100, evaluator=_load(data, Weights.load)
-    )
+    result = sr.best_move(samples.sample(chance)[0], nodes=100, evaluator=_load(data, Weights.load))
     assert abs(sum(result.win_probability.values()) - 1) < 1e-6
 
 

@@ -1,5 +1,6 @@
 import json
 import os
+import re
 import shutil
 import signal
 import subprocess
@@ -10,11 +11,13 @@ from pathlib import Path
 import msgspec
 import numpy as np
 import pytest
+from click.testing import CliRunner
 
 import searchrisk as sr
 from searchrisk._core.eval.network import Network
 from searchrisk._core.players.playout import Playout, Seats
 from searchrisk._core.tools.targets import draw_samples
+from searchrisk.cli import main
 from searchrisk.evaluation import SHIPPED_WEIGHTS, Weights
 from searchrisk.evaluation.weights import TABLE_INPUTS
 from searchrisk.fuzzy import PERSONALITIES
@@ -153,6 +156,35 @@ def test_a_run_writes_weights_that_play_and_a_curve(tmp_path):
     (tmp_path / "network.weights").unlink()  # as if the disk had filled after the checkpoint
     sr.train(tmp_path, games=60, **QUICK)
     assert Weights.load(tmp_path / "network.weights") == result.weights
+
+
+def test_the_command_s_curve_has_intervals(tmp_path):
+    options = ["--out", str(tmp_path), "--games=8", "--nodes=40", "--workers=1"]
+    assert re.search(r"\d+% \(\d+-\d+\)", CliRunner().invoke(main, ["train", *options]).stderr)
+
+
+def test_a_rival_takes_seats_and_belongs_to_the_run(tmp_path):
+    shipped, rival = Weights.load(SHIPPED_WEIGHTS), THIRD / "shipped.weights"
+    one, other = (
+        GameBatch("1", 12, 40, shipped, (), (each,)).play()[1]
+        for each in (shipped, Weights.load(rival))
+    )
+    assert not np.array_equal(one.targets, other.targets)
+    sr.train(tmp_path, games=2, rivals=[rival], **QUICK)
+    with pytest.raises(sr.InputError, match="another `rivals`"):
+        sr.train(tmp_path, games=4, **QUICK)
+
+
+def test_the_winning_team_s_members_share_a_target_of_one():
+    start = sr.Position.new(4, rules={"teams": 2}, seed=1)
+    playout = Playout(start.game, Seats([sr.make_bot("fuzzy:hunter").policy] * 4), 1, True)
+    playout.run()
+    first = whole_batch(start, playout, Weights.load(SHIPPED_WEIGHTS), decay=1).targets[0]
+    winners = [
+        start.players.index(name) for name in sr.Position(start.lineup, playout.game).winners
+    ]
+    assert first[winners].sum() == pytest.approx(1) == first.sum()
+    assert first[winners].min() > 0
 
 
 def test_a_killed_run_resumes(tmp_path):

@@ -69,6 +69,12 @@ def _best_personality(bench: Bench) -> str:
     return best
 
 
+def fog(bench: Bench) -> None:
+    naive = f"{bench.engine}{',' if ':' in bench.engine else ':'}guesses_armies=0"
+    label = "fog, against three that take each hidden territory to hold one army"
+    bench.match(label, [bench.engine, *[naive] * 3], rules={"fog": True})
+
+
 def balanced(bench: Bench) -> None:
     games = range(bench.games)
     batches = (games[first : first + GAMES_A_BATCH] for first in games[::GAMES_A_BATCH])
@@ -92,7 +98,7 @@ def _wins_with_balance(bench: Bench, numbers: range) -> int:
     return wins
 
 
-FIGURES = ("mixed", "teams", "balanced")
+FIGURES = ("mixed", "teams", "fog", "balanced")
 
 
 @click.command(help=__doc__)
@@ -109,6 +115,7 @@ def main(figures: tuple[str, ...], settings: tuple[str, ...], time: float, **opt
     plays: dict[str, Callable[[Bench], None]] = {
         "mixed": functools.partial(mixed, settings=settings),
         "teams": teams,
+        "fog": fog,
         "balanced": balanced,
     }
     for name in figures or FIGURES:

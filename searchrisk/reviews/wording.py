@@ -29,7 +29,9 @@ def headline(review: Findings) -> str:
     if not review.decisions:
         return "The record holds no moves."
     when = f"in round {review.decisions[-1].round:,}, after {moves}."
-    return f"{review.winner} won {when}" if review.winner else f"The record ends {when}"
+    if not review.winner:
+        return f"The record ends {when}"
+    return f"{' and '.join(review.record.start.team_of(review.winner))} won {when}"
 
 
 def rows(review: Findings) -> list[tuple[str, str | None, list[str]]]:

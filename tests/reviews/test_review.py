@@ -175,3 +175,13 @@ def test_the_command_writes_text_json_and_a_page_but_overwrites_nothing(game, tm
     assert "already exists" in run("--html", page).stderr
     assert "the record itself" in run("--html", record, "--overwrite").stderr
     assert run("--nodes=0").exit_code == 2
+
+
+def test_a_team_s_win_is_told_as_the_team_s():
+    teams = [["red", "green"], ["blue", "yellow"]]
+    start = row("g1 r1 r30 b1 y1", teams=teams, phase="attack")
+    game = sr.play_game(
+        start, dict.fromkeys(start.players, sr.make_bot("threshold")), 1, keep_steps=True
+    )
+    review = sr.review(sr.Record(start, steps=game.steps), nodes=200)
+    assert "red and green won" in review.to_html()

@@ -34,12 +34,12 @@ def games(count):
 
 
 def test_the_default_search():
-    assert searches(3000) == (172684, "a1db54029626")
+    assert searches(3000) == (169629, "620b4cc06588")
 
 
 def test_the_exact_search():
-    assert searches(5000, exact=True) == (301598, "5b94a72c26bd")
+    assert searches(5000, exact=True) == (301679, "312e8372bbd4")
 
 
 def test_whole_games():
-    assert games(20) == (4751, "7090b7c93a93")
+    assert games(20) == (4622, "47fb224ac867")

@@ -11,6 +11,7 @@ import click
 import numpy as np
 
 import searchrisk as sr
+from searchrisk._core.eval.luck import LuckMeter
 from searchrisk._core.players.engine import Engine
 from searchrisk._plumbing.workers import Workers
 from searchrisk.arena.statistics import wilson_interval
@@ -47,24 +48,33 @@ class Bench:
     def rivals(self) -> None:
         """One engine against the rival in every other seat. The seats rotate over each deal."""
         for table in self.tables or TABLES:
-            wins = list(self._map(functools.partial(self._wins, table)))
-            low, high = wilson_interval(sum(wins), len(wins))
-            click.echo(f"{table}: {np.mean(wins):.1%} of {len(wins)} ({low:.1%} to {high:.1%})")
+            wins, luck = np.array(list(self._map(functools.partial(self._results, table)))).T
+            low, high = wilson_interval(int(wins.sum()), len(wins))
+            deals = (wins - luck)[: len(wins) - len(wins) % TABLES[table]["players"]]
+            deals = deals.reshape(-1, TABLES[table]["players"]).mean(axis=1)
+            click.echo(
+                f"{table}: {wins.mean():.1%} of {len(wins)} ({low:.1%} to {high:.1%}); "
+                f"less the luck {deals.mean():.1%} ± {196 * deals.std() / len(deals) ** 0.5:.1f}"
+            )
 
-    def _wins(self, table: str, numbers: range) -> list[bool]:
+    def _results(self, table: str, numbers: range) -> list[tuple[bool, float]]:
         limits = Limits(time=self.time)
         with sr.make_bot(self.engine, limits) as engine, sr.make_bot(self.rival, limits) as rival:
-            return [self._is_won(table, number, engine, rival) for number in numbers]
+            return [self._result(table, number, engine, rival) for number in numbers]
 
-    def _is_won(self, table: str, number: int, engine: sr.Bot, rival: sr.Bot) -> bool:
-        """The game is left as soon as the engine is out."""
+    def _result(self, table: str, number: int, engine: sr.Bot, rival: sr.Bot) -> tuple[bool, float]:
+        """Whether the engine won, and its luck. The game is left as soon as it is out."""
         deal, seat = divmod(number, TABLES[table]["players"])
         position = sr.Position.new(**TABLES[table], seed=self.seed * 10**6 + deal)
-        player, dice = position.players[seat], np.random.default_rng([self.seed, number])
-        while position.phase != "over" and seat in position.game.owners:
+        player, dice = position.players[seat], random.Random(f"{self.seed} {number}")
+        meter, luck = LuckMeter(load_evaluator()), 0.0
+        while position.phase != "over" and player in position.living:
             bot = engine if position.to_move == player else rival
-            position = position.apply(bot.move(position.seen_by(position.to_move)), dice)
-        return position.ranking[0] == player
+            move = position.legal_move(bot.move(position.seen_by(position.to_move)))
+            after, outcome = position.game.play(move, dice.getrandbits(64))
+            luck += meter.luck_of(position.game, move, *outcome)[seat]
+            position = sr.Position(position.lineup, after)
+        return position.ranking[0] == player, luck
 
     def endings(self) -> None:
         for preset in PRESETS:

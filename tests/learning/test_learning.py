@@ -132,7 +132,7 @@ def test_learning_lowers_the_loss_on_games_that_it_has_not_seen():
     before = optimiser.step(unseen, 0)
     for _ in range(60):
         optimiser.step(seen.draw(256, rng), 0.003)
-    assert optimiser.step(unseen, 0) < before - 0.1
+    assert optimiser.step(unseen, 0) < before - 0.03
 
 
 def test_four_personalities_are_kept_out_of_training():

@@ -63,6 +63,11 @@ def test_a_placement_before_a_trade_is_worth_the_turn_that_can_still_follow():
     assert "eliminate green for 4 cards" in found.turns[0]["summary"]
 
 
+@LIMITS
+def test_it_keeps_a_rival_s_stack_blocked(nodes):
+    assert sr.best_move(stored("card-block"), nodes=nodes).move.get("from") != "Siam"
+
+
 def test_a_plan_places_once_on_each_territory():
     places = [move["territory"] for move in sr.best_move(stored("setup"), nodes=100_000).plan]
     assert len(places) == len(set(places))

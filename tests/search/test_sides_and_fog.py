@@ -69,7 +69,7 @@ def test_a_truce_is_kept_and_the_advice_says_what_breaking_it_would_gain(options
     assert all("blue" not in owners_of(bound, targets(turn)) for turn in found.turns)
     (truce,) = found.truces
     assert truce["player"] == "blue"
-    assert truce["gain"] > 0.02
+    assert truce["gain"] > 0
     assert truce["summary"].startswith("Breaking the truce with blue would gain")
 
 

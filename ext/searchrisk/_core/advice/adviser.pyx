@@ -124,6 +124,9 @@ cdef class Adviser:
 
         self.trials.params, self.trials.hero = params, state.turn.mover
         self.trials.want, self.trials.sharers = want, self.team.leader.sharers
+        self.trials.reply_nodes = max(params.reply_nodes, <int>min(
+            params.reply_share * nodes, <double>params.most_reply_nodes
+        ))
         self.trials.most_lines = (
             MOST_LINES if request.depth == DEEPEST else LINES_A_DEPTH * (request.depth - 1)
         )
@@ -204,7 +207,8 @@ cdef class Adviser:
             number = self.trials.items[max(index, 0)].begun - 1
             PyThread_release_lock(self.lock)
             if index < 0 or not look_ahead(
-                tree, &table, self.root, self.trials.items[index].way, number, chances
+                tree, &table, self.root, self.trials.items[index].way, number,
+                self.trials.reply_nodes, chances,
             ):
                 break
         free(table.memory)

@@ -10,5 +10,6 @@ cdef bint search_briefly(
     Tree tree, Transpositions* table, int nodes, Candidate* best
 ) noexcept nogil
 cdef bint look_ahead(
-    Tree tree, Transpositions* table, const State* root, const Way* way, int number, double* chances
+    Tree tree, Transpositions* table, const State* root, const Way* way, int number,
+    int reply_nodes, double* chances,
 ) noexcept nogil

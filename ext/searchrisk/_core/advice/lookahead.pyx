@@ -40,6 +40,7 @@ cdef Request BRIEFLY = Request(DEEPEST, False, NULL, 0)
 
 cdef struct Line:
     int number  # lines with the same number have the same dice and guesses, whatever the way
+    int reply_nodes
     Rng dice
     double chances[<int>MAX_PLAYERS]  # minus the luck so far
     Mission missions[<int>MAX_PLAYERS]
@@ -82,7 +83,7 @@ cdef bint finish_turn(Tree tree, Transpositions* table, Line* line) noexcept nog
     cdef Candidate best
     cdef Walk walk
     while tree.state.turn.mover == tree.hero and tree.state.turn.phase != OVER:
-        if not search_briefly(tree, table, tree.params.reply_nodes, &best):
+        if not search_briefly(tree, table, line.reply_nodes, &best):
             return False
         begin_walk(tree, &walk, &best, 0)
         visit_leaves(tree, &walk, best.move, 1, add_chances, line.chances)
@@ -151,13 +152,15 @@ cdef bint play_line(
 
 
 cdef bint look_ahead(
-    Tree tree, Transpositions* table, const State* root, const Way* way, int number, double* chances
+    Tree tree, Transpositions* table, const State* root, const Way* way, int number,
+    int reply_nodes, double* chances,
 ) noexcept nogil:
     """Fills in each seat's chance along line `number`. False if the budget runs out first."""
     cdef Transpositions* shared_table = tree.table
     cdef int plans = tree.candidates.plans.count
     cdef Line line
     line.number, line.dice, line.chances = number, scramble(~<Rng>number), way.chances
+    line.reply_nodes = reply_nodes
     if root.board.rules.goal == MISSIONS:
         guess_missions(tree, root, &line)
         tree.return_to(root)

@@ -44,7 +44,10 @@ cdef struct SearchParams:
     int least_search  # nodes
     int most_search
     double search_share
-    int reply_nodes  # to plan each turn that follows
+    # To plan each turn that follows. Weak replies flatter a turn, but leave time for more lines.
+    int reply_nodes
+    int most_reply_nodes
+    double reply_share  # of the budget, between those two
     int rounds  # to look ahead
     bint guesses_armies  # under fog; else it takes each hidden territory to hold one
     double whim  # in log odds, the most that an imagined player likes or dislikes a territory

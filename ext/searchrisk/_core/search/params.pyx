@@ -35,6 +35,8 @@ PARAMS = {
     "most_search": (100_000, 1, 10**9),
     "search_share": (0.2, 0, 1),
     "reply_nodes": (150, 4, 100_000),
+    "most_reply_nodes": (400, 4, 100_000),
+    "reply_share": (0.004, 0, 1),
     "rounds": (1, 1, 100),
     "guesses_armies": (1, 0, 1),
     "whim": (0.04, 0, 1),

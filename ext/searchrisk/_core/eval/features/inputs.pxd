@@ -90,7 +90,7 @@ cpdef enum PlayerFeature:
     THREE_CARDS
     FOUR_CARDS
     LAND_LEAD  # in territories, against whoever else has most
-    LATE_LEAD  # the same, as the round limit nears
+    LATE_LEAD  # its side's lead in what ranks the sides, as the round limit nears
     CHEAPEST_CONQUEST
     LAND_IN_REACH  # the others' territories that it could take next turn, each on its own
     ARMIES_IN_REACH  # and the armies on them

@@ -50,7 +50,7 @@ from searchrisk._core.game.board cimport (
     Rules,
 )
 from searchrisk._core.game.cards cimport FULL_HAND, usual_set_worth
-from searchrisk._core.game.goals cimport is_duel
+from searchrisk._core.game.goals cimport is_duel, side_armies, side_territories
 from searchrisk._core.game.sides cimport are_foes
 
 
@@ -97,6 +97,23 @@ cdef inline void describe_table(
     out[<int>feature.FOG] = rules.fog
 
 
+cdef float lead_on_points(const TurnOrder* order, const State* state, int seat) noexcept nogil:
+    """Of the player's side, in what ranks the sides at the round limit."""
+    cdef float own = 0, best = 0, points
+    cdef int row, other
+    for row in range(order.count):
+        other = order.players[row].seat
+        points = (
+            side_armies(state, other) * order.per_army if state.board.rules.rank_by_armies
+            else side_territories(state, other) * order.per_territory
+        )
+        if are_foes(state.board, seat, other):
+            best = max(best, points)
+        else:
+            own = points
+    return own - best
+
+
 cdef inline void describe_means(
     float* out, const TurnOrder* order, const State* state, int row
 ) noexcept nogil:
@@ -141,6 +158,8 @@ cdef inline void describe_means(
     out[<int>feature.FOUR_CARDS] = player.cards >= 4
     lead = (territories - rival_land) * order.per_territory
     out[<int>feature.LAND_LEAD] = lead
+    if order.lateness > 0 and (state.board.rules.rank_by_armies or state.board.has_teams):
+        lead = lead_on_points(order, state, player.seat)
     out[<int>feature.LATE_LEAD] = 3 * lead * order.lateness
     out[<int>feature.LOG_TERRITORIES] = quick_log((territories + 1) * order.per_territory)
 

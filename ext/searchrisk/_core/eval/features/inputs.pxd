@@ -110,6 +110,7 @@ cpdef enum PlayerFeature:
     SCATTER  # the separate groups that its territories make
     LIKELY_FINISH  # HIDDEN_FINISH, with each mission as likely as the board makes it look
     LIKELY_PROGRESS  # towards the hidden missions for continents, weighted in that way
+    GUESSED_LAND  # the share of its territories that fog hides
     PLAYER_FEATURES
 
 

@@ -48,10 +48,12 @@ from searchrisk._core.game.board cimport (
     TERRITORY_COUNT,
     UNLIMITED,
     Rules,
+    count_bits,
 )
 from searchrisk._core.game.cards cimport FULL_HAND, usual_set_worth
 from searchrisk._core.game.goals cimport is_duel, side_armies, side_territories
 from searchrisk._core.game.sides cimport are_foes
+from searchrisk._core.game.state cimport holdings_of
 
 
 cdef inline void describe_table(
@@ -177,6 +179,15 @@ cdef inline void describe_allies(
     out[<int>feature.TEAM_POWER] = team * order.per_power
     out[<int>feature.TRUCE_POWER] = truce * order.per_power
     out[<int>feature.ALLY_MOVES_NEXT] = row > 0 and not hunts(order, 0, row)
+
+
+cdef inline float guessed_share(const State* state, int seat) noexcept nogil:
+    cdef int hidden = 0, word
+    if not state.fog.hidden_count or not are_foes(state.board, seat, state.fog.viewer):
+        return 0
+    for word in range(state.board.words):
+        hidden += count_bits(state.fog.hidden[word] & holdings_of(state, seat)[word])
+    return <float>hidden / max(state.territory_count[seat], 1)
 
 
 cdef inline void describe_borders(
@@ -314,6 +325,7 @@ cdef void observe(Observer* observer, State* state, int engine, Features* featur
         out[<int>feature.SCATTER] = min(
             observer.prices.groups[order.players[row].seat].count * <float>0.25, <float>3
         )
+        out[<int>feature.GUESSED_LAND] = guessed_share(state, order.players[row].seat)
         out[<int>feature.IS_ENGINE] = order.players[row].seat == engine
     describe_continents(features, &order, observer, state)
     describe_kills(features, &order, observer, state)

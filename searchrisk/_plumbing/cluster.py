@@ -21,6 +21,8 @@ class Cluster:
 
         self._address, self._release = quote(scheduler), fingerprint()
         self._dask = require("distributed", "cluster")
+        # It logs a traceback if the scheduler is lost in the middle of a send.
+        logging.getLogger("distributed.batched").setLevel(logging.WARNING)
         self._tidying: list[Callable[[], object]] = []
         # Made in two steps, since one that fails to connect delays the exit unless it is closed.
         self._client = client = self._dask.Client.__new__(self._dask.Client)

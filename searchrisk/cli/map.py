@@ -8,7 +8,6 @@ import click
 
 from searchrisk._plumbing.files import refuse_existing, write_file
 from searchrisk.cli.output import json_option, make_console, overwrite_option, print_json
-from searchrisk.drawing import map_svg
 from searchrisk.maps.loading import open_map
 from searchrisk.maps.mapfile import MapFile
 from searchrisk.maps.model import Map
@@ -46,6 +45,8 @@ def command(
     if out:
         write_file(out, readable_json(opened.map), overwrite=overwrite)
     if svg:
+        from searchrisk.drawing import map_svg  # its libraries take longer than all the rest
+
         write_file(svg, position.to_svg() if position else map_svg(opened.map), overwrite=overwrite)
     if convert:
         click.echo(readable_json(opened.map).encode(), nl=False)

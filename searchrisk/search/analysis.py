@@ -19,6 +19,8 @@ from searchrisk.search.stop_signal import StopSignal
 from searchrisk.search.truces import partners_of, weigh_breach, without_truce
 
 TRUCE_SHARE = 0.4  # of the limits, to see what breaking a truce would bring
+# Impatience ends the engine's own standoffs. It is no fault in a player to lack it.
+PATIENT = {"impatience_a_round": 0}
 
 # Engines between searches. Each keeps its table's memory, and serves one caller at a time.
 _idle_engines: list[Engine] = []
@@ -84,6 +86,7 @@ def _search(
             nodes=limits.nodes,
             threads=limits.threads,
             exact=exact,
+            params=PATIENT if only_costs else None,
         )
         if stop_signal:
             stop_signal.attach(engine)

@@ -113,6 +113,28 @@ def test_more_nodes_narrow_the_margin_and_too_few_say_so():
     assert long.margin < middle.margin
 
 
+def late_duel():
+    """Red wins by going on. After a stop, blue's stack decides."""
+    held = {"Alaska": "r600", "Peru": "r1", "New Guinea": "b400"}
+    return classic("b1", held, phase="attack", round=130, conquered=True)
+
+
+@pytest.mark.parametrize("nodes", [30_000, 100_000])
+def test_a_sure_win_is_not_outranked_or_marked_down_by_the_look_past_other_turns(nodes):
+    found = sr.best_move(late_duel(), nodes=nodes, compare=[{"type": "end_attack"}])
+    assert aims(found.turns[0])["win", None] > 0.99
+    assert found.win_probability["red"] > 0.99
+
+
+def test_impatience_ends_a_standoff_but_shows_in_no_reported_value():
+    held = {"North America": "r1", "Asia": "b1", "Alaska": "r900", "Kamchatka": "b900"}
+    players = ["red", "blue", "green"]
+    standoff = classic("g1", held | {"Peru": "g900"}, players, phase="attack", round=200)
+    found = sr.best_move(standoff, nodes=3000)
+    assert found.move["to"] == "Kamchatka"
+    assert entry(found, "end_attack")["value"] == found.win_probability["red"] < 0.3
+
+
 def test_two_threads_look_ahead_to_much_the_same_value():
     one, two = (sr.best_move(MIDGAME, nodes=200_000, threads=count) for count in (1, 2))
     assert abs(one.turns[0]["value"] - two.turns[0]["value"]) < 2 * (one.margin + two.margin)

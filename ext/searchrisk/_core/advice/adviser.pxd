@@ -36,3 +36,4 @@ cdef class Adviser:
     cdef void recruit(self, Tree tree) noexcept nogil
     cdef void try_ways(self, Tree tree) noexcept nogil
     cdef void score_ways(self) noexcept nogil
+    cdef void score_by_chance(self) noexcept nogil

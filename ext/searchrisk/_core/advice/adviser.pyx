@@ -21,6 +21,7 @@ from searchrisk._core.advice.trials cimport (
     add_trial,
     best_trial,
     choose_trial,
+    corrected,
     has_lines,
     note_line,
     weigh_evidence,
@@ -42,6 +43,7 @@ from searchrisk._core.search.candidates cimport NO_ATTACK, ONE_CONQUEST
 from searchrisk._core.search.deepening cimport DEEPEST
 from searchrisk._core.search.params cimport SearchParams
 from searchrisk._core.search.transpositions cimport Transpositions
+from searchrisk._core.search.turn cimport TurnSearch
 
 cdef enum:
     FEWEST_TRIALS = 3
@@ -140,6 +142,10 @@ cdef class Adviser:
                 self.team.work(try_ways, <void*>self)
             self.is_settled = has_lines(&self.trials)
         self.score_ways()
+        if want != BEST_MOVE and not self.is_exact and (
+            (<TurnSearch>self.team.leader).utility.impatience > 0
+        ):
+            self.score_by_chance()
         return not self.team.budget.out_of_memory
 
     cdef void begin_trial(self, Tree tree, Way* way) noexcept nogil:
@@ -234,6 +240,21 @@ cdef class Adviser:
             if self.root.turn.phase == PLACING and way.ending == trial.way.ending:
                 way.score = trial.way.score
             else:
-                way.score = way.first.value + trial.correction
+                way.score = corrected(trial, way.first.value)
                 way.gap_error = hypot(way.gap_error, trials.usual_error / 2)
+        rank_ways(&self.ways)
+
+    cdef void score_by_chance(self) noexcept nogil:
+        """An impatient search's values are far from chances. Its choice still stays first."""
+        cdef Trials* trials = &self.trials
+        cdef Way* best = self.ways.ranked[0]
+        cdef Way* way
+        for way in self.ways.ranked[:self.ways.count]:
+            weigh_leaves(self.team.leader, way)
+            way.score = way.expected + (
+                trials.usual_correction if way.trial < 0 else trials.items[way.trial].correction
+            )
+            if way != best:
+                way.score = min(way.score, best.score)
+        self.team.leader.candidates.count = 0  # the moves that began no way have no other value
         rank_ways(&self.ways)

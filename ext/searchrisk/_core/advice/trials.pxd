@@ -47,6 +47,7 @@ cdef int choose_trial(Trials* trials) noexcept nogil
 cdef void note_line(Trials* trials, int index, int number, const double* chances) noexcept nogil
 cdef void weigh_evidence(Trials* trials) noexcept nogil
 cdef double slope_at(double chance) noexcept nogil
+cdef double corrected(const Trial* trial, double value) noexcept nogil
 cdef Trial* best_trial(Trials* trials) noexcept nogil
 
 

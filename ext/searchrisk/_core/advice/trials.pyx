@@ -18,6 +18,7 @@ cdef double UNKNOWN = 1e9  # a variance
 cdef double STILL_POSSIBLE = 1.7  # standard errors behind the best
 cdef double CLOSE_ENOUGH = 0.004  # for a cost
 cdef double NOT_WORTH_FINDING = 0.005  # in log odds
+cdef double LEAST_SLOPE = 0.01
 
 
 cdef struct Spread:
@@ -33,7 +34,16 @@ cdef struct Estimate:  # of a trial's mean surprise
 
 cdef double slope_at(double chance) noexcept nogil:
     """The chance that a unit of log odds is worth there, with a floor for long shots."""
-    return max(chance * (1 - chance), 0) + 0.01
+    return max(chance * (1 - chance), 0) + LEAST_SLOPE
+
+
+cdef double corrected(const Trial* trial, double value) noexcept nogil:
+    """A search's value also counts other aims than winning, so it is moved by as large a share of
+    its room as the trial's chance is. It then never passes a sure win."""
+    cdef double chance = trial.way.expected
+    if trial.correction > 0:
+        return value + (1 - value) * min(trial.correction / max(1 - chance, 1e-9), 1)
+    return value + value * max(trial.correction / max(chance, 1e-9), -1)
 
 
 cdef void add_trial(Trials* trials, Way* way) noexcept nogil:
@@ -99,8 +109,9 @@ cdef void weigh_evidence(Trials* trials) noexcept nogil:
     cdef double doubt = (
         (slope * trials.params.least_error) ** 2 + pooled / trials.params.prior_worth
     )
-    cdef double weights = 1 / doubt, common = 0, trust
+    cdef double weights = 1 / doubt, common = 0, usual_slope = 1e-9, trust, shared
     for index in range(trials.count):
+        usual_slope += (slope_at(trials.items[index].way.expected) - LEAST_SLOPE) / trials.count
         found[index] = estimate(&trials.items[index], &trials.items[trials.anchor], pooled)
         weights += 1 / (doubt + found[index].variance)
         common += found[index].mean / (doubt + found[index].variance)
@@ -108,12 +119,16 @@ cdef void weigh_evidence(Trials* trials) noexcept nogil:
     for index in range(trials.count):
         trial = &trials.items[index]
         trust = trial.trust = doubt / (doubt + found[index].variance)
-        trial.correction = (1 - trust) * trials.usual_correction + trust * found[index].mean
+        # A way that is all but sure to win, or to lose, has little part in the others' error.
+        shared = trials.usual_correction * min(
+            (slope_at(trial.way.expected) - LEAST_SLOPE) / usual_slope, 1
+        )
+        trial.correction = (1 - trust) * shared + trust * found[index].mean
         trial.error = sqrt((1 - trust) * doubt + (1 - trust) ** 2 / weights)
         trial.gap_error = sqrt(
             2 * doubt * found[index].to_anchor / (2 * doubt + found[index].to_anchor)
         )
-        trial.way.score = trial.way.first.value + trial.correction
+        trial.way.score = corrected(trial, trial.way.first.value)
 
 
 cdef Trial* best_trial(Trials* trials) noexcept nogil:

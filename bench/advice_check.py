@@ -94,13 +94,16 @@ class Check:
     def losses(self) -> None:
         """At the start of a turn, against the best of all the moves advised."""
         names = [f"{seconds} s" for seconds in TIMES] + ["the rival, 1 s"] * bool(self.rival)
-        for name, column in zip(
-            names, np.array(self._map(self._losses, ("place",))).T, strict=True
-        ):
-            error = 100 * column.std(ddof=1) / len(column) ** 0.5
-            click.echo(f"{name}: {100 * column.mean():.2f} points, standard error {error:.2f}")
+        columns = 100 * np.array(self._map(self._losses, ("place",))).T
+        for name, column in zip(names, columns, strict=True):
+            error = (column - columns[0]).std(ddof=1) / len(column) ** 0.5
+            click.echo(
+                f"{name}: {column.mean():.2f} points; "
+                f"its gap to the first has a standard error of {error:.2f}"
+            )
 
     def _losses(self, position: sr.Position) -> list[float]:
+        """Each of two rollouts picks the best move for the other: its own best was partly lucky."""
         moves = [sr.best_move(position, time=seconds).move for seconds in TIMES]
         if self.rival:
             with sr.make_bot(self.rival, Limits(time=1)) as rival:
@@ -109,8 +112,14 @@ class Check:
         distinct = [move for index, move in enumerate(moves) if move not in moves[:index]]
         if len(distinct) == 1:
             return [0] * len(moves)
-        results = sr.rollout(position, distinct, games=self.games, seed=self.seed, workers=1)
-        return [next(each.cost for each in results if each.move == move) for move in moves]
+        values = np.zeros((2, len(moves)))
+        for half, row in enumerate(values):
+            results = sr.rollout(
+                position, distinct, games=self.games // 2, seed=self.seed + half, workers=1
+            )
+            row[:] = [next(each.value for each in results if each.move == move) for move in moves]
+        best = values[[0, 1], values.argmax(axis=1)[::-1]]
+        return list(best.mean() - values.mean(axis=0))
 
     def _map(
         self,

@@ -19,6 +19,7 @@ from searchrisk.benchmark import game_positions, reordered
 from searchrisk.bots import CoreBot
 from searchrisk.evaluation import load_evaluator
 from searchrisk.maps.synthetic import random_map
+from searchrisk.records import core_step
 from searchrisk.rules import PRESETS
 from searchrisk.search import Limits
 
@@ -33,6 +34,7 @@ TABLES: dict[str, dict[str, Any]] = {
 }
 GAMES_A_BATCH = 12
 PLANNED_NODES = 250
+PICKED = 2  # half of this round's turns are forecast, and ever fewer of the later ones
 
 
 @dataclass(frozen=True)
@@ -79,35 +81,45 @@ class Bench:
     def endings(self) -> None:
         for preset in PRESETS:
             bots = [self.engine] * (2 if preset == "neutral" else 4)
-            result = sr.match(bots, self.games, seed=self.seed, rules=preset, workers=self.workers)
+            options = {"seed": self.seed, "time": self.time, "workers": self.workers}
+            result = sr.match(bots, self.games, rules=preset, **options)
             click.echo(f"{preset}: {result.games - result.unfinished} of {result.games} finished")
 
     def calibration(self) -> None:
-        """Each player's chance, as reported at four turn starts a game, against the results."""
-        game, chances, won = np.array(list(self._map(self._forecasts))).T
+        """Each player's chance, as reported at some turn starts, against the results."""
+        game, chances, won, luck = np.array(list(self._map(self._forecasts))).T
         for tenth in range(10):
             within = np.minimum(chances * 10, 9).astype(int) == tenth
-            misses = np.bincount(game[within].astype(int), (won - chances)[within])
+            misses = np.bincount(game[within].astype(int), (won - luck - chances)[within])
             click.echo(
-                f"{chances[within].mean():.1%} reported, {won[within].mean():.1%} won "
+                f"{chances[within].mean():.1%} reported, {won[within].mean():.1%} won, "
+                f"{(won - luck)[within].mean():.1%} less the luck "
                 f"± {196 * np.linalg.norm(misses) / within.sum():.1f}, of {within.sum()}"
             )
 
-    def _forecasts(self, numbers: range) -> list[tuple[int, float, bool]]:
-        engine, rows = Engine(), []
+    def _forecasts(self, numbers: range) -> list[tuple[int, float, bool, float]]:
+        """Whether a turn is picked must not depend on how the game went on, as on its length."""
+        engine, meter, rows = Engine(), LuckMeter(load_evaluator()), []
         for number in numbers:
             chance = random.Random(f"{self.seed} {number}")
             table = TABLES[chance.choice(("duel", "duel", "classic", "missions", "capitals"))]
             start = sr.Position.new(**table, seed=chance.getrandbits(32))
             bot = CoreBot(engine.configure(load_evaluator(), nodes=PLANNED_NODES, keeps_plans=True))
             game = sr.play_game(start, dict.fromkeys(start.players, bot), number, keep_steps=True)
-            pairs = itertools.pairwise(sr.Record(start, steps=game.steps).positions())
-            starts = [start, *(after for before, after in pairs if before.to_move != after.to_move)]
-            for position in chance.choices(starts, k=4):
-                if position.phase != "over":
+            positions = list(sr.Record(start, steps=game.steps).positions())
+            luck = np.zeros(len(start.players))  # from the present position on
+            for index, step in reversed(list(enumerate(game.steps))):
+                position = positions[index]
+                before, move, outcome = core_step(position, step)
+                luck += meter.luck_of(before, move, *outcome)
+                begins_turn = index == 0 or positions[index - 1].to_move != position.to_move
+                if begins_turn and chance.random() < PICKED / (PICKED + position.round):
                     found = sr.best_move(position, time=self.time).win_probability
-                    winner = game.end.ranking[0]
-                    rows += [(number, p, name == winner) for name, p in found.items() if p > 0]
+                    rows += [
+                        (number, found[name], name == game.end.ranking[0], luck[seat])
+                        for seat, name in enumerate(start.players)
+                        if found[name] > 0
+                    ]
         return rows
 
     def smoothness(self) -> None:

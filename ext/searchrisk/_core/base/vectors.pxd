@@ -8,6 +8,11 @@ cdef extern from * nogil:
     #define QUAD_MIN(i) a[i] < b[i] ? a[i] : b[i]
     static inline quad quad_max(quad a, quad b) { return EACH_OF_QUAD(QUAD_MAX); }
     static inline quad quad_min(quad a, quad b) { return EACH_OF_QUAD(QUAD_MIN); }
+    static inline quad where_equal(quad a, quad b, quad then, quad otherwise) {
+        typedef int bits __attribute__((vector_size(16)));
+        bits equal = (bits)(a == b);
+        return (quad)((equal & (bits)then) | (~equal & (bits)otherwise));
+    }
     static inline int any_above(quad a, quad b) {
         typedef long long pair __attribute__((vector_size(16)));
         pair above = (pair)(a > b);
@@ -18,6 +23,7 @@ cdef extern from * nogil:
     ctypedef float Quad "quad"
     Quad quad_max(Quad a, Quad b) noexcept
     Quad quad_min(Quad a, Quad b) noexcept
+    Quad where_equal(Quad a, Quad b, Quad then, Quad otherwise) noexcept
     bint any_above(Quad a, Quad b) noexcept
     Quad four_of(float a) noexcept
 

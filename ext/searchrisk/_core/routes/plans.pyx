@@ -157,13 +157,16 @@ cdef void add_plans(
     cdef int mover = state.turn.mover
     cdef float force = state.army_count[mover] - state.territory_count[mover] + state.turn.to_place
     cdef int player, continent, held, owner
+    cdef bint fits
     cdef unsigned prey = prey_of(state, mover), victims = prey & playing_seats(state)
     plans.route.state = NULL
     if state.board.rules.goal == CAPITALS or state.missions[mover].kind == HOLD_CONTINENTS:
         add_plan(plans, state, REACH_GOAL, attempts)
     for player in range(state.board.players):
         if (victims >> player) & 1 and kill_cost(state, player) < force + 1:
-            add_plan(plans, state, KILL + player, attempts)
+            # Other turnings matter little where only the start of the route will be played.
+            fits = 2 * state.territory_count[player] <= LONGEST_PLAN
+            add_plan(plans, state, KILL + player, attempts if fits else 1)
     for continent in range(0 if only_decisive else state.board.continents):
         held = held_in(state, continent, mover)
         if state.board.bonus[continent] <= 0 or held == continent_size(state.board, continent):

@@ -4,7 +4,7 @@ from libc.stdint cimport int64_t, uint8_t, uint64_t
 
 from searchrisk._core.base.vectors cimport Lanes
 from searchrisk._core.battle.dice cimport BattleModel
-from searchrisk._core.game.board cimport MAX_CONTINENTS, MAX_TERRITORIES, OWNERS
+from searchrisk._core.game.board cimport MAX_CONTINENTS, MAX_TERRITORIES, MAX_WORDS, OWNERS
 from searchrisk._core.game.state cimport State
 
 
@@ -53,7 +53,8 @@ cdef struct Borders:
     unsigned hunters[OWNERS]
     Lanes barred[OWNERS]  # 1 for each player who leaves that owner alone
     unsigned playing  # the seats for which those hold; 0 if there is no truce that could lapse
-    uint64_t stale_regions[REGION_WORDS]  # the reader clears these
+    uint64_t stale_regions[REGION_WORDS]  # the reader clears these two
+    uint64_t stale_sites[<int>MAX_WORDS]
     Region regions[MAX_CONTINENTS]
     Site sites[MAX_TERRITORIES]
 

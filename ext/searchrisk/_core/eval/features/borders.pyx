@@ -167,6 +167,7 @@ cdef void update_borders(Borders* borders, State* state) noexcept nogil:
             bits &= bits - 1
     for word in range(state.board.words):
         bits = affected[word]
+        borders.stale_sites[word] |= bits
         while bits:
             refresh_site(borders, state, word << 6 | lowest_bit(bits))
             bits &= bits - 1

@@ -15,6 +15,8 @@ cdef enum:
 cdef struct Marches:
     Lanes main_stack  # the spare armies of the largest stack that can attack
     Lanes second_stack
+    float floor  # of all that follows; 0 until they are first worked out
+    Lanes beside[MAX_TERRITORIES]  # the spare armies of the best stack that need not march
     # What is left of the best placed stack on getting next to each territory. Below 0, it is how
     # many new armies that takes.
     Lanes arrival[MAX_TERRITORIES]
@@ -24,6 +26,4 @@ cdef struct Marches:
 
 
 cdef void start_marches(Marches* marches, const Board* board) noexcept nogil
-cdef void update_marches(
-    Marches* marches, const Borders* borders, const State* state
-) noexcept nogil
+cdef void update_marches(Marches* marches, Borders* borders, const State* state) noexcept nogil

@@ -1,14 +1,15 @@
 """Marches every stack of every player over the board at once, a player to each vector lane.
 
 It goes on until no march can be bettered, so the order of the territories does not matter, and one
-more army changes no figure by more than about one.
+more army changes no figure by more than about one. After a move it takes back only the marches
+that the move has spoilt, which ends in the very same figures as a fresh start.
 """
 
 from libc.stdint cimport uint64_t
 
-from searchrisk._core.base.vectors cimport Quad, any_above, four_of, quad_max, quad_min
+from searchrisk._core.base.vectors cimport Quad, any_above, four_of, quad_max, quad_min, where_equal
 from searchrisk._core.eval.features.borders cimport FRONT_ARMIES, Site
-from searchrisk._core.game.board cimport MAX_PLAYERS, MAX_WORDS, OWNERS, lowest_bit
+from searchrisk._core.game.board cimport MAX_PLAYERS, MAX_WORDS, OWNERS, lowest_bit, next_bit, set_bit
 from searchrisk._core.game.cards cimport usual_set_worth
 
 cdef float FAR = 1e12
@@ -22,6 +23,7 @@ for _owner in range(MAX_PLAYERS):
 
 cdef void start_marches(Marches* marches, const Board* board) noexcept nogil:
     cdef int index, slot, edge
+    marches.floor = 0
     for index in range(board.territories):
         for slot in range(<int>USUAL_ENTRIES):
             edge = board.entries.start[index] + slot
@@ -33,38 +35,95 @@ cdef void start_marches(Marches* marches, const Board* board) noexcept nogil:
         marches.beyond[board.territories].of[slot] = -FAR
 
 
-cdef inline void take_first_step(
-    Marches* marches, const Borders* borders, int territories, float floor, int half
+cdef inline void find_stacks(
+    Marches* marches, const Borders* borders, int territories, int half
 ) noexcept nogil:
-    """The borders already know the stacks beside each territory."""
-    cdef Quad main = four_of(0), second = main, own, front, beside
+    cdef Quad main = four_of(0), second = main, front
     cdef const Site* site
     cdef int index
     for index in range(territories):
         site = &borders.sites[index]
-        own = OWN_LANE[site.owner].halves[half]
-        front = own * <float>site.tally[<int>FRONT_ARMIES]
+        front = OWN_LANE[site.owner].halves[half] * <float>site.tally[<int>FRONT_ARMIES]
         second, main = quad_max(second, quad_min(main, front)), quad_max(main, front)
-        beside = site.beside.halves[half] - 1
-        beside = quad_max(beside + FAR * quad_min(beside, four_of(0)), four_of(floor))
-        marches.arrival[index].halves[half] = beside
-        marches.beyond[index].halves[half] = quad_max(
-            beside - site.cost - FAR * borders.barred[site.owner].halves[half], four_of(floor)
-        )
     marches.main_stack.halves[half], marches.second_stack.halves[half] = main, second
+
+
+cdef inline Quad spare_beside(const Site* site, float floor, int half) noexcept nogil:
+    cdef Quad spare = site.beside.halves[half] - 1
+    return quad_max(spare + FAR * quad_min(spare, four_of(0)), four_of(floor))
+
+
+cdef inline Quad past(const Borders* borders, int index, Quad arrival, int half) noexcept nogil:
+    cdef const Site* site = &borders.sites[index]
+    return arrival - (site.cost + FAR * borders.barred[site.owner].halves[half])
+
+
+cdef inline void take_first_step(
+    Marches* marches, const Borders* borders, int territories, float floor, int half
+) noexcept nogil:
+    cdef Quad beside
+    cdef int index
+    for index in range(territories):
+        beside = spare_beside(&borders.sites[index], floor, half)
+        marches.arrival[index].halves[half] = marches.beside[index].halves[half] = beside
+        marches.beyond[index].halves[half] = quad_max(
+            past(borders, index, beside, half), four_of(floor)
+        )
+
+
+cdef void take_back(
+    Marches* marches, Borders* borders, const Board* board, int index, Quad gone, int half
+) noexcept nogil:
+    """Forgets the marches that got here with `gone`, and those that went on from them.
+
+    It raises nothing, so each figure that is left still equals the one that it came from.
+    """
+    cdef Quad arrival = marches.arrival[index].halves[half]
+    cdef Quad before = marches.beyond[index].halves[half], beyond, onward
+    cdef int edge, there
+    arrival = where_equal(
+        arrival, gone, quad_min(arrival, marches.beside[index].halves[half]), arrival
+    )
+    beyond = quad_max(past(borders, index, arrival, half), four_of(marches.floor))
+    marches.arrival[index].halves[half] = arrival
+    set_bit(borders.stale_sites, index)
+    if not any_above(before, beyond):
+        return
+    beyond = marches.beyond[index].halves[half] = quad_min(before, beyond)
+    gone = where_equal(before, beyond, four_of(FAR), before)
+    for edge in range(board.exits.start[index], board.exits.start[index + 1]):
+        there = board.exits.items[edge]
+        onward = marches.arrival[there].halves[half]
+        if any_above(where_equal(onward, gone, onward, four_of(-FAR)), four_of(-FAR)):
+            take_back(marches, borders, board, there, gone, half)
+
+
+cdef inline void take_back_spoilt(
+    Marches* marches, Borders* borders, const Board* board, int halves
+) noexcept nogil:
+    cdef uint64_t[<int>MAX_WORDS] changed = borders.stale_sites
+    cdef Quad gone
+    cdef int index = next_bit(changed, board.words, -1), half
+    while index >= 0:
+        for half in range(halves):
+            gone = marches.beside[index].halves[half]
+            marches.beside[index].halves[half] = spare_beside(
+                &borders.sites[index], marches.floor, half
+            )
+            take_back(marches, borders, board, index, gone, half)
+        index = next_bit(changed, board.words, index)
 
 
 cdef inline bint march_into(
     Marches* marches, const Board* board, const Borders* borders, int index, int halves
 ) noexcept nogil:
     """Returns whether any player now gets there with more."""
-    cdef const Site* site = &borders.sites[index]
     cdef Quad[2] arrival
     cdef Quad before, beyond
     cdef bint is_better = False
     cdef int edge, half
     for half in range(halves):
-        arrival[half] = marches.arrival[index].halves[half]
+        arrival[half] = marches.beside[index].halves[half]
     for edge in range(<int>USUAL_ENTRIES):
         for half in range(halves):
             arrival[half] = quad_max(
@@ -77,7 +136,7 @@ cdef inline bint march_into(
             )
     for half in range(halves):
         before = marches.beyond[index].halves[half]
-        beyond = arrival[half] - (site.cost + FAR * borders.barred[site.owner].halves[half])
+        beyond = past(borders, index, arrival[half], half)
         marches.arrival[index].halves[half] = arrival[half]
         marches.beyond[index].halves[half] = quad_max(before, beyond)
         is_better |= any_above(beyond, before)
@@ -85,15 +144,14 @@ cdef inline bint march_into(
 
 
 cdef inline void march(
-    Marches* marches, const Borders* borders, const Board* board, int halves, int words
+    Marches* marches, Borders* borders, const Board* board, int halves, int words
 ) noexcept nogil:
     """Sweeps again and again over the territories whose neighbours have changed."""
     cdef uint64_t[<int>MAX_WORDS] stale
     cdef uint64_t sweep, any_stale = 1, changed
     cdef int word, other, index
     for word in range(words):
-        stale[word] = ~<uint64_t>0
-    stale[words - 1] >>= 64 * words - board.territories
+        stale[word], borders.stale_sites[word] = borders.stale_sites[word], 0
     while any_stale:
         for word in range(words):
             sweep = stale[word]
@@ -109,14 +167,21 @@ cdef inline void march(
             any_stale |= stale[word]
 
 
-cdef void update_marches(
-    Marches* marches, const Borders* borders, const State* state
-) noexcept nogil:
+cdef void update_marches(Marches* marches, Borders* borders, const State* state) noexcept nogil:
     cdef const Board* board = state.board
     cdef float floor = -LONGEST_MARCH - usual_set_worth(state, state.turn.sets_traded)
-    cdef int halves = (board.players + 3) >> 2, half
+    cdef int halves = (board.players + 3) >> 2, half, word
     for half in range(halves):
-        take_first_step(marches, borders, board.territories, floor, half)
+        find_stacks(marches, borders, board.territories, half)
+    if floor == marches.floor and not board.rules.trench:
+        take_back_spoilt(marches, borders, board, halves)
+    else:
+        marches.floor = floor
+        for half in range(halves):
+            take_first_step(marches, borders, board.territories, floor, half)
+        for word in range(board.words):
+            borders.stale_sites[word] = ~<uint64_t>0
+        borders.stale_sites[board.words - 1] >>= 64 * board.words - board.territories
     if board.rules.trench:
         return
     # With constants, the compiler unrolls the loops.

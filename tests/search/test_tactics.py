@@ -164,6 +164,29 @@ def test_it_spreads_its_armies_for_a_mission_that_counts_them():
     assert play_turn(position, nodes=3000)[1].winner == "red"
 
 
+def with_any_third(held):
+    missions = {"red": {"continents": ["Europe", "Australia", "any"]}}
+    rules = {"preset": "missions", "mission_deck": 14}
+    held = {"Europe": "r1", "Australia": "r1", "Alaska": "g30"} | held
+    players = ["red", "blue", "green"]
+    return classic("b2", held, players, phase="attack", rules=rules, missions=missions)
+
+
+def test_it_plans_a_mission_s_third_continent_with_the_other_two():
+    position = with_any_third({"Western Europe": "r30", "Iceland": "b1", "Greenland": "r6"})
+    best = sr.best_move(position, nodes=300).turns[0]
+    assert best["aims"][0]["kind"] == "win"
+    assert best["aims"][0]["chance"] > 0.9
+
+
+def test_completing_two_continents_of_three_does_not_look_like_a_setback():
+    short, whole = (
+        sr.evaluate(with_any_third({"Great Britain": "r6", "Iceland": iceland}))["red"]
+        for iceland in ("b1", "r1")
+    )
+    assert whole > short
+
+
 def test_it_knows_three_defense_dice():
     def chance(dice):
         position = row("r11 b10", phase="attack", rules={"defense_dice": dice}, round=300)

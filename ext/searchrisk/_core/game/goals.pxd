@@ -109,6 +109,13 @@ cdef inline int nearest_third(const State* state, int player, Mission mission) n
     return nearest
 
 
+cdef inline Mission with_third(const State* state, int player, Mission mission) noexcept nogil:
+    """A mission for any third continent, as one for the nearest."""
+    if mission.kind == HOLD_CONTINENTS and mission.third == ANY_CONTINENT:
+        mission.third = nearest_third(state, player, mission)
+    return mission
+
+
 cdef inline Mission mission_in_force(const State* state, int player) noexcept nogil:
     """What is asked of the player now, which is never more than two continents.
 
@@ -127,8 +134,7 @@ cdef inline Mission mission_in_force(const State* state, int player) noexcept no
         and holds_continent(state, mission.first, player)
         and holds_continent(state, mission.second, player)
     ):
-        if mission.third == ANY_CONTINENT:
-            mission.third = nearest_third(state, player, mission)
+        mission = with_third(state, player, mission)
         return Mission(HOLD_CONTINENTS, mission.third, mission.third, NO_CONTINENT)
     return mission
 

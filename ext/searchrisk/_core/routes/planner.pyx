@@ -5,8 +5,8 @@ from libc.math cimport sqrtf
 from searchrisk._core.base.bounds cimport greater
 from searchrisk._core.base.elementary cimport expf
 from searchrisk._core.base.rng cimport golden_fraction
-from searchrisk._core.game.board cimport CAPITALS, Board
-from searchrisk._core.game.goals cimport prey_of
+from searchrisk._core.game.board cimport CAPITALS, NO_CONTINENT, Board
+from searchrisk._core.game.goals cimport prey_of, with_third
 from searchrisk._core.game.sides cimport can_attack, may_attack_from
 from searchrisk._core.game.state cimport (
     HOLD_CONTINENTS,
@@ -101,11 +101,13 @@ cdef void want_realm(Route* route, int player) noexcept nogil:
 cdef void want_goal(Route* route) noexcept nogil:
     """The capitals, or the continents of the mover's mission."""
     cdef const State* state = route.state
-    cdef Mission mission = state.missions[state.turn.mover]
+    cdef Mission mission = with_third(state, state.turn.mover, state.missions[state.turn.mover])
     cdef int player
     if mission.kind == HOLD_CONTINENTS:
         want_continent(route, mission.first)
         want_continent(route, mission.second)
+        if mission.third != NO_CONTINENT:
+            want_continent(route, mission.third)
     for player in range(state.board.players):
         if state.turn.capitals[player] >= 0 and state.board.rules.goal == CAPITALS:
             want(route, state.turn.capitals[player])

@@ -18,12 +18,18 @@ from searchrisk._core.eval.hunches cimport likelihood_of_progress
 from searchrisk._core.game.board cimport (
     CAPITALS,
     MISSIONS,
+    NO_CONTINENT,
     WORLD,
     Board,
     continent_size,
     is_contender,
 )
-from searchrisk._core.game.goals cimport count_garrisons, mission_in_force, side_territories
+from searchrisk._core.game.goals cimport (
+    count_garrisons,
+    mission_in_force,
+    side_territories,
+    with_third,
+)
 from searchrisk._core.game.sides cimport are_foes, is_hostile
 from searchrisk._core.game.state cimport (
     DESTROY,
@@ -103,12 +109,14 @@ cdef inline GoalDistance capitals_distance(
 
 
 cdef inline GoalDistance continents_distance(
-    const Observer* observer, const State* state, int player, int first, int second
+    const Observer* observer, const State* state, int player, Mission mission
 ) noexcept nogil:
-    cdef int[2] continents = [first, second]
+    cdef int[3] continents = [mission.first, with_third(state, player, mission).third, 0]
+    cdef int count = 1 + (mission.third != NO_CONTINENT)
     cdef float cost = 0, shortfall = 0
     cdef int held = 0, size = 0, continent
-    for continent in continents[:1 + (first != second)]:
+    continents[count] = mission.second
+    for continent in continents[:count + (mission.first != mission.second)]:
         held += held_in(state, continent, player)
         size += continent_size(state.board, continent)
         cost += observer.objectives.claims[continent].cost.of[player]
@@ -140,7 +148,7 @@ cdef inline GoalDistance goal_distance(
     if goal == CAPITALS:
         return capitals_distance(observer, state, player)
     if goal == MISSIONS and mission.kind == HOLD_CONTINENTS:
-        return continents_distance(observer, state, player, mission.first, mission.second)
+        return continents_distance(observer, state, player, state.missions[player])
     if goal == MISSIONS and mission.kind == DESTROY:
         return kill_distance(observer, state, player, mission.first)
     if goal == MISSIONS and mission.kind == HOLD_TERRITORIES:
@@ -163,14 +171,15 @@ cdef void describe_hidden_mission(
     """Over the missions for continents and kills that the player may hold."""
     cdef const Board* board = state.board
     cdef const Player* player = &order.players[row]
+    cdef const int* card
     cdef GoalDistance goal
     cdef float total = 0, likely = 0, progress = 0, finish, weight
     cdef float weights = order.count + 2  # of the missions for kills and for land
     cdef int index
     for index in range(board.missions.continent_cards):
+        card = board.missions.continents[index]
         goal = continents_distance(
-            observer, state, player.seat, board.missions.continents[index][0],
-            board.missions.continents[index][1],
+            observer, state, player.seat, Mission(HOLD_CONTINENTS, card[0], card[1], card[2])
         )
         if goal.progress < 1:  # or the game would be over
             finish = finish_chance(order, player, goal.cost, goal.shortfall)

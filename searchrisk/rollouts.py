@@ -25,7 +25,8 @@ from searchrisk.search import Limits, analyse
 USUAL_GAMES, USUAL_ROUNDS, USUAL_CANDIDATES = 400, 3, 4
 GAMES_A_BATCH = 10
 NODES_A_TURN = 500
-SHORTLIST_NODES = 800_000  # about what the usual second of advice searches
+# About what the usual second of advice searches. On a larger map, each node takes longer.
+SHORTLIST_NODES, SMALL_MAP = 650_000, 64
 
 Games = Annotated[int, Meta(ge=2, le=10**7)]
 
@@ -130,7 +131,8 @@ def rollout(
 
 def _shortlist(position: Position, evaluator: EvaluatorSpec) -> list[Move]:
     """The first moves of different turns go before other good moves."""
-    found = analyse(position, Limits(nodes=SHORTLIST_NODES), evaluator=evaluator)
+    nodes = SHORTLIST_NODES * SMALL_MAP // max(len(position.map.territories), SMALL_MAP)
+    found = analyse(position, Limits(nodes=nodes), evaluator=evaluator)
     moves = [turn["plan"][0] for turn in found.turns]
     moves += [each["move"] for each in found.alternatives]
     return [move for index, move in enumerate(moves) if move not in moves[:index]]

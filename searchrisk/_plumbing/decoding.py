@@ -74,12 +74,7 @@ def decode_edited_json(text: str) -> Any:
     if not text.strip():
         raise InputError("invalid JSON: it is empty")
     try:
-        return json.loads(
-            text,
-            object_pairs_hook=_without_repeats,
-            parse_constant=_not_a_number,
-            parse_float=_number,
-        )
+        return _EDITED_JSON.decode(text)
     except json.JSONDecodeError as error:
         place = f"line {error.lineno}, column {error.colno}"
         raise InputError(f"invalid JSON at {place}: {_syntax_fault(error)}") from None
@@ -139,6 +134,11 @@ def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
 
 def _not_a_number(word: str) -> NoReturn:
     raise ValueError(f"{word} is not a number")
+
+
+_EDITED_JSON = json.JSONDecoder(
+    object_pairs_hook=_without_repeats, parse_constant=_not_a_number, parse_float=_number
+)
 
 
 def _syntax_fault(error: json.JSONDecodeError) -> str:

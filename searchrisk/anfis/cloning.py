@@ -7,6 +7,8 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from threadpoolctl import threadpool_limits
+
 from searchrisk._core.game.rules import MoveKind
 from searchrisk._plumbing.names import quote
 from searchrisk.anfis.campaigns import fit_campaigns
@@ -64,7 +66,8 @@ def clone(records: Iterable[Record] | str | os.PathLike[str], player: str) -> Cl
             f"player: {quote(player)} made {len(taught.kept)} attack-or-stop decisions to learn "
             f"from, and a clone needs {FEWEST_DECISIONS}. The records have {quote(sorted(names))}"
         )
-    personality = dataclasses.replace(_fitted(taught.kept), name=f"clone of {player}")
+    with threadpool_limits(1):  # on matrices so small, more threads only spin
+        personality = dataclasses.replace(_fitted(taught.kept), name=f"clone of {player}")
     held_out = agreement(personality, tested.kept) if tested.kept else None
     return Clone(personality, games, len(taught.kept), held_out)
 

@@ -70,7 +70,7 @@ def _best_personality(bench: Bench) -> str:
 
 
 def fog(bench: Bench) -> None:
-    naive = f"{bench.engine}{',' if ':' in bench.engine else ':'}guesses_armies=0"
+    naive = f"{bench.engine}{',' if ':' in bench.engine else ':'}guessed_armies=0"
     label = "fog, against three that take each hidden territory to hold one army"
     bench.match(label, [bench.engine, *[naive] * 3], rules={"fog": True})
 

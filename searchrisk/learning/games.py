@@ -24,14 +24,14 @@ from searchrisk.search import LEVELS, Limits
 Log = list[tuple[tuple[int, int, int, int], tuple[int, int, tuple[int, int] | None]] | Game]
 
 DECAY = 0.6  # TD's lambda, for a whole round
-SAMPLES_A_GAME = 120
+UNTHINNED = 70  # samples of a game; of a long standoff only some are kept
 NOISE = (0, 0, 0.01, 0.03)  # in log odds: the engines also try moves that look a little worse
 EFFORT = {1: 15, 4: 1}  # times the usual nodes: a deeper search steers into other positions
 PAST_SEATS = 0.08  # the share of seats that an earlier network takes
 RIVAL_GAMES, RIVAL_SEATS = 0.22, 0.8  # with rivals: the share of games, and of the seats in those
 ODD_OPENINGS = 0.15  # the share of games among engines that personalities begin
 LONGEST_OPENING = 8  # rounds
-PERSONALITY_GAMES = 0.08  # the share in which one engine meets personalities alone
+PERSONALITY_GAMES = 0.14  # the share in which one engine meets personalities alone
 OPPONENT_SHARE = 0.75  # of the games, when the user names opponents
 
 
@@ -68,7 +68,7 @@ class GameBatch:
             league = _League(self, named, chance)
             games += (league.play() for _ in range(self.games))
         return len(games), Samples.join(
-            draw_samples(*game, league.favouring, DECAY, SAMPLES_A_GAME, chance.getrandbits(64))
+            draw_samples(*game, league.favouring, DECAY, UNTHINNED, chance.getrandbits(64))
             for game in games
         )
 

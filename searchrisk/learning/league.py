@@ -22,27 +22,29 @@ TRAINING = tuple(name for name in PERSONALITIES if name not in SELECTION + FINAL
 MAP_SEEDS = 400  # random maps with a higher seed are never seen in training
 
 # Shares of the games. Those with few turns, such as duels and missions, need more of them.
-PLAYERS = {2: 42, 3: 8, 4: 36, 5: 7, 6: 22, 7: 1, 8: 1}
-PRESETS = {"classic": 61, "online": 9, "risiko": 2, "capitals": 10, "missions": 19}
+PLAYERS = {2: 52, 3: 7, 4: 42, 5: 6, 6: 17, 7: 1, 8: 1}
+PRESETS = {"classic": 54, "online": 6, "risiko": 2, "capitals": 7, "missions": 31}
+DUEL_PRESETS = {"classic": 78, "online": 10, "risiko": 1, "capitals": 7, "missions": 4}
 HOUSE_RULES = 0.35  # the share of games that change their preset
 CARDS = {"progressive": 130, "fixed": 22, (5,): 14, "none": 2, (4, 6, 8, 10): 2, (10,): 2, (3,): 1}
 FORTIFY = {"adjacent": 30, "one_step": 40, "connected": 22, "unlimited": 6, "none": 2}
-ROUND_LIMITS = {8: 2, 20: 4, 40: 54, 70: 40}
+ROUND_LIMITS = {8: 2, 20: 4, 40: 66, 70: 28}
 DRAWN_MAPS, VAST_MAPS = 0.18, 0.02  # the second is a share of the first
 # Each of these is added to that share of the games.
 SETTINGS: tuple[tuple[float, dict[str, Any]], ...] = (
     (0.04, {"balanced": True}),
-    (0.015, {"fog": True}),
-    (0.015, {"fog": True, "show_totals": True}),
+    (0.08, {"fog": True}),
+    (0.05, {"fog": True, "show_totals": True}),
     (0.025, {"trench": True}),
     (0.02, {"portals": 4}),
-    (0.02, {"rank_by": "armies", "round_limit": 10}),
+    (0.02, {"rank_by": "armies", "round_limit": 6}),
+    (0.02, {"rank_by": "armies", "round_limit": 12}),
     (0.005, {"defense_bonus": [1]}),
     (0.005, {"attack_faces": [8, 6, 6]}),
 )
 PRESET_SETTINGS: dict[str, tuple[tuple[float, dict[str, Any]], ...]] = {
     "capitals": ((0.25, {"capital_income": 2}),),
-    "missions": ((0.2, {"mission_deck": 14}), (0.1, {"lost_target": "wins"})),
+    "missions": ((0.3, {"mission_deck": 14}), (0.25, {"lost_target": "wins"})),
 }
 SHORT_CAPITALS = 0.15  # of the games for capitals with four players or more
 TEAM_GAMES, TRUCE_GAMES = 0.07, 0.03  # of those with enough players
@@ -56,7 +58,8 @@ def pick(chance: random.Random, weights: Mapping[T, int]) -> T:
 
 
 def draw_start(chance: random.Random) -> Position:
-    players, preset = pick(chance, PLAYERS), pick(chance, PRESETS)
+    players = pick(chance, PLAYERS)
+    preset = pick(chance, DUEL_PRESETS if players == 2 else PRESETS)
     rules: dict[str, Any] = {"preset": preset, "round_limit": pick(chance, ROUND_LIMITS)}
     if preset != "risiko" and chance.random() < HOUSE_RULES:
         rules |= {

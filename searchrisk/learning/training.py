@@ -47,14 +47,14 @@ from searchrisk.search import Limits
 WEIGHTS_FILE, CHECKPOINT_FILE, CURVE_FILE = "network.weights", "checkpoint", "curve.csv"
 
 USUAL_MINUTES = 10
-USUAL_NODES = 250
+USUAL_NODES = 300
 GAMES_A_BATCH = 32
 RECORDS_A_BATCH = 16  # beside as many league games, which keep the network from forgetting
 WINDOW = 600_000  # samples
 SAMPLES_A_STEP = 1024
 USES_A_SAMPLE = 10
-FIRST_RATE, FIRST_RATE_FROM_WEIGHTS, LAST_RATE = 1.5e-3, 1e-3, 3e-5
-SHARPNESS = 1.05  # TD leaves a network a little less sure than the results warrant
+FIRST_RATE, FIRST_RATE_FROM_WEIGHTS, LAST_RATE = 1.5e-3, 6e-4, 3e-5
+SHARPNESS = 0.93  # a network is a little surer than the results warrant
 CURVE_POINTS = 8
 PAST_RIVALS = 3
 SECONDS_BETWEEN_CHECKPOINTS = 5

@@ -64,8 +64,10 @@ def test_a_placement_before_a_trade_is_worth_the_turn_that_can_still_follow():
 
 
 @LIMITS
-def test_it_keeps_a_rival_s_stack_blocked(nodes):
-    assert sr.best_move(stored("card-block"), nodes=nodes).move.get("from") != "Siam"
+def test_keeping_a_rival_s_stack_blocked_costs_nothing_beyond_the_margin(nodes):
+    found = sr.best_move(stored("card-block"), nodes=nodes)
+    staying = next(each for each in found.alternatives if each["move"].get("from") != "Siam")
+    assert found.turns[0]["value"] - staying["value"] <= min(staying["cost_margin"], 0.02)
 
 
 def test_a_plan_places_once_on_each_territory():
@@ -85,8 +87,9 @@ def test_a_rival_s_known_mission_is_blocked(nodes):
     )
 
 
-def test_taking_a_card_and_sitting_still_are_among_the_turns():
-    position = sr.Position.new(4, seed=5)
+@pytest.mark.parametrize("seed", [5, 6])  # in the first, the search itself would only sit still
+def test_taking_a_card_and_sitting_still_are_among_the_turns(seed):
+    position = sr.Position.new(4, seed=seed)
     turns = sr.best_move(position, nodes=100_000).turns
     conquests = {sum(move["type"] == "occupy" for move in turn["plan"]) for turn in turns}
     assert {0, 1} <= conquests

@@ -61,7 +61,7 @@ def test_the_command_gives_each_team_s_chance(tmp_path):
 
 @pytest.mark.parametrize("options", [{"nodes": 20_000}, {"depth": 3, "exact": True}])
 def test_a_truce_is_kept_and_the_advice_says_what_breaking_it_would_gain(options):
-    fields = {"phase": "attack", "cards": {"blue": 4, "red": 2}, "sets_traded": 8}
+    fields = {"phase": "attack", "rules": "missions", "missions": {"red": {"destroy": "blue"}}}
     free = row("b1 r20 g30 g1", players=["red", "blue", "green"], **fields)
     bound = sr.Position.from_dict(free.to_dict() | {"truces": [["red", "blue"]]})
     assert "blue" in owners_of(free, targets(sr.best_move(free, **options).turns[0]))
@@ -115,7 +115,7 @@ def test_what_the_fog_hides_changes_no_answer(nodes):
 def test_the_engine_guesses_more_than_one_army_in_the_fog():
     start = sr.Position.new(4, rules={"fog": True, "round_limit": 4}, seed=2)
     games = []
-    for spec in "expert", "expert:guesses_armies=0":
+    for spec in "expert", "expert:guessed_armies=0":
         bots = dict.fromkeys(start.players, sr.make_bot(spec, Limits(nodes=200)))
         games.append(sr.play_game(start, bots, 1, keep_steps=True).steps)
     assert games[0] != games[1]

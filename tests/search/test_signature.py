@@ -34,12 +34,12 @@ def games(count):
 
 
 def test_the_default_search():
-    assert searches(3000) == (169629, "620b4cc06588")
+    assert searches(3000) == (172191, "e47dc4159e16")
 
 
 def test_the_exact_search():
-    assert searches(5000, exact=True) == (301679, "312e8372bbd4")
+    assert searches(5000, exact=True) == (301622, "19a8253c8f07")
 
 
 def test_whole_games():
-    assert games(20) == (4622, "47fb224ac867")
+    assert games(20) == (5282, "17217530ece2")

@@ -7,7 +7,7 @@ def draw_samples(
     engine: int | None,
     evaluator: Evaluator,
     decay: float,
-    most: int,
+    unthinned: int,
     seed: int,
     luck_taken: float = ...,
 ) -> tuple[bytearray, bytearray, bytearray, bytearray]: ...

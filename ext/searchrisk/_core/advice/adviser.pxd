@@ -27,7 +27,7 @@ cdef class Adviser:
     cdef bint is_exact
     cdef bint is_settled  # the best way needs no look ahead, or has had one
 
-    cdef bint begin(self, const State* state, double expected_nodes) noexcept nogil
+    cdef bint begin(self, const State* state, double expected_nodes, Want want) noexcept nogil
     cdef bint think(
         self, const State* state, const Request* request, Limits limits, Want want
     ) noexcept nogil

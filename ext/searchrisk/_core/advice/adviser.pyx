@@ -35,7 +35,7 @@ from searchrisk._core.advice.ways cimport (
     weigh_leaves,
 )
 from searchrisk._core.base.elementary cimport hypot, log2, pow
-from searchrisk._core.game.fog cimport guess_one_army, lift_fog, see_as
+from searchrisk._core.game.fog cimport lift_fog, see_as, thin_guess
 from searchrisk._core.game.legal cimport trade_is_forced
 from searchrisk._core.game.state cimport PLACING, clone_state
 from searchrisk._core.search.budget cimport now
@@ -75,15 +75,16 @@ cdef class Adviser:
         if self.lock != NULL:
             PyThread_free_lock(self.lock)
 
-    cdef bint begin(self, const State* state, double expected_nodes) noexcept nogil:
+    cdef bint begin(self, const State* state, double expected_nodes, Want want) noexcept nogil:
         """False if memory runs out."""
         free(self.root)
         self.root, self.ways.count, self.trials.count = clone_state(state), 0, 0
         if self.root == NULL:
             return False
         see_as(self.root, state.turn.mover)
-        if not self.team.leader.params.guesses_armies:
-            guess_one_army(self.root)
+        if want == BEST_MOVE:  # reported chances must count all the armies
+            thin_guess(self.root, self.team.leader.params.guessed_armies)
+        if self.team.leader.params.guessed_armies == 0:
             lift_fog(self.root)
         return self.team.begin(self.root, expected_nodes)
 
@@ -104,7 +105,7 @@ cdef class Adviser:
         if looks_ahead and request.depth == DEEPEST:
             searched = min(params.search_share * nodes, <double>params.most_search)
             searched = min(max(searched, <double>params.least_search), nodes)
-        if not self.begin(state, min(searched, 1000 * pow(5, request.depth))):
+        if not self.begin(state, min(searched, 1000 * pow(5, request.depth)), want):
             return False
 
         if not looks_ahead or (want == BEST_MOVE and trade_is_forced(self.root)):

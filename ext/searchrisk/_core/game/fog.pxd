@@ -32,9 +32,8 @@ cdef void guess_hidden(State* state, Rng* rng) noexcept nogil
 # territory, so that no kill looks certain which is not.
 cdef void guess_usual(State* state) noexcept nogil
 
-# Leaves one army on each hidden territory: the baseline that guessing is measured against.
-# It breaks any totals of armies, so guess no more from that state.
-cdef void guess_one_army(State* state) noexcept nogil
+# Leaves that share of the guessed armies beyond the first, where their owner's total is not shown.
+cdef void thin_guess(State* state, double share) noexcept nogil
 
 # Takes the guess for the truth, so that the state is whole and can be played on.
 cdef void lift_fog(State* state) noexcept nogil

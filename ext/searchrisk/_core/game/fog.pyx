@@ -14,6 +14,7 @@ from searchrisk._core.game.state cimport (
     OCCUPYING,
     OVER,
     SETTING_UP,
+    Territory,
     Turn,
     set_armies,
     set_marks,
@@ -108,11 +109,13 @@ cdef void guess_usual(State* state) noexcept nogil:
     guess(state, NULL)
 
 
-cdef void guess_one_army(State* state) noexcept nogil:
+cdef void thin_guess(State* state, double share) noexcept nogil:
+    cdef const Territory* there
     cdef int index
-    for index in range(state.board.territories):
-        if is_hidden(state, index):
-            set_armies(state, index, 1)
+    for index in range(state.board.territories if state.fog.hidden_count else 0):
+        there = &state.territories[index]
+        if is_hidden(state, index) and not (state.fog.shown_armies >> there.owner) & 1:
+            set_armies(state, index, <int>(1.5 + share * (there.armies - 1)))
 
 
 cdef void lift_fog(State* state) noexcept nogil:

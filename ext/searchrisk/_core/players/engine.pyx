@@ -11,7 +11,7 @@ from searchrisk._core.base.elementary cimport log
 from searchrisk._core.base.logarithm cimport log_odds
 from searchrisk._core.base.rng cimport random_fraction
 from searchrisk._core.eval.evaluator cimport Evaluator
-from searchrisk._core.game.fog cimport see_as
+from searchrisk._core.game.fog cimport see_as, thin_guess
 from searchrisk._core.game.game cimport Game
 from searchrisk._core.game.legal cimport objection
 from searchrisk._core.game.rules cimport ATTACK, END_ATTACK, END_TURN, attack_chance
@@ -83,8 +83,12 @@ cdef class Engine(Policy):
             return False
         if self.tree.state.board != state.board or state.turn.mover != self.tree.hero:
             return False
+        cdef int hidden = self.tree.state.fog.hidden_count
         copy_state(self.tree.state, state)
         see_as(self.tree.state, state.turn.mover)
+        if self.tree.state.fog.hidden_count != hidden:  # the plan was made on a guess
+            return False
+        thin_guess(self.tree.state, self.tree.params.guessed_armies)
         if self.tree.plan == NULL:
             probe(&self.team.table, self.tree.node_key(0), &entry)
             if entry.depth < 1:
@@ -102,7 +106,7 @@ cdef class Engine(Policy):
         cdef const Candidate* chosen
         cdef double best = -INFINITY, appeal
         cdef int index
-        if not self.adviser.begin(state, nodes):
+        if not self.adviser.begin(state, nodes, BEST_MOVE):
             return False
         self.planned_turn, self.tree.candidates.is_brief = state.turn.serial, self.keeps_plans
         self.team.allow(now() + self.limits.seconds, nodes)

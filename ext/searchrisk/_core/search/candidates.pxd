@@ -85,3 +85,10 @@ cdef inline int depth_cost(
         cost *= 0.3 if rank < 2 else 0.5
     # A root move that looks poor has often just not been searched as far as the best one.
     return candidate.cost + <int>(cost / 4 if is_root else cost)
+
+
+cdef inline bint owes_conquest(const Candidates* candidates, const State* state) noexcept nogil:
+    """Whether the search is to just take a card, and has none yet. It may then not sit still."""
+    return candidates.restraint & (ONE_CONQUEST | NO_ATTACK) == ONE_CONQUEST and (
+        not state.turn.conquered
+    )

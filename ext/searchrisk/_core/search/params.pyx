@@ -38,7 +38,7 @@ PARAMS = {
     "most_reply_nodes": (400, 4, 100_000),
     "reply_share": (0.004, 0, 1),
     "rounds": (1, 1, 100),
-    "guesses_armies": (1, 0, 1),
+    "guessed_armies": (0.25, 0, 1),
     "whim": (0.04, 0, 1),
     "prior_worth": (2.0, 0.001, 1000),
     "least_error": (0.03, 0.001, 10),

@@ -71,6 +71,7 @@ from searchrisk._core.search.candidates cimport (
     Candidate,
     keep_promising,
     list_every_move,
+    owes_conquest,
     push,
     push_recalled,
 )
@@ -247,6 +248,8 @@ cdef void propose_attacks(
         candidates.is_brief * candidates.params.brief_futile if wide
         else max(candidates.params.futile, 0.5 - 0.05 * depth / UNIT)
     )
+    if owes_conquest(candidates, state):
+        least_chance = EVEN
     cdef int source = next_held(state, mover, -1)
     cdef unsigned prey = prey_of(state, mover)
     cdef int first = candidates.count, edge, target
@@ -423,6 +426,10 @@ cdef void propose(Candidates* candidates, const State* state, int depth, bint wi
         return
     if depth == 0 and candidates.count > first:
         return
+    if phase == ATTACKING and owes_conquest(candidates, state):
+        propose_attacks(candidates, state, depth, wide)
+        if candidates.count > first:
+            return
     if may_attack(state):
         push(candidates, Move(END_ATTACK, 0, 0, 0)).cost = candidates.params.end_attack_cost
     if not candidates.restraint & (ONE_CONQUEST | NO_ATTACK) and (

@@ -18,6 +18,7 @@ from searchrisk._core.search.candidates cimport (
     Candidate,
     depth_cost,
     forget_moves,
+    owes_conquest,
     remember,
     sort_by_value,
 )
@@ -221,11 +222,15 @@ cdef class TurnSearch(Tree):
         return value
 
     cdef bint is_leaf(self, int depth) noexcept nogil:
-        """It never stops with armies in hand or a territory left empty."""
+        """It never stops with armies in hand, a territory left empty or a conquest owed."""
         return (
             self.state.turn.mover != self.hero
             or self.ply >= LONGEST_LINE
-            or (depth == 0 and self.state.turn.phase in (ATTACKING, FORTIFYING))
+            or depth == 0 and (
+                self.state.turn.phase == FORTIFYING
+                or self.state.turn.phase == ATTACKING
+                and not owes_conquest(&self.candidates, self.state)
+            )
         )
 
     cdef double learn_from(self, uint64_t key, int first, double best) noexcept nogil:

@@ -164,14 +164,15 @@ cdef class Replay:
                     team += shares[other] * (not are_foes(board, seat, features.seats[other]))
                 targets[row] *= team_size(board, seat) * shares[row] / team
 
-    cdef tuple samples(self, int most):
+    cdef tuple samples(self, int unthinned):
         cdef const Features* features
         cdef float[<int>MAX_PLAYERS] by_row
         cdef int index
         counts, tables, rows, targets = bytearray(), bytearray(), bytearray(), bytearray()
         for index in range(self.count):
             features = &self.moments[index].features
-            if not self.moments[index].is_kept or random_fraction(&self.rng) * self.count >= most:
+            # Thinning by the game's length would favour the positions that happened to end soon.
+            if not self.moments[index].is_kept or random_fraction(&self.rng) * index >= unthinned:
                 continue
             counts.append(features.count)
             tables += (<const char*>features.table)[:TABLE_FEATURES * sizeof(float)]
@@ -184,10 +185,10 @@ cdef class Replay:
 
 
 def draw_samples(
-    Game start not None, list log, engine, Evaluator evaluator not None, double decay, int most,
-    Rng seed, double luck_taken=1,
+    Game start not None, list log, engine, Evaluator evaluator not None, double decay,
+    int unthinned, Rng seed, double luck_taken=1,
 ):
-    """At most about `most` of the game's turn starts, and a few positions within its turns.
+    """The game's turn starts, ever fewer after the first `unthinned`, and a few within turns.
 
     `engine` is the seat of the one engine among other players, or None in a game of equals.
     `log` is as Playout.log gives it; a Game in it is the same position with cards turned up.
@@ -204,4 +205,4 @@ def draw_samples(
     )
     replay.play(log)
     replay.find_targets(decay, luck_taken)
-    return replay.samples(most)
+    return replay.samples(unthinned)

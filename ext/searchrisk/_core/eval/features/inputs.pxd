@@ -141,6 +141,8 @@ cpdef enum TableFeature:
     TEAMS
     TRENCH
     FOG
+    FOG_WITH_TOTALS
+    RANKED_BY_ARMIES  # times LATENESS
     TABLE_FEATURES
 
 

@@ -97,6 +97,8 @@ cdef inline void describe_table(
     out[<int>feature.TEAMS] = state.board.has_teams
     out[<int>feature.TRENCH] = rules.trench
     out[<int>feature.FOG] = rules.fog
+    out[<int>feature.FOG_WITH_TOTALS] = rules.fog and rules.shows_totals
+    out[<int>feature.RANKED_BY_ARMIES] = rules.rank_by_armies * order.lateness
 
 
 cdef float lead_on_points(const TurnOrder* order, const State* state, int seat) noexcept nogil:

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 from searchrisk.positions import Move, Position
 from searchrisk.positions.position import with_game
 from searchrisk.search.answers import Aim, Alternative, Analysis, Threat, Turn
-from searchrisk.search.wording import describe_threat, describe_turn
+from searchrisk.search.wording import describe_threat, describe_turn, told_apart
 
 if TYPE_CHECKING:
     from searchrisk._core.players.engine import Found, FoundTurn
@@ -20,7 +20,7 @@ def name_answer(position: Position, found: "Found") -> Analysis:
         for move, value, margin, cost in found["alternatives"]
     ]
     may_trade = any(each["move"]["type"] == "trade" for each in alternatives)
-    turns = [_turn(position, turn, may_trade) for turn in found["turns"]]
+    turns = told_apart([_turn(position, turn, may_trade) for turn in found["turns"]])
     end = with_game(position, found["turns"][0]["end"])
     threats = [_threat(end, *threat) for threat in found["threats"]]
     threats.sort(key=lambda threat: (GRAVITY.index(threat["kind"]), -threat["chance"]))

@@ -1,9 +1,11 @@
 """Turns and threats in a player's words."""
 
 import itertools
+import re
 from collections.abc import Iterable, Sequence
 
 from searchrisk.positions import Move, Position
+from searchrisk.positions.moves import to_the_end
 from searchrisk.search.answers import Aim, Threat, Turn
 
 MOST_NAMED = 3  # of a list in a sentence
@@ -35,13 +37,35 @@ def describe_turn(
     if great:
         clauses += [_attempt(describe_aim(start, aim), aim["chance"]) for aim in great]
     elif battles:
-        clauses.append(_conquests(battles, any(aim["kind"] == "card" for aim in aims)))
+        clauses += _conquests(battles, any(aim["kind"] == "card" for aim in aims))
     elif any(move["type"] == "end_attack" for move in plan):
         clauses.append("stop attacking" if start.game.conquered else "make no attack")
     clauses += _closing(plan)
     sentence = _listed(clauses or ["end the turn"], ", and ")
     warning = _warning(plan[0], battles if great else [], _campaign_length(start, battles, great))
     return sentence[0].upper() + sentence[1:] + warning + "."
+
+
+def told_apart(turns: Sequence[Turn]) -> list[Turn]:
+    """A turn that reads like a better one names the attacks that differ. An exact repeat goes."""
+    kept: list[Turn] = []
+    for turn in turns:
+        twin = next(each for each in turns if _gist(each) == _gist(turn))
+        own = [
+            f"{move['to']} from {move['from']}"
+            for move in turn["plan"]
+            if move["type"] == "attack" and to_the_end(move) not in map(to_the_end, twin["plan"])
+        ]
+        summary = turn["summary"]
+        if own:
+            summary = f"{summary[:-1]}; this way attacks {_some_of(list(dict.fromkeys(own)))}."
+        if all(summary != each["summary"] for each in kept):
+            kept.append(turn | {"summary": summary})
+    return kept
+
+
+def _gist(turn: Turn) -> str:
+    return re.sub(r"[0-9]+%", "", turn["summary"].partition(";")[0].removesuffix("."))
 
 
 def describe_aim(position: Position, aim: Aim) -> str:
@@ -111,13 +135,13 @@ def _opening(start: Position, plan: Sequence[Move]) -> list[str]:
     return clauses
 
 
-def _conquests(battles: Sequence[tuple[str, float | None]], earns_card: bool) -> str:
+def _conquests(battles: Sequence[tuple[str, float | None]], earns_card: bool) -> list[str]:
     chances = {target: chance for target, chance in reversed(battles) if chance is not None}
     targets = list(dict.fromkeys(target for target, _ in battles))
     if not chances:
-        return "attack " + _some_of(targets)
+        return ["attack " + _some_of(targets)]
     if len(targets) == 1:
-        return _attempt(f"take {targets[0]}" + " for a card" * earns_card, chances[targets[0]])
+        return [_attempt(f"take {targets[0]}" + " for a card" * earns_card, chances[targets[0]])]
     likely = [
         f"{target} ({rough_percent(chances[target])})"
         for target in targets
@@ -128,7 +152,7 @@ def _conquests(battles: Sequence[tuple[str, float | None]], earns_card: bool) ->
         for target in targets
         if chances[target] < EXPECTED
     ]
-    return ", ".join(["take " + _some_of(likely or [""])] * bool(likely) + unlikely)
+    return (["take " + _some_of(likely)] if likely else []) + unlikely
 
 
 def _closing(plan: Sequence[Move]) -> list[str]:

@@ -9,6 +9,7 @@ from click.testing import CliRunner
 import searchrisk as sr
 from searchrisk.cli import main
 from searchrisk.search.typed_moves import parse_move
+from searchrisk.search.wording import describe_turn
 from tests.boards import attack, classic, random_walk, row
 
 FOLDER = Path(__file__).with_name("advice")
@@ -94,6 +95,21 @@ def test_taking_a_card_and_sitting_still_are_among_the_turns(seed):
     conquests = {sum(move["type"] == "occupy" for move in turn["plan"]) for turn in turns}
     assert {0, 1} <= conquests
     assert len({turn["summary"] for turn in turns}) == len(turns)
+
+
+def test_ways_to_the_same_end_are_told_apart():
+    summaries = [
+        each["summary"] for each in sr.best_move(stored("mission-first"), nodes=100_000).turns
+    ]
+    assert sum(summary.startswith("Win the game") for summary in summaries) > 1
+    assert len(set(summaries)) == len(summaries)
+
+
+def test_a_likely_and_an_unlikely_conquest_read_as_a_list():
+    plan = [attack("A", "B"), {"type": "occupy", "armies": 3}, attack("B", "C")]
+    assert describe_turn(row("r5 b1 b4", phase="attack"), plan, [0.9, None, 0.2]) == (
+        "Take B (90%), and try to take C (20%, so expected to fail)."
+    )
 
 
 def test_a_threat_names_who_could_do_what():

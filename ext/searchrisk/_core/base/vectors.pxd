@@ -3,6 +3,7 @@
 cdef extern from * nogil:
     """
     typedef float quad __attribute__((vector_size(16), aligned(4), may_alias));
+    typedef float aligned_quad __attribute__((vector_size(16)));
     #define EACH_OF_QUAD(x) ((quad){x(0), x(1), x(2), x(3)})
     #define QUAD_MAX(i) a[i] > b[i] ? a[i] : b[i]
     #define QUAD_MIN(i) a[i] < b[i] ? a[i] : b[i]
@@ -21,6 +22,7 @@ cdef extern from * nogil:
     static inline quad four_of(float a) { return (quad){a, a, a, a}; }
     """
     ctypedef float Quad "quad"
+    ctypedef float AlignedQuad "aligned_quad"
     Quad quad_max(Quad a, Quad b) noexcept
     Quad quad_min(Quad a, Quad b) noexcept
     Quad where_equal(Quad a, Quad b, Quad then, Quad otherwise) noexcept
@@ -31,6 +33,7 @@ cdef extern from * nogil:
 cdef union Lanes:  # a number for each seat, so that all players are worked on at once
     float of[8]
     Quad halves[2]
+    AlignedQuad alignment  # a half that straddles two cache lines makes marching a fifth slower
 
 
 cdef inline Quad quad_clip(Quad a, float least, float most) noexcept nogil:

@@ -1,11 +1,12 @@
 """Marches every stack of every player over the board at once, a player to each vector lane.
 
 It goes on until no march can be bettered, so the order of the territories does not matter, and one
-more army changes no figure by more than about one. After a move it takes back only the marches
-that the move has spoilt, which ends in the very same figures as a fresh start.
+more army changes no figure by more than about one. On a large map it takes back only the marches
+that a move has spoilt, which ends in the very same figures as a fresh start.
 """
 
 from libc.stdint cimport uint64_t
+from libc.string cimport memcpy
 
 from searchrisk._core.base.vectors cimport Quad, any_above, four_of, quad_max, quad_min, where_equal
 from searchrisk._core.eval.features.borders cimport FRONT_ARMIES, Site
@@ -35,17 +36,9 @@ cdef void start_marches(Marches* marches, const Board* board) noexcept nogil:
         marches.beyond[board.territories].of[slot] = -FAR
 
 
-cdef inline void find_stacks(
-    Marches* marches, const Borders* borders, int territories, int half
-) noexcept nogil:
-    cdef Quad main = four_of(0), second = main, front
-    cdef const Site* site
-    cdef int index
-    for index in range(territories):
-        site = &borders.sites[index]
-        front = OWN_LANE[site.owner].halves[half] * <float>site.tally[<int>FRONT_ARMIES]
-        second, main = quad_max(second, quad_min(main, front)), quad_max(main, front)
-    marches.main_stack.halves[half], marches.second_stack.halves[half] = main, second
+cdef inline void rank_stack(Quad* main, Quad* second, const Site* site, int half) noexcept nogil:
+    cdef Quad front = OWN_LANE[site.owner].halves[half] * <float>site.tally[<int>FRONT_ARMIES]
+    second[0], main[0] = quad_max(second[0], quad_min(main[0], front)), quad_max(main[0], front)
 
 
 cdef inline Quad spare_beside(const Site* site, float floor, int half) noexcept nogil:
@@ -58,17 +51,19 @@ cdef inline Quad past(const Borders* borders, int index, Quad arrival, int half)
     return arrival - (site.cost + FAR * borders.barred[site.owner].halves[half])
 
 
-cdef inline void take_first_step(
+cdef inline void start_afresh(
     Marches* marches, const Borders* borders, int territories, float floor, int half
 ) noexcept nogil:
-    cdef Quad beside
+    cdef Quad main = four_of(0), second = main, beside
     cdef int index
     for index in range(territories):
+        rank_stack(&main, &second, &borders.sites[index], half)
         beside = spare_beside(&borders.sites[index], floor, half)
-        marches.arrival[index].halves[half] = marches.beside[index].halves[half] = beside
+        marches.arrival[index].halves[half] = beside
         marches.beyond[index].halves[half] = quad_max(
             past(borders, index, beside, half), four_of(floor)
         )
+    marches.main_stack.halves[half], marches.second_stack.halves[half] = main, second
 
 
 cdef void take_back(
@@ -98,20 +93,24 @@ cdef void take_back(
             take_back(marches, borders, board, there, gone, half)
 
 
-cdef inline void take_back_spoilt(
-    Marches* marches, Borders* borders, const Board* board, int halves
+cdef void take_back_spoilt(
+    Marches* marches, Borders* borders, const Board* board, const uint64_t* changed, int half
 ) noexcept nogil:
-    cdef uint64_t[<int>MAX_WORDS] changed = borders.stale_sites
-    cdef Quad gone
-    cdef int index = next_bit(changed, board.words, -1), half
+    cdef Quad main = four_of(0), second = main, gone
+    cdef int index = next_bit(changed, board.words, -1)
     while index >= 0:
-        for half in range(halves):
-            gone = marches.beside[index].halves[half]
-            marches.beside[index].halves[half] = spare_beside(
-                &borders.sites[index], marches.floor, half
-            )
-            take_back(marches, borders, board, index, gone, half)
+        gone = marches.beside[index].halves[half]
+        marches.beside[index].halves[half] = spare_beside(
+            &borders.sites[index], marches.floor, half
+        )
+        take_back(marches, borders, board, index, gone, half)
         index = next_bit(changed, board.words, index)
+    for index in range(board.territories):
+        rank_stack(&main, &second, &borders.sites[index], half)
+        marches.arrival[index].halves[half] = quad_max(
+            marches.arrival[index].halves[half], marches.beside[index].halves[half]
+        )
+    marches.main_stack.halves[half], marches.second_stack.halves[half] = main, second
 
 
 cdef inline bint march_into(
@@ -123,7 +122,7 @@ cdef inline bint march_into(
     cdef bint is_better = False
     cdef int edge, half
     for half in range(halves):
-        arrival[half] = marches.beside[index].halves[half]
+        arrival[half] = marches.arrival[index].halves[half]
     for edge in range(<int>USUAL_ENTRIES):
         for half in range(halves):
             arrival[half] = quad_max(
@@ -171,14 +170,18 @@ cdef void update_marches(Marches* marches, Borders* borders, const State* state)
     cdef const Board* board = state.board
     cdef float floor = -LONGEST_MARCH - usual_set_worth(state, state.turn.sets_traded)
     cdef int halves = (board.players + 3) >> 2, half, word
-    for half in range(halves):
-        find_stacks(marches, borders, board.territories, half)
-    if floor == marches.floor and not board.rules.trench:
-        take_back_spoilt(marches, borders, board, halves)
+    cdef uint64_t[<int>MAX_WORDS] changed
+    # On a small map a move spoils so many marches that a fresh start is faster.
+    if board.words > 1 and floor == marches.floor and not board.rules.trench:
+        changed = borders.stale_sites
+        for half in range(halves):
+            take_back_spoilt(marches, borders, board, changed, half)
     else:
         marches.floor = floor
         for half in range(halves):
-            take_first_step(marches, borders, board.territories, floor, half)
+            start_afresh(marches, borders, board.territories, floor, half)
+        if board.words > 1:
+            memcpy(marches.beside, marches.arrival, board.territories * sizeof(Lanes))
         for word in range(board.words):
             borders.stale_sites[word] = ~<uint64_t>0
         borders.stale_sites[board.words - 1] >>= 64 * board.words - board.territories

@@ -52,7 +52,7 @@ from searchrisk._core.game.board cimport (
 )
 from searchrisk._core.game.cards cimport FULL_HAND, usual_set_worth
 from searchrisk._core.game.goals cimport is_duel, side_armies, side_territories
-from searchrisk._core.game.sides cimport are_foes
+from searchrisk._core.game.sides cimport are_foes, truces_of
 from searchrisk._core.game.state cimport holdings_of
 
 
@@ -173,7 +173,7 @@ cdef inline void describe_allies(
 ) noexcept nogil:
     cdef int seat = order.players[row].seat, other
     cdef float team = 0, truce = 0
-    for other in range(order.count):
+    for other in range(order.count if state.board.has_teams or truces_of(state.board, seat) else 0):
         if are_foes(state.board, seat, order.players[other].seat):
             truce += order.players[other].power * (not hunts(order, row, other))
         elif other != row:

@@ -10,7 +10,14 @@ from libc.string cimport memcpy
 
 from searchrisk._core.base.vectors cimport Quad, any_above, four_of, quad_max, quad_min, where_equal
 from searchrisk._core.eval.features.borders cimport FRONT_ARMIES, Site
-from searchrisk._core.game.board cimport MAX_PLAYERS, MAX_WORDS, OWNERS, lowest_bit, next_bit, set_bit
+from searchrisk._core.game.board cimport (
+    MAX_PLAYERS,
+    MAX_WORDS,
+    OWNERS,
+    lowest_bit,
+    next_bit,
+    set_bit,
+)
 from searchrisk._core.game.cards cimport usual_set_worth
 
 cdef float FAR = 1e12

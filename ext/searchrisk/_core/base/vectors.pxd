@@ -33,7 +33,7 @@ cdef extern from * nogil:
 cdef union Lanes:  # a number for each seat, so that all players are worked on at once
     float of[8]
     Quad halves[2]
-    AlignedQuad alignment  # a half that straddles two cache lines makes marching a fifth slower
+    AlignedQuad alignment  # a half that straddles two cache lines is slow to load
 
 
 cdef inline Quad quad_clip(Quad a, float least, float most) noexcept nogil:

@@ -128,7 +128,8 @@ def test_one_army_may_move_in_after_one_die_and_the_game_is_reviewed(page):
 
 
 def test_a_game_goes_on_once_the_server_is_back(page):
-    sit_down(page, row("r5 b1 b9", phase="fortify"), blue="random")
+    # The dice are not seeded, so red must be too strong to be eliminated.
+    sit_down(page, row("r90 b1 b9", phase="fortify"), blue="random")
     page.get_by_label("Pace of the bots").select_option("Instant bots")
     press(page, "Hints")
     for missed, act in (("bot_turn", "End the turn"), ("play", "Play it")):

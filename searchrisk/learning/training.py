@@ -47,7 +47,7 @@ from searchrisk.search import Limits
 WEIGHTS_FILE, CHECKPOINT_FILE, CURVE_FILE = "network.weights", "checkpoint", "curve.csv"
 
 USUAL_MINUTES = 10
-USUAL_NODES = 300
+USUAL_NODES = 250  # a run resumes only with the nodes that it began with
 GAMES_A_BATCH = 32
 RECORDS_A_BATCH = 16  # beside as many league games, which keep the network from forgetting
 WINDOW = 600_000  # samples

@@ -47,7 +47,7 @@ from searchrisk._core.search.turn cimport TurnSearch
 
 cdef enum:
     FEWEST_TRIALS = 3
-    USUAL_TRIALS = 7  # at most, beside the quiet ways and those asked about
+    USUAL_TRIALS = 8  # at most, beside the quiet ways and those asked about
     TRIALS_FOR_COSTS = 4
     MOST_OF_A_PURPOSE = 2
     LINES_A_DEPTH = 4
@@ -134,7 +134,7 @@ cdef class Adviser:
             MOST_LINES if request.depth == DEEPEST else LINES_A_DEPTH * (request.depth - 1)
         )
         self.choose_trials(1 if self.is_settled or nodes <= params.least_search else min(
-            FEWEST_TRIALS + <int>log2(nodes / params.least_search),
+            FEWEST_TRIALS + <int>(2 * log2(nodes / params.least_search)),
             TRIALS_FOR_COSTS if want == COSTS else USUAL_TRIALS,
         ))
         if not self.is_settled:

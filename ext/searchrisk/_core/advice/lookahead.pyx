@@ -35,8 +35,6 @@ from searchrisk._core.search.walks cimport (
 cdef enum:
     DEALS = 8  # of missions, for each line
 
-cdef Request BRIEFLY = Request(DEEPEST, False, NULL, 0)
-
 
 cdef struct Line:
     int number  # lines with the same number have the same dice and guesses, whatever the way
@@ -53,15 +51,16 @@ cdef bint search_briefly(
     cdef Budget* outer = tree.budget
     cdef long long counted = tree.counted_nodes
     cdef long long left = outer.node_limit - outer.nodes - (tree.nodes - counted)
-    cdef Budget budget = Budget(outer.deadline, min(nodes, left), 0, INFINITY, False, False, False)
+    cdef Budget budget = Budget(outer.deadline, left, 0, INFINITY, False, False, False)
+    cdef Request request = Request(DEEPEST, False, NULL, 0, nodes)
     cdef int first = tree.candidates.count
     if not begin_generation(table, nodes):
         outer.spent = outer.out_of_memory = True
         return False
     forget_moves(&tree.candidates)
     tree.table, tree.budget, tree.counted_nodes = table, &budget, tree.nodes
-    tree.plan, tree.shared, tree.candidates.is_brief = NULL, False, True
-    deepen(tree, &BRIEFLY)
+    tree.plan, tree.shared = NULL, False
+    deepen(tree, &request)
     if budget.out_of_memory:
         outer.spent = outer.out_of_memory = True
     else:

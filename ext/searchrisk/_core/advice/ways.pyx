@@ -244,7 +244,7 @@ cdef void find_ways(
     cdef double deadline = now() + allowance.seconds
     cdef Branch[<int>MOST_BRANCHES] branches
     cdef Move[<int>MOST_COMPARED] root_moves
-    cdef Request at_root = Request(request.depth, False, NULL, 0), further = at_root
+    cdef Request at_root = Request(request.depth, False, NULL, 0, 0), further = at_root
     cdef Branch branch
     at_root.extra_moves = root_moves
     branch.length = branch.restraint = ways.count = 0

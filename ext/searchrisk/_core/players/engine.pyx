@@ -31,6 +31,9 @@ cpdef enum:
     MOST_DEPTH = DEEPEST
     MOST_THREADS = 256
 
+cdef enum:
+    LONGEST_FIRST_LOOK = 2000  # nodes, at the moves of a brief search
+
 cdef float PLAIN_CHANCE = 0.6  # a planned attack with less is thought over again
 cdef float SENSIBLE_CHANCE = 0.35  # a weaker level makes no attack with less
 
@@ -100,15 +103,17 @@ cdef class Engine(Policy):
 
     cdef bint plan(self, const State* state, Rng* rng, Move* move) noexcept nogil:
         """One short search, and a choice among its moves that may be careless."""
-        cdef Request request = Request(self.depth, True, NULL, 0)
         cdef long long nodes = self.limits.nodes
+        cdef Request request = Request(self.depth, True, NULL, 0, nodes * self.keeps_plans)
         cdef const Candidate* candidate
         cdef const Candidate* chosen
         cdef double best = -INFINITY, appeal
         cdef int index
         if not self.adviser.begin(state, nodes, BEST_MOVE):
             return False
-        self.planned_turn, self.tree.candidates.is_brief = state.turn.serial, self.keeps_plans
+        self.planned_turn = state.turn.serial
+        if self.keeps_plans:
+            nodes = max(nodes, <long long>LONGEST_FIRST_LOOK)
         self.team.allow(now() + self.limits.seconds, nodes)
         self.team.search(&request)
         if self.tree.candidates.count == 0:
@@ -130,7 +135,7 @@ cdef class Engine(Policy):
         return True
 
     cdef bint think(self, const State* state, Move* move) noexcept nogil:
-        cdef Request request = Request(self.depth, True, NULL, 0)
+        cdef Request request = Request(self.depth, True, NULL, 0, 0)
         if not self.adviser.think(state, &request, self.limits, BEST_MOVE):
             return False
         if self.adviser.is_exact:
@@ -162,7 +167,7 @@ cdef class Engine(Policy):
         cdef bint found
         if game.state.turn.phase == OVER:
             raise ValueError("the game is over")
-        cdef Request request = Request(self.depth, False, NULL, 0)
+        cdef Request request = Request(self.depth, False, NULL, 0, 0)
         request.extra_moves = extras
         request.extra_count = within("extra moves", len(extra_moves), 0, MOST_COMPARED)
         for index, move in enumerate(extra_moves):

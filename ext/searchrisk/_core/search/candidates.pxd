@@ -59,6 +59,7 @@ cdef Candidate* push_recalled(
     Candidates* candidates, Move move, uint64_t surroundings
 ) noexcept nogil
 cdef void keep_promising(Candidates* candidates, int first, int known, int new) noexcept nogil
+cdef void bring_forward(Candidates* candidates, int index, int place) noexcept nogil
 cdef void sort_by_value(Candidate* items, int count) noexcept nogil
 
 

@@ -1,6 +1,7 @@
 """The list of moves that a node searches: filling it, filtering it and ordering it."""
 
 from libc.stdlib cimport realloc
+from libc.string cimport memmove
 
 from searchrisk._core.base.rng cimport scramble
 from searchrisk._core.game.goals cimport spared_by
@@ -88,6 +89,13 @@ cdef void keep_promising(Candidates* candidates, int first, int known, int new) 
         for index in range(first + unseen, end):
             items[index - unseen + new] = items[index]
         candidates.count -= unseen - new
+
+
+cdef void bring_forward(Candidates* candidates, int index, int place) noexcept nogil:
+    cdef Candidate* items = candidates.items
+    cdef Candidate moving = items[index]
+    memmove(items + place + 1, items + place, (index - place) * sizeof(Candidate))
+    items[place] = moving
 
 
 cdef inline void raise_into_place(Candidate* items, int place) noexcept nogil:

@@ -42,6 +42,16 @@ cdef void keep_iteration(Tree tree, int base, int first, int best) noexcept nogi
     tree.candidates.count -= first - base
 
 
+cdef void keep_brief(Tree tree, int64_t nodes) noexcept nogil:
+    """Sets a brief search's limit, once every root move has a first value.
+
+    Cut off sooner, it would choose among the plans that came first, however ruinous.
+    """
+    tree.must_stop()
+    nodes = max(nodes, tree.budget.nodes + nodes // 4)
+    tree.budget.node_limit = min(tree.budget.node_limit, nodes)
+
+
 cdef int deepen(Tree tree, const Request* request) noexcept nogil:
     """Adds the root moves to tree.candidates, with their values and the best one first.
 
@@ -54,6 +64,7 @@ cdef int deepen(Tree tree, const Request* request) noexcept nogil:
     cdef double value
     cdef int64_t evaluations
     cdef uint64_t key
+    tree.candidates.is_brief = request.brief_nodes > 0
     if tree.candidates.is_brief and tree.state.turn.phase > PLACING:
         limit = tree.params.brief_depth
     while depth < limit:
@@ -67,6 +78,8 @@ cdef int deepen(Tree tree, const Request* request) noexcept nogil:
         if request.only_move and tree.candidates.count == first + 1:
             break
         tree.order_moves(key, first, depth)
+        if first == base and tree.candidates.is_brief:
+            keep_brief(tree, request.brief_nodes)
         best = -1
         if not tree.budget.spent:
             best = tree.search_moves(key, first, depth, NO_ALPHA, NO_BETA, True)

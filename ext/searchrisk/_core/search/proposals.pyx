@@ -69,6 +69,7 @@ from searchrisk._core.search.candidates cimport (
     UNIT,
     UNSEEN,
     Candidate,
+    bring_forward,
     keep_promising,
     list_every_move,
     owes_conquest,
@@ -416,7 +417,10 @@ cdef void propose_plans(
 
 
 cdef void propose(Candidates* candidates, const State* state, int depth, bint wide) noexcept nogil:
-    """At least one move. In case time runs out, stopping comes first, and then the plans."""
+    """At least one move. In case time runs out, a quiet move comes first, and then the plans.
+
+    A plan may be ruinous, so it must never be the only kind of move that has a value.
+    """
     cdef int phase = state.turn.phase
     cdef int first = candidates.count
     if state.turn.for_neutral:
@@ -432,10 +436,12 @@ cdef void propose(Candidates* candidates, const State* state, int depth, bint wi
             return
     if may_attack(state):
         push(candidates, Move(END_ATTACK, 0, 0, 0)).cost = candidates.params.end_attack_cost
+    cdef int first_plan = candidates.count
     if not candidates.restraint & (ONE_CONQUEST | NO_ATTACK) and (
         phase == PLACING or phase == ATTACKING or (phase == OCCUPYING and wide)
     ):
         propose_plans(candidates, state, depth, wide)
+    cdef int first_plain = candidates.count
     if may_attack(state):
         if not candidates.restraint & (NO_ATTACK | ONE_CONQUEST * state.turn.conquered):
             propose_attacks(candidates, state, depth, wide)
@@ -447,3 +453,5 @@ cdef void propose(Candidates* candidates, const State* state, int depth, bint wi
         propose_fortifies(candidates, state, depth, wide)
     else:
         list_every_move(candidates, state)
+    if wide and not may_attack(state) and first_plain < candidates.count:
+        bring_forward(candidates, first_plain, first_plan)

@@ -10,6 +10,7 @@ from typing import Annotated, Any
 import msgspec
 from msgspec import Meta
 
+from searchrisk._core.advice.adviser import NODES_A_SECOND
 from searchrisk._core.eval.luck import LuckMeter
 from searchrisk._core.players.engine import Engine
 from searchrisk._plumbing.decoding import convert
@@ -25,8 +26,7 @@ from searchrisk.search import Limits, analyse
 USUAL_GAMES, USUAL_ROUNDS, USUAL_CANDIDATES = 400, 3, 4
 GAMES_A_BATCH = 10
 NODES_A_TURN = 500
-# About what the usual second of advice searches. On a larger map, each node takes longer.
-SHORTLIST_NODES, SMALL_MAP = 650_000, 64
+SMALL_MAP = 64  # territories; on a larger one, each node takes longer
 
 Games = Annotated[int, Meta(ge=2, le=10**7)]
 
@@ -131,7 +131,7 @@ def rollout(
 
 def _shortlist(position: Position, evaluator: EvaluatorSpec) -> list[Move]:
     """The first moves of different turns go before other good moves."""
-    nodes = SHORTLIST_NODES * SMALL_MAP // max(len(position.map.territories), SMALL_MAP)
+    nodes = NODES_A_SECOND * SMALL_MAP // max(len(position.map.territories), SMALL_MAP)
     found = analyse(position, Limits(nodes=nodes), evaluator=evaluator)
     moves = [turn["plan"][0] for turn in found.turns]
     moves += [each["move"] for each in found.alternatives]

@@ -49,8 +49,9 @@ def describe_turn(
 def told_apart(turns: Sequence[Turn]) -> list[Turn]:
     """A turn that reads like a better one names the attacks that differ. An exact repeat goes."""
     kept: list[Turn] = []
+    best_by_gist: dict[str, Turn] = {}
     for turn in turns:
-        twin = next(each for each in turns if _gist(each) == _gist(turn))
+        twin = best_by_gist.setdefault(_gist(turn), turn)
         own = [
             f"{move['to']} from {move['from']}"
             for move in turn["plan"]

@@ -11,6 +11,10 @@ from searchrisk._core.search.team cimport Team
 from searchrisk._core.search.tree cimport Tree
 
 
+cpdef enum:
+    NODES_A_SECOND = 650000  # roughly, on the classic map
+
+
 cdef struct Limits:
     double seconds
     int64_t nodes
@@ -27,6 +31,7 @@ cdef class Adviser:
     cdef bint is_exact
     cdef bint is_settled  # the best way needs no look ahead, or has had one
 
+    cdef void take_view(self, State* state, Want want) noexcept nogil
     cdef bint begin(self, const State* state, double expected_nodes, Want want) noexcept nogil
     cdef bint think(
         self, const State* state, const Request* request, Limits limits, Want want

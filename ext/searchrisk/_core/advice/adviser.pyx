@@ -11,6 +11,7 @@ from libc.stdlib cimport free
 from libc.string cimport memset
 
 from searchrisk._core.advice.lookahead cimport look_ahead
+from searchrisk._core.advice.retreat cimport add_retreat
 from searchrisk._core.advice.trials cimport (
     ALL_VALUES,
     BEST_MOVE,
@@ -55,7 +56,6 @@ cdef enum:
     LINES_A_RECRUIT = 5  # for each trial, before there is another
 
 cdef double REPORT_SHARE = 0.1, LONGEST_REPORT = 0.05  # of the time, and in seconds
-cdef double NODES_A_SECOND = 6.5e5  # roughly, to size the table and share out the time
 
 
 cdef void try_ways(Tree tree, void* adviser) noexcept nogil:
@@ -75,17 +75,21 @@ cdef class Adviser:
         if self.lock != NULL:
             PyThread_free_lock(self.lock)
 
+    cdef void take_view(self, State* state, Want want) noexcept nogil:
+        """Leaves only what the mover sees, and a guess at the rest."""
+        see_as(state, state.turn.mover)
+        if want == BEST_MOVE:  # reported chances must count all the armies
+            thin_guess(state, self.team.leader.params.guessed_armies)
+        if self.team.leader.params.guessed_armies == 0:
+            lift_fog(state)
+
     cdef bint begin(self, const State* state, double expected_nodes, Want want) noexcept nogil:
         """False if memory runs out."""
         free(self.root)
         self.root, self.ways.count, self.trials.count = clone_state(state), 0, 0
         if self.root == NULL:
             return False
-        see_as(self.root, state.turn.mover)
-        if want == BEST_MOVE:  # reported chances must count all the armies
-            thin_guess(self.root, self.team.leader.params.guessed_armies)
-        if self.team.leader.params.guessed_armies == 0:
-            lift_fog(self.root)
+        self.take_view(self.root, want)
         return self.team.begin(self.root, expected_nodes)
 
     cdef bint think(
@@ -127,18 +131,15 @@ cdef class Adviser:
 
         self.trials.params, self.trials.hero = params, state.turn.mover
         self.trials.want, self.trials.sharers = want, self.team.leader.sharers
-        self.trials.reply_nodes = max(params.reply_nodes, <int>min(
-            params.reply_share * nodes, <double>params.most_reply_nodes
-        ))
         self.trials.most_lines = (
             MOST_LINES if request.depth == DEEPEST else LINES_A_DEPTH * (request.depth - 1)
         )
+        self.team.allow(deadline, limits.nodes)
         self.choose_trials(1 if self.is_settled or nodes <= params.least_search else min(
             FEWEST_TRIALS + <int>(2 * log2(nodes / params.least_search)),
             TRIALS_FOR_COSTS if want == COSTS else USUAL_TRIALS,
         ))
         if not self.is_settled:
-            self.team.allow(deadline, limits.nodes)
             if not self.team.leader.must_stop():
                 self.team.work(try_ways, <void*>self)
             self.is_settled = has_lines(&self.trials)
@@ -152,6 +153,8 @@ cdef class Adviser:
     cdef void begin_trial(self, Tree tree, Way* way) noexcept nogil:
         """The ways that are like this one share it."""
         cdef Way* other
+        if not self.is_settled and not tree.must_stop():
+            add_retreat(tree, way)
         weigh_leaves(tree, way)
         add_trial(&self.trials, way)
         for other in self.ways.ranked[:self.ways.count]:
@@ -214,8 +217,7 @@ cdef class Adviser:
             number = self.trials.items[max(index, 0)].begun - 1
             PyThread_release_lock(self.lock)
             if index < 0 or not look_ahead(
-                tree, &table, self.root, self.trials.items[index].way, number,
-                self.trials.reply_nodes, chances,
+                tree, &table, self.root, self.trials.items[index].way, number, chances
             ):
                 break
         free(table.memory)

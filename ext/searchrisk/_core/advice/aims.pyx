@@ -30,6 +30,7 @@ from searchrisk._core.routes.plans cimport (
     BREAK_CONTINENT,
     KILL,
     REACH_GOAL,
+    SWEEP,
     TAKE_CONTINENT,
     Plans,
     add_plans,
@@ -125,7 +126,7 @@ cdef tuple name_aim(const State* state, int aim, int hero):
         return "eliminate", aim - KILL
     if aim < BREAK_CONTINENT:
         return "take_continent", aim - TAKE_CONTINENT
-    if holder_of(state, aim - BREAK_CONTINENT) == hero:
+    if aim != SWEEP and holder_of(state, aim - BREAK_CONTINENT) == hero:
         return "break_continent", aim - BREAK_CONTINENT
     return None
 

@@ -11,5 +11,5 @@ cdef bint search_briefly(
 ) noexcept nogil
 cdef bint look_ahead(
     Tree tree, Transpositions* table, const State* root, const Way* way, int number,
-    int reply_nodes, double* chances,
+    double* chances,
 ) noexcept nogil

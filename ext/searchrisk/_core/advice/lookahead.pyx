@@ -152,14 +152,14 @@ cdef bint play_line(
 
 cdef bint look_ahead(
     Tree tree, Transpositions* table, const State* root, const Way* way, int number,
-    int reply_nodes, double* chances,
+    double* chances,
 ) noexcept nogil:
     """Fills in each seat's chance along line `number`. False if the budget runs out first."""
     cdef Transpositions* shared_table = tree.table
     cdef int plans = tree.candidates.plans.count
     cdef Line line
     line.number, line.dice, line.chances = number, scramble(~<Rng>number), way.chances
-    line.reply_nodes = reply_nodes
+    line.reply_nodes = min((number + 1) * tree.params.reply_nodes, tree.params.most_reply_nodes)
     if root.board.rules.goal == MISSIONS:
         guess_missions(tree, root, &line)
         tree.return_to(root)

@@ -44,6 +44,7 @@ from searchrisk._core.search.walks cimport (
 )
 
 cdef enum:
+    NODES_TO_GO_ON = 150  # where the search's own line ends
     LARGEST_PLANNED_BATTLE = 2000  # armies; a larger one is planned by its mean ending
 
 
@@ -167,7 +168,7 @@ cdef class Script:
         cdef int plans = self.tree.candidates.plans.count
         cdef Candidate best
         self.tree.return_to(self.game.state)
-        if not search_briefly(self.tree, &self.table, self.tree.params.reply_nodes, &best):
+        if not search_briefly(self.tree, &self.table, NODES_TO_GO_ON, &best):
             return False
         begin_walk(self.tree, &self.walk, &best, 0)
         self.walk.plans = plans

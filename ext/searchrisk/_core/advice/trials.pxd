@@ -33,7 +33,6 @@ cdef struct Trials:
     int hero
     int sharers  # of the hero's chance
     int most_lines
-    int reply_nodes
     Want want
     int count
     int anchor  # the trial with most lines, with which each other one is paired

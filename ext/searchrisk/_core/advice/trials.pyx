@@ -38,12 +38,12 @@ cdef double slope_at(double chance) noexcept nogil:
 
 
 cdef double corrected(const Trial* trial, double value) noexcept nogil:
-    """A search's value also counts other aims than winning, so it is moved by as large a share of
-    its room as the trial's chance is. It then never passes a sure win."""
+    """A search's value also counts other aims than winning. So that it stays between 0 and 1, it
+    moves less than the trial's chance does where it has less room."""
     cdef double chance = trial.way.expected
     if trial.correction > 0:
-        return value + (1 - value) * min(trial.correction / max(1 - chance, 1e-9), 1)
-    return value + value * max(trial.correction / max(chance, 1e-9), -1)
+        return value + min(1 - value, 1 - chance) * min(trial.correction / max(1 - chance, 1e-9), 1)
+    return value + min(value, chance) * max(trial.correction / max(chance, 1e-9), -1)
 
 
 cdef void add_trial(Trials* trials, Way* way) noexcept nogil:

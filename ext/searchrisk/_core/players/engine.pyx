@@ -11,7 +11,6 @@ from searchrisk._core.base.elementary cimport log
 from searchrisk._core.base.logarithm cimport log_odds
 from searchrisk._core.base.rng cimport random_fraction
 from searchrisk._core.eval.evaluator cimport Evaluator
-from searchrisk._core.game.fog cimport see_as, thin_guess
 from searchrisk._core.game.game cimport Game
 from searchrisk._core.game.legal cimport objection
 from searchrisk._core.game.rules cimport ATTACK, END_ATTACK, END_TURN, attack_chance
@@ -88,10 +87,9 @@ cdef class Engine(Policy):
             return False
         cdef int hidden = self.tree.state.fog.hidden_count
         copy_state(self.tree.state, state)
-        see_as(self.tree.state, state.turn.mover)
+        self.adviser.take_view(self.tree.state, BEST_MOVE)
         if self.tree.state.fog.hidden_count != hidden:  # the plan was made on a guess
             return False
-        thin_guess(self.tree.state, self.tree.params.guessed_armies)
         if self.tree.plan == NULL:
             probe(&self.team.table, self.tree.node_key(0), &entry)
             if entry.depth < 1:

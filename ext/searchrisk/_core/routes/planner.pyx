@@ -23,6 +23,7 @@ cdef float FORK_COST = 1.5  # armies stranded when a stack splits
 cdef float LAST_BATTLE = 1  # the last armies of a stack roll fewer dice
 cdef float SHORTAGE_COST = 1.5  # how much worse an army that a stack lacks is than one it spends
 cdef float WHIM_COST = 3
+cdef float SWEEP_SHARE = 0.6, THIN_SHARE = 0.08  # of a force: for a sweep, and for one territory
 cdef float LUCK = 1.2  # how much farther than its armies a stack may hope to get
 
 
@@ -96,6 +97,33 @@ cdef void want_realm(Route* route, int player) noexcept nogil:
     while index >= 0:
         want(route, index)
         index = next_held(route.state, player, index)
+
+
+cdef int want_thin_land(Route* route, float in_hand) noexcept nogil:
+    """What a great force can overrun without a real battle. Returns how many territories."""
+    cdef const Board* board = route.state.board
+    cdef int16_t[<int>MAX_TERRITORIES] queue
+    cdef float force = route.largest + in_hand, left = SWEEP_SHARE * force, cost
+    cdef int head = 0, tail = 0, here, edge, there
+    for here in range(board.territories):
+        if route.stops[here].is_base and route.stops[here].spare + in_hand >= force / 4:
+            queue[tail] = here
+            tail += 1
+    cdef int bases = tail
+    while head < tail:
+        here = queue[head]
+        head += 1
+        for edge in range(board.exits.start[here], board.exits.start[here + 1]):
+            there = board.exits.items[edge]
+            cost = cost_to_take(route.state, there)
+            if route.stops[there].root < 0 and not route.stops[there].wanted and (
+                cost <= min(left, THIN_SHARE * force)
+            ):
+                want(route, there)
+                left -= cost
+                queue[tail] = there
+                tail += 1
+    return tail - bases
 
 
 cdef void want_goal(Route* route) noexcept nogil:

@@ -16,6 +16,7 @@ cdef enum Aim:
     KILL = 2
     TAKE_CONTINENT = 10
     BREAK_CONTINENT = 138
+    SWEEP = 511  # through all thinly held land
     AIMS = 512
 
 

@@ -9,7 +9,7 @@ from libc.math cimport INFINITY, sqrtf
 from searchrisk._core.base.rng cimport scramble
 from searchrisk._core.game.board cimport CAPITALS, continent_size
 from searchrisk._core.game.cards cimport hand_size
-from searchrisk._core.game.goals cimport playing_seats, prey_of
+from searchrisk._core.game.goals cimport is_duel, playing_seats, prey_of
 from searchrisk._core.game.rules cimport ATTACK, OCCUPY, PLACE, attack_chance
 from searchrisk._core.game.sides cimport is_hostile, on_front
 from searchrisk._core.game.state cimport (
@@ -30,7 +30,11 @@ from searchrisk._core.routes.planner cimport (
     want_continent,
     want_goal,
     want_realm,
+    want_thin_land,
 )
+
+cdef enum:
+    SHORTEST_SWEEP = 5  # territories
 
 cdef float LEAST_DECISIVE_CHANCE = 0.15, LEAST_CHANCE = 0.3, FAIR_CHANCE = 0.4
 cdef float FORLORN = 0.05, ASSURED = 0.995  # past these, further attempts change little
@@ -84,11 +88,14 @@ cdef float try_route(Route* route, const State* state, int aim, int attempt) noe
     route.attempt = attempt
     if aim == REACH_GOAL:
         want_goal(route)
+    elif aim == SWEEP:
+        if want_thin_land(route, state.turn.to_place) < SHORTEST_SWEEP:
+            return 0
     elif aim < TAKE_CONTINENT:
         want_realm(route, aim - KILL)
     else:
         want_continent(route, aim - (TAKE_CONTINENT if aim < BREAK_CONTINENT else BREAK_CONTINENT))
-    if not plan_route(route, state.turn.to_place, aim >= BREAK_CONTINENT):
+    if not plan_route(route, state.turn.to_place, BREAK_CONTINENT <= aim < SWEEP):
         return 0
     return route.chance + ARMY_MERIT / (route.cost + 20)
 
@@ -167,6 +174,8 @@ cdef void add_plans(
             # Other turnings matter little where only the start of the route will be played.
             fits = 2 * state.territory_count[player] <= LONGEST_PLAN
             add_plan(plans, state, KILL + player, attempts if fits else 1)
+    if not only_decisive and is_duel(state):
+        add_plan(plans, state, SWEEP, 1)
     for continent in range(0 if only_decisive else state.board.continents):
         held = held_in(state, continent, mover)
         if state.board.bonus[continent] <= 0 or held == continent_size(state.board, continent):

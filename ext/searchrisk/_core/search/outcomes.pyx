@@ -15,6 +15,7 @@ from searchrisk._core.routes.costs cimport variance_to_take
 
 cdef enum:
     MOST_BUCKETS = 12
+    MOST_UNMERGED = 4  # endings of an attack that may stop early, as after a single roll
     MOST_SORTED = 256  # of a longer list, the rest keeps its order
 
 cdef float NEARLY_SURE = 0.97
@@ -89,10 +90,62 @@ cdef int blurred_buckets(
     return count
 
 
+cdef int share_endings(Bucket* buckets, int count, const Ending* endings, int total) noexcept nogil:
+    """Makes the buckets of a whole battle stand for the endings of one that may stop early.
+
+    The conquests keep their stacks, so what the table knows of them still holds. The retreats
+    get two new buckets, on either side of their mean.
+    """
+    cdef float[2] stacks = [0, 0], defenders = [0, 0]
+    cdef float retreats = 1e-20, mean = 0
+    cdef int conquests = 0, index, kept = 0
+    cdef Ending ending
+    while conquests < count and buckets[conquests].defenders == 0:
+        conquests += 1
+    for index in range(conquests + 2):
+        buckets[index].chance = buckets[index].surplus = 0
+    for ending in endings[:total]:
+        retreats += ending.chance * (ending.defenders > 0)
+        mean += ending.chance * ending.defenders
+    for ending in endings[:total]:
+        if ending.defenders:
+            index = ending.defenders * retreats > mean
+            buckets[conquests + index].chance += ending.chance
+            stacks[index] += ending.chance * ending.stack
+            defenders[index] += ending.chance * ending.defenders
+        elif conquests:
+            index = 0
+            while index + 1 < conquests and (
+                2 * ending.stack < buckets[index].stack + buckets[index + 1].stack
+            ):
+                index += 1
+            buckets[index].chance += ending.chance
+            buckets[index].surplus += ending.chance * (ending.stack - buckets[index].stack)
+    for index in range(conquests + 2):
+        if buckets[index].chance > 1e-9:
+            buckets[kept] = buckets[index]
+            if index < conquests:
+                buckets[kept].surplus /= buckets[kept].chance
+            else:
+                buckets[kept] = mean_retreat(
+                    buckets[index].chance, stacks[index - conquests], defenders[index - conquests]
+                )
+            kept += 1
+    return kept
+
+
+cdef inline Bucket mean_retreat(float chance, float stacks, float defenders) noexcept nogil:
+    """From the sums of its endings' armies, each times its chance."""
+    cdef int stack = <int>(stacks / chance + <float>0.5)
+    cdef int left = <int>(defenders / chance + <float>0.5)
+    return Bucket(stack, left, chance, (stacks - defenders) / chance - (stack - left))
+
+
 cdef inline int merged_endings(
     const SearchParams* params, const State* state, Move move, int depth, const Doubt* doubt,
-    Outcome* outcomes,
+    const Ending* endings, int total, Outcome* outcomes,
 ) noexcept nogil:
+    """Only an attack that may stop early needs its `endings`. For any other, their `total` is 0."""
     cdef const Territory* source = &state.territories[move.source]
     cdef const Territory* target = &state.territories[move.target]
     cdef Bucket[<int>MOST_BUCKETS] buckets
@@ -116,6 +169,8 @@ cdef inline int merged_endings(
     cdef int index, listed = 0
     if detail == 0 and state.turn.conquered and buckets[0].defenders == 0:
         dither(&buckets[0], source.armies, state.territory_count[state.turn.mover])
+    if total:
+        count = share_endings(buckets, count, endings, total)
     for index in range(count):
         sides[buckets[index].defenders > 0] += buckets[index].chance
     for index in range(count):
@@ -172,9 +227,9 @@ cdef bint reserve_outcomes(Outcomes* outcomes, int count) noexcept nogil:
 
 
 cdef int exact_outcomes(Outcomes* outcomes, const State* state, Move move) noexcept nogil:
-    cdef int count = 2
+    cdef int count = MOST_BUCKETS  # which may take the endings' place
     if move.kind == ATTACK:
-        count = most_endings(
+        count += most_endings(
             state.territories[move.source].armies, state.territories[move.target].armies
         )
     if not reserve_outcomes(outcomes, count):
@@ -194,17 +249,19 @@ cdef int exact_outcomes(Outcomes* outcomes, const State* state, Move move) noexc
 cdef int merged_outcomes(
     Outcomes* outcomes, const State* state, Move move, int depth
 ) noexcept nogil:
-    """Only a battle fought to the end has buckets."""
     cdef const SearchParams* params = outcomes.params
     cdef Outcome* found
-    cdef int count, index
-    if move.kind == ATTACK and move.armies <= 1:
-        if not reserve_outcomes(outcomes, MOST_BUCKETS):
-            return 0
+    cdef int count = 0, index
+    if move.kind != ATTACK or move.armies > 1:
+        count = exact_outcomes(outcomes, state, move)
         found = outcomes.items + outcomes.count
-        return merged_endings(params, state, move, depth, &outcomes.doubt, found)
-    count = exact_outcomes(outcomes, state, move)
-    found = outcomes.items + outcomes.count
-    for index in range(count if move.kind == ATTACK else 0):
-        found[index].cost = <int>(-params.side_cost * quick_log(found[index].chance + 1e-9))
-    return count
+        if count <= MOST_UNMERGED:
+            for index in range(count if move.kind == ATTACK else 0):
+                found[index].cost = <int>(-params.side_cost * quick_log(found[index].chance + 1e-9))
+            return count
+    elif not reserve_outcomes(outcomes, MOST_BUCKETS):
+        return 0
+    return merged_endings(
+        params, state, move, depth, &outcomes.doubt, outcomes.endings, count,
+        outcomes.items + outcomes.count,
+    )

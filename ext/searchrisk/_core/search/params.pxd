@@ -44,10 +44,10 @@ cdef struct SearchParams:
     int least_search  # nodes
     int most_search
     double search_share
-    # To plan each turn that follows. Weak replies flatter a turn, but leave time for more lines.
+    # To plan each turn that follows. Weak replies flatter a turn, but the first few lines tell most
+    # if they are cheap. So each line gets `reply_nodes` more than the one before.
     int reply_nodes
     int most_reply_nodes
-    double reply_share  # of the budget, between those two
     int rounds  # to look ahead
     # The share of the armies guessed to be in the fog that a bot counts on meeting. It is low, as
     # an attack can stop or turn aside at what it uncovers. With 0, a hidden territory holds one.

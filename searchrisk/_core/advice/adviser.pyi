@@ -1,0 +1,1 @@
+NODES_A_SECOND: int

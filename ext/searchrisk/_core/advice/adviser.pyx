@@ -10,6 +10,7 @@ from cpython.pythread cimport (
 from libc.stdlib cimport free
 from libc.string cimport memset
 
+from searchrisk._core.advice.branches cimport WAYS_A_SEARCH, Allowance, find_plain_ways, find_ways
 from searchrisk._core.advice.lookahead cimport look_ahead
 from searchrisk._core.advice.retreat cimport add_retreat
 from searchrisk._core.advice.trials cimport (
@@ -27,20 +28,12 @@ from searchrisk._core.advice.trials cimport (
     note_line,
     weigh_evidence,
 )
-from searchrisk._core.advice.ways cimport (
-    WAYS_A_SEARCH,
-    Allowance,
-    find_plain_ways,
-    find_ways,
-    rank_ways,
-    weigh_leaves,
-)
+from searchrisk._core.advice.ways cimport is_quiet, is_sequel, rank_ways, weigh_leaves
 from searchrisk._core.base.elementary cimport hypot, log2, pow
 from searchrisk._core.game.fog cimport lift_fog, see_as, thin_guess
 from searchrisk._core.game.legal cimport trade_is_forced
 from searchrisk._core.game.state cimport PLACING, clone_state
 from searchrisk._core.search.budget cimport now
-from searchrisk._core.search.candidates cimport NO_ATTACK, ONE_CONQUEST
 from searchrisk._core.search.deepening cimport DEEPEST
 from searchrisk._core.search.params cimport SearchParams
 from searchrisk._core.search.transpositions cimport Transpositions
@@ -52,6 +45,8 @@ cdef enum:
     TRIALS_FOR_COSTS = 4
     MOST_OF_A_PURPOSE = 2
     LINES_A_DEPTH = 4
+    MOST_SEQUELS = 3
+    NODES_A_SEQUEL = 50000
     LEADERS = 6  # when values are wanted, so many of the best ways get a trial
     LINES_A_RECRUIT = 5  # for each trial, before there is another
 
@@ -120,6 +115,7 @@ cdef class Adviser:
                 limits.seconds * (searched / nodes),
                 limits.nodes if searched == nodes else <int64_t>searched,
                 nodes > params.least_search,
+                0 if want == COSTS else <int>min(nodes / NODES_A_SEQUEL, <double>MOST_SEQUELS),
             ))
         if self.team.budget.out_of_memory:
             return False
@@ -173,9 +169,7 @@ cdef class Adviser:
             way, alike = self.ways.ranked[rank], 0
             for index in range(trials.count):
                 alike += trials.items[index].way.purpose == way.purpose
-            is_wanted = most > 1 and (
-                way.is_asked or (way.branch.restraint & (ONE_CONQUEST | NO_ATTACK) and not alike)
-            )
+            is_wanted = most > 1 and (way.is_asked or (is_quiet(way) and not alike))
             if way.trial < 0 and trials.count < MOST_TRIALS and (
                 is_wanted or (usual < most and alike < MOST_OF_A_PURPOSE)
             ):
@@ -187,6 +181,7 @@ cdef class Adviser:
         """Gives a trial to the best way without one, once too few of those tried look better."""
         cdef Trials* trials = &self.trials
         cdef Way* way
+        cdef const Way* tried
         cdef int lines = 0, better = 0, index
         for way in self.ways.ranked[:self.ways.count]:
             if way.trial < 0:
@@ -195,7 +190,9 @@ cdef class Adviser:
             return
         for index in range(trials.count):
             lines += trials.items[index].counted
-            better += trials.items[index].way.score > way.first.value + trials.usual_correction
+            tried = trials.items[index].way
+            if trials.want != ALL_VALUES or not is_sequel(tried):  # or it would count a move twice
+                better += tried.score > way.first.value + trials.usual_correction
         if better >= (LEADERS if trials.want == ALL_VALUES else 1) or trials.count == MOST_TRIALS:
             return
         if trials.count > 1 and lines >= LINES_A_RECRUIT * trials.count:

@@ -115,7 +115,7 @@ cdef void seat_mover(Tree tree, const State* root, Line* line, int turn) noexcep
     line.dice = scramble(<Rng>line.number << 16 | turn)
     tree.take_side(mover)
     tree.candidates.restraint = 0
-    set_whims(&(<TurnSearch>tree).utility, root.board, tree.params.whim, &line.dice)
+    set_whims(&(<TurnSearch>tree).utility, tree.state, tree.params.whim, &line.dice)
     for seat in range(root.board.players if root.board.rules.goal == MISSIONS else 0):
         tree.state.missions[seat] = (
             line.missions[seat] if seat == mover
@@ -169,5 +169,5 @@ cdef bint look_ahead(
     tree.candidates.is_imagined = tree.candidates.is_brief = False
     tree.return_to(root)
     tree.take_side(root.turn.mover)
-    (<TurnSearch>tree).utility.has_whims = False
+    (<TurnSearch>tree).utility.whim = 0
     return is_complete

@@ -1,13 +1,14 @@
 """Turns the ranked ways into an answer: chances, turns, alternatives and threats."""
 
 cimport cython
+from libc.string cimport memset
 
 from searchrisk._core.advice.aims cimport aims_of, hold_chance, threats_in
 from searchrisk._core.advice.retreat cimport with_retreat
 from searchrisk._core.advice.steps cimport likeliest_steps
 from searchrisk._core.advice.trials cimport COSTS, Trial, Trials, has_lines, slope_at
 from searchrisk._core.advice.ways cimport Way, first_move
-from searchrisk._core.base.elementary cimport hypot
+from searchrisk._core.base.elementary cimport hypot, pow
 from searchrisk._core.game.board cimport MAX_PLAYERS, Board
 from searchrisk._core.game.game cimport snapshot, write_move
 from searchrisk._core.game.legal cimport best_trade, trade_is_forced
@@ -39,13 +40,25 @@ cdef class Report:
     cdef double choice_error
     cdef dict options  # the best move for each territory or pair, with its figures
 
+    cdef void add_foes(self, const Trial* trial, double weight, double* chances) noexcept:
+        """Each foe's chance after the trial's way."""
+        cdef double trust = trial.trust / max(trial.counted, 1), chance
+        cdef int seat
+        for seat in range(self.game.state.board.players):
+            chance = trial.way.chances[seat]
+            if chance and are_foes(self.game.state.board, self.tree.hero, seat):
+                chances[seat] += weight * max(
+                    chance + trust * trial.surprise_sums[seat], min(chance, LEAST_CHANCE)
+                )
+
     cdef list chances(self):
+        """Turns that are all one to the mover may not be so to the foes, who get their mean."""
         cdef const Trials* trials = &self.adviser.trials
         cdef const Trial* trial = &trials.items[self.best.trial]
-        cdef double[<int>MAX_PLAYERS] chances = trial.way.chances
-        cdef double others = 0, trust = trial.trust / max(trial.counted, 1)
+        cdef double[<int>MAX_PLAYERS] chances
         cdef const Board* board = self.game.state.board
-        cdef int hero = self.tree.hero, seat
+        cdef double others = 0, behind
+        cdef int hero = self.tree.hero, seat, index
         self.chance = min(trial.way.expected + trial.correction, 1)
         self.chance = max(self.chance, min(trial.way.expected, LEAST_CHANCE))
         if self.adviser.is_exact and self.best.first.searched:
@@ -53,16 +66,15 @@ cdef class Report:
         if not self.adviser.is_exact and self.chance < 1:
             self.choice_error = slope_at(self.chance) * trials.params.choice_error
             self.error = hypot(trial.error, self.choice_error)
+        memset(chances, 0, sizeof(chances))
         add_chances(self.tree, 1e-9, chances)  # in case every line is a win
+        for index in range(trials.count):
+            trial = &trials.items[index]
+            behind = max(self.best.score - trial.way.score, 0) / max(self.error, 1e-9)
+            if trial.counted or index == self.best.trial:
+                self.add_foes(trial, pow(2, -min(behind * behind, 50)), chances)
         for seat in range(board.players):
-            if not are_foes(board, hero, seat):
-                chances[seat] = 0
-            elif chances[seat]:
-                chances[seat] = max(
-                    chances[seat] + trust * trial.surprise_sums[seat],
-                    min(chances[seat], LEAST_CHANCE),
-                )
-            others += chances[seat]
+            others += chances[seat] * are_foes(board, hero, seat)
         return [
             chances[seat] * (1 - self.chance) / (others or 1) if are_foes(board, hero, seat)
             else self.chance / self.tree.sharers

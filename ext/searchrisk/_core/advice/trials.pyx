@@ -11,7 +11,7 @@ from searchrisk._core.base.elementary cimport hypot
 
 cdef enum:
     FEWEST_LINES = 5
-    LAGGARD = 6  # when values are wanted, each way gets at least one line for this many
+    LAGGARD = 3  # when values are wanted, each way gets at least one line for this many
     PRIOR_LINES = 4  # the weight of params.line_noise against the measured noise
 
 cdef double UNKNOWN = 1e9  # a variance

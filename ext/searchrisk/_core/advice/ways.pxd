@@ -1,14 +1,12 @@
 # A way is one manner of playing the rest of the turn: a few opening moves, and then whatever a
 # search from there found best for each fall of the dice.
 
-from libc.stdint cimport int64_t, uint64_t
+from libc.stdint cimport uint64_t
 
 from searchrisk._core.game.board cimport MAX_PLAYERS
-from searchrisk._core.game.rules cimport Move
+from searchrisk._core.game.rules cimport END_ATTACK, TRADE, Move
 from searchrisk._core.routes.plans cimport Plan
-from searchrisk._core.search.candidates cimport Candidate
-from searchrisk._core.search.deepening cimport Request
-from searchrisk._core.search.team cimport Team
+from searchrisk._core.search.candidates cimport NO_ATTACK, ONE_CONQUEST, Candidate
 from searchrisk._core.search.tree cimport Tree
 from searchrisk._core.search.walks cimport Walk
 
@@ -18,7 +16,6 @@ cpdef enum:
 
 cdef enum:
     LONGEST_OPENING = 8
-    WAYS_A_SEARCH = 12
     MOST_WAYS = 80
 
 
@@ -54,16 +51,9 @@ cdef struct Ways:
     Way items[<int>MOST_WAYS]
 
 
-cdef struct Allowance:
-    double seconds
-    int64_t nodes
-    bint for_quiet_ways  # also search "just take a card" and "sit still"
-
-
-cdef void find_plain_ways(Team team, Ways* ways, const Request* request, int most) noexcept nogil
-cdef void find_ways(
-    Team team, Ways* ways, const Request* request, Allowance allowance
-) noexcept nogil
+cdef void open_with(Tree tree, Walk* walk, Move move) noexcept nogil
+cdef void enter(Tree tree, Walk* walk, const Branch* branch) noexcept nogil
+cdef void classify(Tree tree, Way* way) noexcept nogil
 cdef void rank_ways(Ways* ways) noexcept nogil
 cdef void begin_way(Tree tree, Walk* walk, const Way* way) noexcept nogil
 cdef void weigh_leaves(Tree tree, Way* way) noexcept nogil
@@ -71,3 +61,12 @@ cdef void weigh_leaves(Tree tree, Way* way) noexcept nogil
 
 cdef inline Move first_move(const Way* way) noexcept nogil:
     return way.branch.opening[0] if way.branch.length else way.first.move
+
+
+cdef inline bint is_quiet(const Way* way) noexcept nogil:
+    return way.branch.restraint & (ONE_CONQUEST | NO_ATTACK) or first_move(way).kind == END_ATTACK
+
+
+cdef inline bint is_sequel(const Way* way) noexcept nogil:
+    """Whether a search of its own came after its first move, which another way also makes."""
+    return way.branch.length and way.branch.opening[way.branch.length - 1].kind != TRADE

@@ -52,7 +52,7 @@ cdef struct SearchParams:
     # The share of the armies guessed to be in the fog that a bot counts on meeting. It is low, as
     # an attack can stop or turn aside at what it uncovers. With 0, a hidden territory holds one.
     double guessed_armies
-    double whim  # in log odds, the most that an imagined player likes or dislikes a territory
+    double whim  # in log odds, the most that an imagined player likes or dislikes a turn
     double prior_worth  # the search's value of a turn tells as much as this many lines past it
 
     # Standard deviations, in log odds.

@@ -5,9 +5,9 @@
 
 from searchrisk._core.base.elementary cimport pow
 from searchrisk._core.base.rng cimport Rng, random_fraction
-from searchrisk._core.game.board cimport MAX_PLAYERS, MAX_TERRITORIES, Board
+from searchrisk._core.game.board cimport MAX_PLAYERS, MAX_TERRITORIES
 from searchrisk._core.game.goals cimport side_armies, side_territories
-from searchrisk._core.game.state cimport OVER, State, next_held
+from searchrisk._core.game.state cimport OVER, State, holds, next_held
 from searchrisk._core.search.params cimport SearchParams
 
 
@@ -15,8 +15,8 @@ cdef struct Utility:
     double progress_weight
     double impatience  # among four equals, the first attack pays at about 3.5
     double rivals_at_root[MAX_PLAYERS]  # by seat, the armies of the other sides
-    bint has_whims
-    float whims[MAX_TERRITORIES]  # in log odds, for holding each territory
+    float whim  # in log odds, the most that they add up to, so that none leads to a blunder
+    float whims[MAX_TERRITORIES]  # for taking each territory
 
 
 cdef inline double rival_armies(const State* state, int player) noexcept nogil:
@@ -32,7 +32,7 @@ cdef inline void set_utility(
     Utility* utility, const SearchParams* params, const State* root
 ) noexcept nogil:
     cdef int seat
-    utility.progress_weight, utility.has_whims = params.progress, False
+    utility.progress_weight, utility.whim = params.progress, 0
     utility.impatience = min(
         (root.turn.round - params.patient_rounds) * params.impatience_a_round, 12
     )
@@ -41,13 +41,15 @@ cdef inline void set_utility(
 
 
 cdef inline void set_whims(
-    Utility* utility, const Board* board, float size, Rng* rng
+    Utility* utility, const State* state, float size, Rng* rng
 ) noexcept nogil:
-    """For an imagined player. Which of two near equal turns a real one takes cannot be known."""
+    """For an imagined mover. Which of two near equal turns a real one takes cannot be known."""
     cdef int index
-    utility.has_whims = size > 0
-    for index in range(board.territories):
+    utility.whim = size
+    for index in range(state.board.territories):
         utility.whims[index] = size * (2 * random_fraction(rng) - 1)
+        if holds(state, state.turn.mover, index):
+            utility.whims[index] = 0
 
 
 cdef inline double with_whims(
@@ -58,7 +60,7 @@ cdef inline double with_whims(
     while index >= 0:
         liking += utility.whims[index]
         index = next_held(state, hero, index)
-    return chance + chance * (1 - chance) * max(min(liking, <float>1), <float>-1)
+    return chance + chance * (1 - chance) * max(min(liking, utility.whim), -utility.whim)
 
 
 cdef inline double utility_of(
@@ -67,7 +69,7 @@ cdef inline double utility_of(
     cdef double rivals, gain, progress, armies
     if state.turn.phase == OVER:
         return chance
-    if utility.has_whims:
+    if utility.whim > 0:
         chance = with_whims(utility, state, hero, chance)
     rivals = rival_armies(state, hero)
     if utility.impatience > 0:

@@ -1,6 +1,5 @@
 """How steady and how good the advice is, as in docs/advice.md: python bench/advice_check.py"""
 
-import contextlib
 import random
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
@@ -33,11 +32,15 @@ def open_positions(count: int, seed: int, phases: tuple[str, ...]) -> Iterator[s
         position = chance.choice(list(sr.Record(start, steps=steps).positions()))
         if position.phase in phases and 0.05 < sr.evaluate(position)[position.to_move] < 0.95:
             count -= 1
-            yield position.seen_by(position.to_move)
+            yield position
 
 
 def changes(position: sr.Position) -> dict[str, float]:
-    """In the mover's chance, between searches that ought to agree."""
+    """In the mover's chance, between searches that ought to agree.
+
+    All hands are shown, or the next player's search would know other cards than the mover's.
+    """
+    position = sr.Position.from_dict(position.to_dict() | {"revealed": list(position.players)})
     player, found = position.to_move, sr.best_move(position, nodes=NODES)
 
     def chance(other: sr.Position, nodes: int = NODES) -> float:
@@ -46,7 +49,7 @@ def changes(position: sr.Position) -> dict[str, float]:
         return sr.best_move(other, nodes=nodes).win_probability[player]
 
     def after(move: sr.Move) -> sr.Position:
-        return position.outcomes(move)[0][1].seen_by(player)
+        return position.outcomes(move)[0][1]
 
     value = found.win_probability[player]
     rows = {
@@ -54,12 +57,11 @@ def changes(position: sr.Position) -> dict[str, float]:
         "another order of territories": chance(reordered(position, 1)) - value,
     }
     calm = [each for each in found.alternatives[: LISTED + 1] if each["move"]["type"] != "attack"]
-    with contextlib.suppress(sr.InputError):  # the next player may have to trade unknown cards
-        if calm and calm[0]["move"] == found.move:
-            rows["after the advised move"] = chance(after(calm.pop(0)["move"])) - value
-        if calm:
-            other = random.Random(position.game.key).choice(calm)
-            rows["after an alternative"] = chance(after(other["move"])) - other["value"]
+    if calm and calm[0]["move"] == found.move:
+        rows["after the advised move"] = chance(after(calm.pop(0)["move"])) - value
+    if calm:
+        other = random.Random(position.game.key).choice(calm)
+        rows["after an alternative"] = chance(after(other["move"])) - other["value"]
     return rows
 
 
@@ -107,7 +109,7 @@ class Check:
         moves = [sr.best_move(position, time=seconds).move for seconds in TIMES]
         if self.rival:
             with sr.make_bot(self.rival, Limits(time=1)) as rival:
-                moves.append(rival.move(position))
+                moves.append(rival.move(position.seen_by(position.to_move)))
         moves = list(map(to_the_end, moves))
         distinct = [move for index, move in enumerate(moves) if move not in moves[:index]]
         if len(distinct) == 1:

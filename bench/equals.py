@@ -45,6 +45,7 @@ class Bench:
     workers: int
     engine: str
     rival: str
+    round_limit: int | None
     tables: tuple[str, ...]
 
     def rivals(self) -> None:
@@ -67,7 +68,11 @@ class Bench:
     def _result(self, table: str, number: int, engine: sr.Bot, rival: sr.Bot) -> tuple[bool, float]:
         """Whether the engine won, and its luck. The game is left as soon as it is out."""
         deal, seat = divmod(number, TABLES[table]["players"])
-        position = sr.Position.new(**TABLES[table], seed=self.seed * 10**6 + deal)
+        options = TABLES[table] | {"seed": self.seed * 10**6 + deal}
+        if self.round_limit:
+            preset = options.get("rules", "classic")
+            options["rules"] = {"preset": preset, "round_limit": self.round_limit}
+        position = sr.Position.new(**options)
         player, dice = position.players[seat], random.Random(f"{self.seed} {number}")
         meter, luck = LuckMeter(load_evaluator()), 0.0
         while position.phase != "over" and player in position.living:
@@ -156,6 +161,7 @@ FIGURES = ("rivals", "endings", "calibration", "smoothness")
 @click.option("--workers", default=2, show_default=True)
 @click.option("--engine", default="expert", show_default=True, help="The bot to measure.")
 @click.option("--rival", default="expert", show_default=True, help="The bot in the other seats.")
+@click.option("--round-limit", type=int, help="For `rivals`, to cut standoffs short.")
 @click.option("--table", "tables", multiple=True, type=click.Choice(list(TABLES)))
 def main(figures: tuple[str, ...], **options: Any) -> None:
     for name in figures or FIGURES:

@@ -34,11 +34,13 @@ from searchrisk._core.search.walks cimport (
 
 cdef enum:
     DEALS = 8  # of missions, for each line
+    LINES_TO_FULL_WHIM = 5  # where there are few lines, they should be the likeliest
 
 
 cdef struct Line:
     int number  # lines with the same number have the same dice and guesses, whatever the way
     int reply_nodes
+    float whim
     Rng dice
     double chances[<int>MAX_PLAYERS]  # minus the luck so far
     Mission missions[<int>MAX_PLAYERS]
@@ -115,7 +117,7 @@ cdef void seat_mover(Tree tree, const State* root, Line* line, int turn) noexcep
     line.dice = scramble(<Rng>line.number << 16 | turn)
     tree.take_side(mover)
     tree.candidates.restraint = 0
-    set_whims(&(<TurnSearch>tree).utility, tree.state, tree.params.whim, &line.dice)
+    set_whims(&(<TurnSearch>tree).utility, tree.state, line.whim, &line.dice)
     for seat in range(root.board.players if root.board.rules.goal == MISSIONS else 0):
         tree.state.missions[seat] = (
             line.missions[seat] if seat == mover
@@ -160,6 +162,7 @@ cdef bint look_ahead(
     cdef Line line
     line.number, line.dice, line.chances = number, scramble(~<Rng>number), way.chances
     line.reply_nodes = min((number + 1) * tree.params.reply_nodes, tree.params.most_reply_nodes)
+    line.whim = tree.params.whim * min(number + 1, LINES_TO_FULL_WHIM) / <int>LINES_TO_FULL_WHIM
     if root.board.rules.goal == MISSIONS:
         guess_missions(tree, root, &line)
         tree.return_to(root)

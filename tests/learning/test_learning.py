@@ -286,6 +286,12 @@ def test_a_run_of_the_third_release_resumes(tmp_path):
     assert load_checkpoint(tmp_path / "checkpoint")[1].adam.steps > optimiser.adam.steps > 0
 
 
+def test_a_run_that_began_with_the_third_release_s_default_nodes_resumes_with_today_s(tmp_path):
+    sr.train(tmp_path, games=2, **QUICK | {"nodes": 250})
+    usual = {name: value for name, value in QUICK.items() if name != "nodes"}
+    assert sr.train(tmp_path, games=4, **usual).games == 4
+
+
 def test_it_learns_from_a_record_that_leaves_its_cards_unknown():
     start, bots = sr.Position.new(3, seed=1), [sr.make_bot("fuzzy:builder")] * 3
     steps = sr.play_game(

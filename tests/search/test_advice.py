@@ -65,10 +65,10 @@ def test_a_placement_before_a_trade_is_worth_the_turn_that_can_still_follow():
 
 
 @LIMITS
-def test_keeping_a_rival_s_stack_blocked_costs_nothing_beyond_the_margin(nodes):
-    found = sr.best_move(stored("card-block"), nodes=nodes)
-    staying = next(each for each in found.alternatives if each["move"].get("from") != "Siam")
-    assert found.turns[0]["value"] - staying["value"] <= min(staying["cost_margin"], 0.02)
+def test_a_rival_s_stack_stays_blocked(nodes):
+    position = stored("card-block")
+    held = position.apply(sr.best_move(position, nodes=nodes).move).territories
+    assert held["Siam"]["armies"] > held["Indonesia"]["armies"]
 
 
 def test_a_plan_places_once_on_each_territory():
@@ -164,6 +164,25 @@ def test_an_attack_stops_where_going_on_would_lose_the_continent():
     position = classic("g2", held, ["red", "blue", "green"], phase="attack")
     found = sr.best_move(position, nodes=3000, compare=[attack("Indonesia", "Siam")])
     assert found.move["type"] == "end_attack" or 1 < found.move["stop_at"] < 15
+
+
+@pytest.mark.parametrize(("stack", "defenders", "stop"), [(30, 30, 12), (9, 8, 4), (90, 99, 40)])
+def test_a_pause_in_an_attack_that_must_go_on_changes_nothing(stack, defenders, stop):
+    """The game ends with this turn, and red leads only if it takes B."""
+    position = row(f"b1 b{defenders} r{stack}", phase="attack", round=300, to_move="red")
+    position = sr.Position.from_dict(position.to_dict() | {"players": ["blue", "red"]})
+    move = attack("C", "B", stop_at=stop)
+    found = sr.best_move(position, nodes=3000, compare=[move])
+    (listed,) = (each for each in found.alternatives if each["move"] == move)
+    assert listed["value"] == pytest.approx(sr.odds(stack - 1, defenders).win, abs=0.02)
+
+
+def test_a_retreat_is_chosen_for_each_turn_that_is_looked_past():
+    held = {"Australia": "r1", "South America": "r2", "Europe": "b2", "Asia": "b1"}
+    held |= {"Indonesia": "r16", "Siam": "b9"}
+    position = classic("g1", held, ["red", "blue", "green"], phase="attack")
+    turns = sr.best_move(position, nodes=30_000).turns
+    assert any(turn["plan"][0].get("stop_at", 1) > 1 for turn in turns[1:])
 
 
 @pytest.mark.parametrize("level", ["easy", "medium", "hard"])

@@ -11,8 +11,8 @@ from tests.boards import classic
 STOP = {"type": "end_attack"}
 
 
-def planned_turn(position):
-    bot = CoreBot(Engine().configure(load_evaluator(), nodes=250, keeps_plans=True))
+def planned_turn(position, nodes=250, keeps_plans=True):
+    bot = CoreBot(Engine().configure(load_evaluator(), nodes=nodes, keeps_plans=keeps_plans))
     mover = position.to_move
     while position.to_move == mover and position.phase != "over":
         yield position, (move := bot.move(position))
@@ -34,3 +34,17 @@ def test_it_ends_its_attack_only_when_little_is_left_to_gain(seed):
     found = sr.best_move(position, nodes=2000, compare=[move])
     stopping = next(each for each in found.alternatives if each["move"] == STOP)
     assert found.turns[0]["value"] - stopping["value"] < 0.015
+
+
+@pytest.mark.parametrize(("nodes", "keeps_plans"), [(30, True), (60, True), (30, False)])
+def test_few_nodes_are_no_reason_for_a_ruinous_kill(nodes, keeps_plans):
+    held = {"South America": "r1", "Venezuela": "r170", "Australia": "g1", "Siam": "g170"}
+    position = classic("b1", held | {"Japan": "b100"}, ["red", "blue", "green"], phase="place")
+    *_, (last, _) = planned_turn(position, nodes, keeps_plans)
+    assert last.territories["Japan"] == {"owner": "blue", "armies": 100}
+
+
+def test_a_great_stack_sweeps_the_thin_land_in_a_duel():
+    held = {"Australia": "r1", "Siam": "r200", "Argentina": "b220"}
+    *_, (last, _) = planned_turn(classic("b1", held, phase="place", sets_traded=12), 50)
+    assert sum(each["owner"] == "red" for each in last.territories.values()) > 25

@@ -34,7 +34,7 @@ def games(count):
 
 
 def test_the_default_search():
-    assert searches(3000) == (172191, "e47dc4159e16")
+    assert searches(3000) == (172381, "63a137ff7834")
 
 
 def test_the_exact_search():
@@ -42,4 +42,4 @@ def test_the_exact_search():
 
 
 def test_whole_games():
-    assert games(20) == (5282, "17217530ece2")
+    assert games(20) == (5315, "54ce4a011a67")

@@ -26,6 +26,7 @@ from searchrisk._core.advice.trials cimport (
     corrected,
     has_lines,
     note_line,
+    prefer_short_wins,
     weigh_evidence,
 )
 from searchrisk._core.advice.ways cimport is_quiet, is_sequel, rank_ways, weigh_leaves
@@ -139,6 +140,8 @@ cdef class Adviser:
             if not self.team.leader.must_stop():
                 self.team.work(try_ways, <void*>self)
             self.is_settled = has_lines(&self.trials)
+        if has_lines(&self.trials):
+            prefer_short_wins(&self.trials)
         self.score_ways()
         if want != BEST_MOVE and not self.is_exact and (
             (<TurnSearch>self.team.leader).utility.impatience > 0
@@ -204,15 +207,17 @@ cdef class Adviser:
         cdef double[<int>MAX_PLAYERS] chances
         cdef Transpositions table
         cdef int index = -1, number = 0
+        cdef long long nodes = 0
         memset(&table, 0, sizeof(table))
         while True:
             PyThread_acquire_lock(self.lock, WAIT_LOCK)
             if index >= 0:
-                note_line(&self.trials, index, number, chances)
+                note_line(&self.trials, index, number, chances, tree.nodes - nodes)
                 self.recruit(tree)
             index = choose_trial(&self.trials)
             number = self.trials.items[max(index, 0)].begun - 1
             PyThread_release_lock(self.lock)
+            nodes = tree.nodes
             if index < 0 or not look_ahead(
                 tree, &table, self.root, self.trials.items[index].way, number, chances
             ):

@@ -189,8 +189,12 @@ cdef void find_ways(
         state.turn.phase == PLACING or state.turn.phase == ATTACKING
     )
     cdef int sequels = allowance.sequels
-    if state.turn.phase in (ATTACKING, FORTIFYING):  # only stopping can have one
-        sequels = min(sequels, 1) if state.turn.phase == ATTACKING else 0
+    cdef double later_share = quiet * 2 * QUIET_SHARE
+    if state.turn.phase == ATTACKING:  # only stopping has a sequel, and a small one
+        sequels = min(sequels, 1)
+        later_share += sequels * QUIET_SHARE / 2
+    elif state.turn.phase != FORTIFYING:
+        later_share += sequels * SEQUEL_SHARE
     for index in range(request.extra_count):
         branch.length = 0
         if phase_after(team.leader, &branch, request.extra_moves[index]) != OVER:
@@ -200,10 +204,7 @@ cdef void find_ways(
             root_moves[at_root.extra_count] = request.extra_moves[index]
             at_root.extra_count += 1
     for index in range(count):
-        allow_share(
-            team, deadline, allowance.nodes,
-            1 / (count - index + count * (quiet * 2 * QUIET_SHARE + sequels * SEQUEL_SHARE)),
-        )
+        allow_share(team, deadline, allowance.nodes, 1 / (count - index + count * later_share))
         search_branch(
             team, ways, &further if branches[index].length else &at_root, &branches[index],
             WAYS_A_SEARCH if index < own else 1, index >= own,

@@ -20,6 +20,7 @@ cdef struct Trial:
     int begun
     int done  # with no gap before them: threads finish out of order
     int counted
+    double nodes  # that they took; a line that the way itself ends takes next to none
     double surprise_sums[<int>MAX_PLAYERS]
     float surprises[<int>MOST_LINES]  # the mover's; NaN while the line is being played
     double correction  # to the search's value
@@ -43,11 +44,14 @@ cdef struct Trials:
 
 cdef void add_trial(Trials* trials, Way* way) noexcept nogil
 cdef int choose_trial(Trials* trials) noexcept nogil
-cdef void note_line(Trials* trials, int index, int number, const double* chances) noexcept nogil
+cdef void note_line(
+    Trials* trials, int index, int number, const double* chances, double nodes
+) noexcept nogil
 cdef void weigh_evidence(Trials* trials) noexcept nogil
 cdef double slope_at(double chance) noexcept nogil
 cdef double corrected(const Trial* trial, double value) noexcept nogil
 cdef Trial* best_trial(Trials* trials) noexcept nogil
+cdef void prefer_short_wins(Trials* trials) noexcept nogil
 
 
 cdef inline bint has_lines(const Trials* trials) noexcept nogil:

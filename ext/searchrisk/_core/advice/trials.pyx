@@ -11,7 +11,7 @@ from searchrisk._core.base.elementary cimport hypot
 
 cdef enum:
     FEWEST_LINES = 5
-    LAGGARD = 3  # when values are wanted, each way gets at least one line for this many
+    LAGGARD = 2  # when values are wanted, the best way gets at most this many times another's nodes
     PRIOR_LINES = 4  # the weight of params.line_noise against the measured noise
 
 cdef double UNKNOWN = 1e9  # a variance
@@ -50,6 +50,7 @@ cdef void add_trial(Trials* trials, Way* way) noexcept nogil:
     cdef Trial* trial = &trials.items[trials.count]
     trial.way, way.trial = way, trials.count
     trial.begun = trial.done = trial.counted = trial.is_asked = 0
+    trial.nodes = 0
     memset(trial.surprise_sums, 0, sizeof(trial.surprise_sums))
     trials.count += 1
 
@@ -140,6 +141,22 @@ cdef Trial* best_trial(Trials* trials) noexcept nogil:
     return best
 
 
+cdef void prefer_short_wins(Trials* trials) noexcept nogil:
+    """A detour on the way to a win can wait until the win has failed, so it must prove itself."""
+    cdef const Trial* best = best_trial(trials)
+    cdef Way* shortest = best.way
+    cdef const Trial* trial
+    cdef int index
+    for index in range(trials.count):
+        trial = &trials.items[index]
+        if 0 < trial.way.winning_land < shortest.winning_land and best.way.score < (
+            trial.way.score + STILL_POSSIBLE * hypot(trial.gap_error, best.gap_error)
+        ):
+            shortest = trial.way
+    if shortest != best.way:
+        shortest.score = best.way.score + 1e-9
+
+
 cdef int choose_trial(Trials* trials) noexcept nogil:
     """Of the ways that may still be best, the one with fewest lines; -1 if none is needed.
 
@@ -156,7 +173,7 @@ cdef int choose_trial(Trials* trials) noexcept nogil:
         hope = STILL_POSSIBLE * hypot(trial.gap_error, best.gap_error)
         is_wanted = trial.way.score + hope > best.way.score + trifle
         if trials.want == ALL_VALUES:
-            is_wanted |= LAGGARD * (trial.begun + 1 - FEWEST_LINES) <= best.begun
+            is_wanted |= trial.begun < FEWEST_LINES or LAGGARD * trial.nodes < best.nodes
         elif trials.want == COSTS and trial.is_asked:
             is_wanted |= hope > CLOSE_ENOUGH
         if is_wanted and trial != best and (chosen < 0 or trial.begun < trials.items[chosen].begun):
@@ -173,13 +190,16 @@ cdef int choose_trial(Trials* trials) noexcept nogil:
     return chosen
 
 
-cdef void note_line(Trials* trials, int index, int number, const double* chances) noexcept nogil:
+cdef void note_line(
+    Trials* trials, int index, int number, const double* chances, double nodes
+) noexcept nogil:
     cdef Trial* trial = &trials.items[index]
     cdef int seat
     for seat in range(<int>MAX_PLAYERS):
         trial.surprise_sums[seat] += chances[seat] - trial.way.chances[seat]
     trial.surprises[number] = chances[trials.hero] * trials.sharers - trial.way.expected
     trial.counted += 1
+    trial.nodes += nodes
     while trial.done < trial.begun and not isnan(trial.surprises[trial.done]):
         trial.done += 1
     weigh_evidence(trials)

@@ -37,6 +37,7 @@ cdef struct Way:
     uint64_t ending
     uint64_t likeness
     uint64_t purpose
+    int winning_land  # the territories that it then holds if it has won the game, and else 0
 
     int trial  # the number of the trial that stands for it, or -1
     double chances[<int>MAX_PLAYERS]  # for a trial: by the evaluator, where its lines end

@@ -3,8 +3,9 @@
 from libc.string cimport memset
 
 from searchrisk._core.base.rng cimport scramble
+from searchrisk._core.game.goals cimport has_won
 from searchrisk._core.game.rules cimport FORTIFY, PLACE, Luck, do_move
-from searchrisk._core.game.state cimport ATTACKING, PLACING, UNKNOWN, Card, State, next_held
+from searchrisk._core.game.state cimport ATTACKING, OVER, PLACING, UNKNOWN, Card, State, next_held
 from searchrisk._core.search.walks cimport (
     LIKELIEST,
     add_chances,
@@ -82,6 +83,9 @@ cdef void classify(Tree tree, Way* way) noexcept nogil:
         ):
             main_stack = index
         index = next_held(state, tree.hero, index)
+    way.winning_land = 0
+    if state.turn.phase == OVER and has_won(state, tree.hero):
+        way.winning_land = state.territory_count[tree.hero]
     way.ending = way.likeness = way.purpose = state.territories_key + state.turn.cards_key
     if phase == PLACING or phase == ATTACKING:
         way.purpose = land + state.turn.sets_traded

@@ -71,6 +71,20 @@ def margins(position: sr.Position) -> tuple[float, bool]:
     return short.margin, abs(change) <= short.margin
 
 
+def opening(
+    position: sr.Position, choose: Callable[[sr.Position], sr.Move]
+) -> tuple[sr.Position, sr.Move]:
+    """The position after the trades and placements, and the move that follows them."""
+    while (move := choose(position.seen_by(position.to_move)))["type"] in ("trade", "place"):
+        position = position.apply(move)
+    return position, to_the_end(move)
+
+
+def advised_opening(position: sr.Position, seconds: float) -> tuple[sr.Position, sr.Move]:
+    plan = iter(sr.best_move(position, time=seconds).plan)
+    return opening(position, lambda now: next(plan, None) or sr.best_move(now, time=seconds).move)
+
+
 @dataclass(frozen=True)
 class Check:
     positions: int
@@ -94,7 +108,7 @@ class Check:
         click.echo(f"mean margin {100 * np.mean(widths):.1f}, held {sum(held)} of {len(held)}")
 
     def losses(self) -> None:
-        """At the start of a turn, against the best of all the moves advised."""
+        """At the start of a turn, against the best of all the openings advised."""
         names = [f"{seconds} s" for seconds in TIMES] + ["the rival, 1 s"] * bool(self.rival)
         columns = 100 * np.array(self._map(self._losses, ("place",))).T
         for name, column in zip(names, columns, strict=True):
@@ -105,21 +119,18 @@ class Check:
             )
 
     def _losses(self, position: sr.Position) -> list[float]:
-        """Each of two rollouts picks the best move for the other: its own best was partly lucky."""
-        moves = [sr.best_move(position, time=seconds).move for seconds in TIMES]
+        """Each of two rollouts picks the best for the other: its own best was partly lucky."""
+        openings = [advised_opening(position, seconds) for seconds in TIMES]
         if self.rival:
             with sr.make_bot(self.rival, Limits(time=1)) as rival:
-                moves.append(rival.move(position.seen_by(position.to_move)))
-        moves = list(map(to_the_end, moves))
-        distinct = [move for index, move in enumerate(moves) if move not in moves[:index]]
-        if len(distinct) == 1:
-            return [0] * len(moves)
-        values = np.zeros((2, len(moves)))
-        for half, row in enumerate(values):
-            results = sr.rollout(
-                position, distinct, games=self.games // 2, seed=self.seed + half, workers=1
-            )
-            row[:] = [next(each.value for each in results if each.move == move) for move in moves]
+                openings.append(opening(position, rival.move))
+        values = np.zeros((2, len(openings)))
+        for index, (placed, move) in enumerate(openings):
+            twin = openings.index((placed, move))
+            for half, row in enumerate(values):
+                options = {"games": self.games // 2, "seed": self.seed + half, "workers": 1}
+                is_new = twin == index
+                row[index] = sr.rollout(placed, [move], **options)[0].value if is_new else row[twin]
         best = values[[0, 1], values.argmax(axis=1)[::-1]]
         return list(best.mean() - values.mean(axis=0))
 
@@ -141,7 +152,7 @@ FIGURES = ("steadiness", "margins", "losses")
 @click.option("--seed", default=2027, show_default=True)
 @click.option("--workers", default=2, show_default=True)
 @click.option("--rival", help="A bot whose advice at 1 s is also played out.")
-@click.option("--games", default=150, show_default=True, help="Of each rollout.")
+@click.option("--games", default=60, show_default=True, help="Of each rollout.")
 def main(figures: tuple[str, ...], **options: Any) -> None:
     for name in figures or FIGURES:
         getattr(Check(**options), name)()

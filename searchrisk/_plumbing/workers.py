@@ -152,7 +152,10 @@ def _has_succeeded(future: Future[Any] | None) -> bool:
 
 
 def _follow_parent(parent: int) -> None:
-    """Leaves Ctrl-C to the parent, and ends this worker if the parent is killed."""
+    """Leaves Ctrl-C and like signals to the parent, and ends this worker if the parent is killed.
+
+    A worker that they ended halfway through a result would leave the parent waiting for the rest.
+    """
     import psutil
 
     def watch() -> None:
@@ -163,4 +166,7 @@ def _follow_parent(parent: int) -> None:
         os._exit(1)
 
     signal.signal(signal.SIGINT, signal.SIG_IGN)
+    for ending in signal.Signals:
+        if ending.name in ("SIGTERM", "SIGHUP"):
+            signal.signal(ending, lambda *_: None)  # unlike SIG_IGN, no program inherits this
     threading.Thread(target=watch, daemon=True).start()

@@ -33,3 +33,13 @@ def test_a_killed_workers_batches_are_run_again_also_those_of_an_outer_map(tmp_p
 def test_work_that_kills_every_worker_is_given_up():
     with Workers(2) as workers, pytest.raises(WorkersError, match="died 4 times"):
         list(workers.map(os._exit, [1]))
+
+
+def outlive(ending):
+    os.kill(os.getpid(), ending)
+    return "alive"
+
+
+def test_a_worker_leaves_a_request_to_end_to_its_parent():
+    with Workers(2) as pool:
+        assert list(pool.map(outlive, [signal.SIGTERM, signal.SIGHUP])) == ["alive"] * 2

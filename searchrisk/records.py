@@ -141,7 +141,7 @@ def load_records(path: str | os.PathLike[str]) -> Iterator[Record]:
         try:
             yield from _parse(lines, file.parent)
         except InputError as error:
-            raise InputError(f"{file}: {error}") from None
+            raise error.at(file) from None
 
 
 def _lines_of(file: Path) -> Iterable[str]:
@@ -169,7 +169,7 @@ def _parse(lines: Iterable[str], folder: Path | None) -> Iterator[Record]:
             else:
                 reader.add(entry)
         except InputError as error:
-            raise InputError(f"line {number}: {error}") from None
+            raise error.at(f"line {number}") from None
     if reader is None:
         raise InputError("not a game record: it has no whole line of JSON")
     yield reader.record
@@ -189,7 +189,7 @@ def _whole_lines(lines: Iterable[str]) -> Iterator[tuple[int, Any]]:
                 fault = f"line {number}: " + str(error).replace("line 1, ", "")
                 if number == 1:
                     fault = f"not a game record, which has one JSON object a line: {fault}"
-                raise InputError(fault) from None
+                raise InputError(fault, code=error.code) from None
 
 
 class _Reader:
@@ -197,7 +197,9 @@ class _Reader:
         if entry.get("format") != FORMAT:
             raise InputError(f'not a game record: it does not start with "format": "{FORMAT}"')
         if (version := entry.get("version")) not in tuple(PRESETS_BY_VERSION):
-            raise InputError(f"version: this release reads versions 1 and 2, not {quote(version)}")
+            raise InputError(
+                f"this release reads versions 1 and 2, not {quote(version)}", "version"
+            )
         header = convert(entry, _Header)
         fields = given_fields(header.position)
         rules = load_rules(fields.get("rules", "classic"), PRESETS_BY_VERSION[entry["version"]])
@@ -232,7 +234,7 @@ class _Reader:
         )
         is_borne_out = winner == self.position.winner or winner in self.position.winners
         if not forfeits and self.position.phase == "over" and not is_borne_out:
-            raise InputError(f"end.winner: the moves give {quote(self.position.winner)}")
+            raise InputError(f"the moves give {quote(self.position.winner)}", "end.winner")
         return Ending(winner, forfeits)
 
     def _player(self, name: str, where: str) -> str:
@@ -244,7 +246,7 @@ def _text(text: str, where: str) -> str:
     try:
         text.encode()
     except UnicodeEncodeError:
-        raise InputError(f"{where}: {quote(text)} is not valid Unicode") from None
+        raise InputError(f"{quote(text)} is not valid Unicode", where) from None
     return text
 
 
@@ -253,9 +255,13 @@ def _pick(records: Iterable[Record], game: int | None) -> Record:
         if count == game:
             return record
         if game is None and count > 1:
-            raise InputError("game: the record holds several games; pick one by its number")
+            raise InputError(
+                "the record holds several games; pick one by its number",
+                "game",
+                code="several_games",
+            )
     if game is not None:
-        raise InputError(f"game: expected 1 to {count}, got {quote(game)}")
+        raise InputError(f"expected 1 to {count}, got {quote(game)}", "game")
     return record
 
 

@@ -190,7 +190,7 @@ def load_rules(spec: RulesSpec, presets: Mapping[str, Rules] = PRESETS) -> Rules
             return presets[_PRESET_NAMES.match(spec, "rules")]
         spec = decode_edited_json(spec)
     if not isinstance(spec, Mapping):
-        raise InputError(f"rules: expected a preset's name or an object, got {quote(spec)}")
+        raise InputError(f"expected a preset's name or an object, got {quote(spec)}", "rules")
     overrides = {_OPTION_NAMES.match(option, "rules"): value for option, value in spec.items()}
     preset = presets[_PRESET_NAMES.match(overrides.pop("preset", "classic"), "rules.preset")]
     for option, words in _WORDS.items():
@@ -213,15 +213,15 @@ def _refuse_idle_options(rules: Rules, preset: Rules) -> None:
     for option, condition, is_met in needs:
         usual = (getattr(preset, option), OPTIONS[option].default)
         if not is_met and getattr(rules, option) not in usual:
-            raise InputError(f"rules.{option}: it has no effect unless {condition}")
+            raise InputError(f"it has no effect unless {condition}", f"rules.{option}")
 
 
 def _refuse_impossible(rules: Rules) -> None:
     if rules.teams == 1:
-        raise InputError("rules.teams: one team would have no foe; give 2 or more, or 0 for none")
+        raise InputError("one team would have no foe; give 2 or more, or 0 for none", "rules.teams")
     if rules.portals == 1:
-        raise InputError("rules.portals: one portal would lead nowhere; give 2 or more, or 0")
+        raise InputError("one portal would lead nowhere; give 2 or more, or 0", "rules.portals")
     if rules.fog and rules.neutral_batch:
         raise InputError(
-            "rules.neutral_batch: under `fog` the players cannot see where to place those armies"
+            "under `fog` the players cannot see where to place those armies", "rules.neutral_batch"
         )

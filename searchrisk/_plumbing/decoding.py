@@ -57,7 +57,7 @@ def decode_json(data: bytes | str) -> Any:
         return msgspec.json.decode(data)
     except (msgspec.DecodeError, UnicodeError, RecursionError) as error:
         decode_edited_json(data if isinstance(data, str) else decode_text(data))  # finds the line
-        raise InputError(f"invalid JSON: {error}") from None
+        raise _invalid_json(str(error)) from None
 
 
 def is_cut_short(text: str) -> bool:
@@ -72,16 +72,16 @@ def is_cut_short(text: str) -> bool:
 def decode_edited_json(text: str) -> Any:
     """The value of JSON that a person may have typed, where a repeated key is a likely slip."""
     if not text.strip():
-        raise InputError("invalid JSON: it is empty")
+        raise _invalid_json("it is empty")
     try:
         return _EDITED_JSON.decode(text)
     except json.JSONDecodeError as error:
-        place = f"line {error.lineno}, column {error.colno}"
-        raise InputError(f"invalid JSON at {place}: {_syntax_fault(error)}") from None
+        place = f" at line {error.lineno}, column {error.colno}"
+        raise _invalid_json(_syntax_fault(error), place) from None
     except RecursionError:
-        raise InputError("invalid JSON: it is nested too deeply") from None
+        raise _invalid_json("it is nested too deeply") from None
     except ValueError as error:
-        raise InputError(f"invalid JSON: {error}") from None
+        raise _invalid_json(str(error)) from None
 
 
 def read_json(path: str | os.PathLike[str]) -> Any:
@@ -99,7 +99,7 @@ def convert(obj: object, type: type[T], field: str = "") -> T:
         cause = cause[:1].lower() + cause[1:300]
     except (RecursionError, UnicodeError, OverflowError) as error:
         place, cause = field, str(error)
-    raise InputError(f"{place}: {cause}" if place else cause)
+    raise InputError(cause, place, code="bad_value")
 
 
 def encode_json(obj: object, field: str) -> bytes:
@@ -107,7 +107,11 @@ def encode_json(obj: object, field: str) -> bytes:
     try:
         return msgspec.json.encode(obj, enc_hook=_plain)
     except (TypeError, ValueError, OverflowError, RecursionError) as error:
-        raise InputError(f"{field}: {error}") from None
+        raise InputError(str(error), field) from None
+
+
+def _invalid_json(fault: str, place: str = "") -> InputError:
+    return InputError(f"invalid JSON{place}: {fault}", code="invalid_json")
 
 
 def _plain(obj: Any) -> object:

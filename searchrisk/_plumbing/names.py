@@ -93,9 +93,8 @@ class Names:
             if len(found) == 1:
                 return found[0]
             cause = self._ambiguous(text, found) if found else self._unknown(text)
-        else:
-            cause = f"expected a {self.kind} name, got {quote(text)}"
-        raise InputError(f"{field}: {cause}" if field else cause)
+            raise InputError(cause, field, code="unknown_name")
+        raise InputError(f"expected a {self.kind} name, got {quote(text)}", field, code="bad_value")
 
     def match(self, text: object, field: str = "") -> str:
         """The one name that `text` means, in its own spelling."""

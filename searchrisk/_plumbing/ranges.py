@@ -16,8 +16,12 @@ def whole_number(value: Any, field: str, least: int, most: int) -> int:
     except TypeError:
         number = None
     if number is None or isinstance(value, bool):
-        raise InputError(f"{field}: expected a whole number, got {reprlib.repr(value)}")
+        raise InputError(
+            f"expected a whole number, got {reprlib.repr(value)}", field, code="bad_value"
+        )
     if not least <= number <= most:
         given = f"{number:,}" if abs(number) < 10**18 else "a number that long"
-        raise InputError(f"{field}: must be from {least:,} to {most:,}, not {given}")
+        raise InputError(
+            f"must be from {least:,} to {most:,}, not {given}", field, code="bad_value"
+        )
     return number

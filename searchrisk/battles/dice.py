@@ -28,7 +28,7 @@ class Dice(NamedTuple):
 
     def checked(self) -> "Dice":
         if getattr(self.balanced, "ndim", 0) or self.balanced not in (True, False):
-            raise InputError(f"balanced: expected true or false, got {quote(self.balanced)}")
+            raise InputError(f"expected true or false, got {quote(self.balanced)}", "balanced")
         return Dice(
             whole_number(self.attack_dice, "attack_dice", 1, MOST_DICE),
             whole_number(self.defense_dice, "defense_dice", 1, MOST_DICE),
@@ -55,10 +55,10 @@ def _for_each_die(given: Any, field: str, least: int) -> tuple[int, ...]:
         return ()
     is_list = isinstance(given, Iterable) and getattr(given, "ndim", 1) == 1
     if not is_list or isinstance(given, str | bytes | set | dict):
-        raise InputError(f"{field}: expected a list with a number for each die, got {quote(given)}")
+        raise InputError(f"expected a list with a number for each die, got {quote(given)}", field)
     numbers = tuple(islice(given, MOST_DICE + 1))
     if len(numbers) > MOST_DICE:
-        raise InputError(f"{field}: a side has at most {MOST_DICE} dice")
+        raise InputError(f"a side has at most {MOST_DICE} dice", field)
     return tuple(whole_number(number, field, least, MOST_FACES) for number in numbers)
 
 
@@ -82,4 +82,4 @@ def _model(dice: Dice) -> Model:
     try:
         return battle_model(_rule(dice))
     except ValueError as error:
-        raise InputError(f"rules: no game can be played so: {error}") from None
+        raise InputError(f"no game can be played so: {error}", "rules") from None

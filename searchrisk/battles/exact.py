@@ -100,7 +100,7 @@ def odds(
         lists: Any = attack_faces, defense_faces, attack_bonus, defense_bonus
         dice = Dice(attack_dice, 2, faces, *lists)._replace(ties=ties, balanced=balanced).checked()
         if dice.balanced and len(chain) > 1 and max(attackers, sum(chain)) > MOST_BALANCED:
-            raise InputError(f"balanced: a chain has at most {MOST_BALANCED:,} armies a side")
+            raise InputError(f"a chain has at most {MOST_BALANCED:,} armies a side", "balanced")
         counts = _defense_dice(defense_dice, capital_defense_dice, len(chain))
         rules = {count: dice._replace(defense_dice=count).rule() for count in set(counts)}
         battles = [(armies, rules[count]) for armies, count in zip(chain, counts, strict=True)]
@@ -113,7 +113,7 @@ def odds(
 def fewest_attackers(chance: float, defenders: int | Iterable[int], **options: Any) -> int:
     """The fewest attackers whose `odds`, with these options, are at least `chance`."""
     if not isinstance(chance, Real) or not 0 < chance < 1:
-        raise InputError(f"chance: must be above 0 and below 1, not {reprlib.repr(chance)}")
+        raise InputError(f"must be above 0 and below 1, not {reprlib.repr(chance)}", "chance")
     chain = _chain(defenders)
     for name, value in options.items():
         if isinstance(value, Iterator):  # it will be read many times
@@ -126,7 +126,7 @@ def fewest_attackers(chance: float, defenders: int | Iterable[int], **options: A
     low = high = _idle_armies(options.get("reserve", 1), MOST_ARMIES) + 1
     while not enough(high):
         if high == most:
-            raise InputError(f"chance: it would take more than {most:,} attackers")
+            raise InputError(f"it would take more than {most:,} attackers", "chance")
         low, high = high + 1, min(2 * high, most)
     return bisect_left(range(high), True, low, high, key=enough)
 
@@ -149,7 +149,7 @@ def _chain(defenders: object) -> tuple[int, ...]:
         for armies in _several(defenders, "defenders")
     )
     if sum(chain) > MOST_ARMIES:
-        raise InputError(f"defenders: at most {MOST_ARMIES:,} in all, not {sum(chain):,}")
+        raise InputError(f"at most {MOST_ARMIES:,} in all, not {sum(chain):,}", "defenders")
     return chain
 
 
@@ -159,8 +159,8 @@ def _defense_dice(given: object, in_capital: object, territories: int) -> list[i
     ]
     if len(counts) not in (1, territories):
         raise InputError(
-            f"defense_dice: give one number, or one for each territory ({territories}),"
-            f" not {len(counts)}"
+            f"give one number, or one for each territory ({territories}), not {len(counts)}",
+            "defense_dice",
         )
     counts *= territories // len(counts)
     if in_capital is not None:
@@ -177,5 +177,5 @@ def _several(value: Any, field: str) -> tuple[Any, ...]:
     except TypeError:
         return (value,)
     if not 1 <= len(items) <= LONGEST_CHAIN:
-        raise InputError(f"{field}: a chain has from 1 to {LONGEST_CHAIN:,} territories")
+        raise InputError(f"a chain has from 1 to {LONGEST_CHAIN:,} territories", field)
     return items

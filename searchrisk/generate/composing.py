@@ -70,8 +70,9 @@ def generate_puzzle(
             if found := list(islice(puzzles, 1 if level else SHORTLIST[needed])):
                 return explained(max(found, key=_difficulty))
     raise InputError(
-        f"map: no position found on it has a move that is best by {lead:g} without looking so; "
-        "try another theme, a smaller margin, another number of conquests or another seed"
+        f"no position found on it has a move that is best by {lead:g} without looking so; "
+        "try another theme, a smaller margin, another number of conquests or another seed",
+        "map",
     )
 
 
@@ -96,7 +97,7 @@ def _is_worth_posing(sketch: Sketch, margin: float) -> bool:
 def _conquests_to_try(conquests: int | None, usual: int, board: Map) -> Iterable[int]:
     most = min(MOST_CONQUESTS, goal_on(board) - 1)
     if most < 2:
-        raise InputError("map: a puzzle needs at least 5 territories")
+        raise InputError("a puzzle needs at least 5 territories", "map")
     if conquests is None:
         return range(min(usual, most), 1, -1)
     return [whole_number(conquests, "conquests", 2, most)]

@@ -73,8 +73,9 @@ def checked_order(
         raise InputError(f"the order is impossible: {reason}")
     if order.borders.least > HIGHEST_FEWEST_BORDERS:
         raise InputError(
-            f"borders: the lower limit can be at most {HIGHEST_FEWEST_BORDERS}, "
-            "as a corner of the coast has no more neighbours"
+            f"the lower limit can be at most {HIGHEST_FEWEST_BORDERS}, "
+            "as a corner of the coast has no more neighbours",
+            "borders",
         )
     return order
 
@@ -88,7 +89,7 @@ def _usual_continents(territories: int, size: Span) -> int:
 def _span(limit: Limit, field: str, lowest: int, usual: Span) -> Span:
     ends = limit if isinstance(limit, tuple | list) else (limit, limit)
     if len(ends) != 2:
-        raise InputError(f"{field}: expected a number or (least, most), got {quote(limit)}")
+        raise InputError(f"expected a number or (least, most), got {quote(limit)}", field)
     least, most = (
         None if end is None else whole_number(end, field, lowest, MAX_TERRITORIES) for end in ends
     )
@@ -97,7 +98,7 @@ def _span(limit: Limit, field: str, lowest: int, usual: Span) -> Span:
     if most is None:
         most = max(usual.most, least)
     if least > most:
-        raise InputError(f"{field}: the least, {least}, is above the most, {most}")
+        raise InputError(f"the least, {least}, is above the most, {most}", field)
     return Span(least, most)
 
 

@@ -63,13 +63,13 @@ class Puzzle:
         """`folder` is as in `Position.from_dict`."""
         position = Position.from_dict(data, folder)
         if data.get("puzzle") is None:
-            raise InputError("puzzle: the field is missing, so this is only a position")
+            raise InputError("the field is missing, so this is only a position", "puzzle")
         solution = convert(data["puzzle"], Solution, "puzzle")
         listed = [_option(position, first.move) for first in solution.first_moves]
         if sorted(listed) != sorted(_option(position, move) for move in choices(position)):
-            raise InputError("puzzle.first_moves: they are not the position's legal moves")
+            raise InputError("they are not the position's legal moves", "puzzle.first_moves")
         if _option(position, solution.answer) != listed[0]:
-            raise InputError("puzzle.answer: it is not the first of `first_moves`")
+            raise InputError("it is not the first of `first_moves`", "puzzle.answer")
         for name in solution.targets:
             position.map.territory_names.index(name, "puzzle.targets")
         return cls(position, **msgspec.structs.asdict(solution))

@@ -68,9 +68,11 @@ def read_inline(obj: object) -> Map:
             names.index(str(name), where) for name in convert(listed, list[Name], where)
         )
     if not any(targets - {territory} for territory, targets in enumerate(borders)):
-        raise InputError("map.borders: no territory borders another")
+        raise InputError("no territory borders another", "map.borders")
     if inline.outlines and not inline.coordinates:
-        raise InputError("map.outlines: they need `coordinates`, which say where the armies stand")
+        raise InputError(
+            "they need `coordinates`, which say where the armies stand", "map.outlines"
+        )
     return Map(
         territories,
         continents,
@@ -105,18 +107,18 @@ def _read_continents(listed: dict[str, Any]) -> tuple[tuple[str, ...], tuple[Con
         where = f"map.continents.{check_name(name, 'map.continents')}"
         continent = convert(listed[name], InlineContinent, where)
         if not continent.territories:
-            raise InputError(f"{where}: it has no territories")
+            raise InputError("it has no territories", where)
         members = range(len(home), len(home) + len(continent.territories))
         check_count(members.stop, MAX_TERRITORIES, "territories", where)
         for territory in map(str, continent.territories):
             if territory in home:
                 raise InputError(
-                    f"{where}: {quote(territory)} is already in {quote(home[territory])}"
+                    f"{quote(territory)} is already in {quote(home[territory])}", where
                 )
             home[check_name(territory, where)] = name
         continents.append(Continent(name, check_bonus(continent.bonus, where), tuple(members)))
     if len(home) < 2:
-        raise InputError("map.continents: a map needs at least 2 territories")
+        raise InputError("a map needs at least 2 territories", "map.continents")
     return tuple(home), tuple(continents)
 
 
@@ -136,7 +138,7 @@ def _read_outlines(listed: dict[str, list[str]], names: Names) -> tuple[Outline,
         for text in texts:
             polygons.append(polygon := read_points(text, where))
             if len(polygon) < FEWEST_CORNERS:
-                raise InputError(f"{where}: a polygon has at least {FEWEST_CORNERS} points")
+                raise InputError(f"a polygon has at least {FEWEST_CORNERS} points", where)
             check_count(corners := corners + len(polygon), MOST_CORNERS, "points", where)
         outlines[territory] = tuple(polygons)
     return tuple(outlines) if corners else None
@@ -145,7 +147,7 @@ def _read_outlines(listed: dict[str, list[str]], names: Names) -> tuple[Outline,
 def _for_all(found: dict[int, T], names: Names, field: str) -> tuple[T, ...]:
     for territory, name in enumerate(names.names):
         if territory not in found:
-            raise InputError(f"{field}: {quote(name)} is missing; give all or none")
+            raise InputError(f"{quote(name)} is missing; give all or none", field)
     return tuple(value for _, value in sorted(found.items()))
 
 

@@ -46,21 +46,21 @@ def open_map(spec: MapSpec, folder: Path | None = Path()) -> MapFile:
     if isinstance(spec, Mapping):
         return MapFile(_from_json(encode_json(spec, "map")), "JSON")
     if folder is None or not isinstance(spec, str | os.PathLike):
-        raise InputError(f"map: expected a name, a path or an inline map, got {quote(spec)}")
+        raise InputError(f"expected a name, a path or an inline map, got {quote(spec)}", "map")
     try:
         data = read_file(folder / spec)
     except InputError as error:
-        raise InputError(f"map: {error} (the built-in maps are {', '.join(BUILT_IN)})") from None
+        raise InputError(f"{error} (the built-in maps are {', '.join(BUILT_IN)})", "map") from None
     try:
         return _parse(data, _cards_beside(folder / spec, data))
     except InputError as error:
-        raise InputError(f"{spec}: {error}") from None
+        raise error.at(spec) from None
 
 
 def parse_map(data: bytes) -> Map:
     """The map in the content of a Domination, Conquest, Lux or JSON file."""
     if len(data) > LARGEST_FILE:
-        raise InputError(f"map: it is larger than {LARGEST_FILE:,} bytes")
+        raise InputError(f"it is larger than {LARGEST_FILE:,} bytes", "map")
     return _parse(bytes(data)).map
 
 

@@ -106,23 +106,22 @@ def continent_order(name: str) -> tuple[int, str, str]:
 
 def check_name(name: str, where: str) -> str:
     if not name.strip():
-        raise InputError(f"{where}: a name is empty")
+        raise InputError("a name is empty", where)
     if len(name) > LONGEST_NAME:
-        raise InputError(f"{where}: {quote(name)} is longer than {LONGEST_NAME} characters")
+        raise InputError(f"{quote(name)} is longer than {LONGEST_NAME} characters", where)
     if _NOT_TEXT.search(name):
-        raise InputError(f"{where}: {quote(name)} holds a control character")
+        raise InputError(f"{quote(name)} holds a control character", where)
     return name
 
 
 def check_bonus(bonus: float, where: str) -> int:
     if not (abs(bonus) <= MAX_BONUS and bonus == int(bonus)):
         raise InputError(
-            f"{where}: a bonus is a whole number from {-MAX_BONUS:,} to {MAX_BONUS:,}, "
-            f"not {bonus:g}"
+            f"a bonus is a whole number from {-MAX_BONUS:,} to {MAX_BONUS:,}, not {bonus:g}", where
         )
     return int(bonus)
 
 
 def check_count(count: int, limit: int, things: str, where: str) -> None:
     if count > limit:
-        raise InputError(f"{where}: a map has at most {limit:,} {things}, not {count:,}")
+        raise InputError(f"a map has at most {limit:,} {things}, not {count:,}", where)

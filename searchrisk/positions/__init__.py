@@ -11,7 +11,7 @@ __all__ = ["Move", "Position", "checked_position", "refuse_unknown_set"]
 def checked_position(position: object) -> Position:
     if not isinstance(position, Position):
         raise InputError(
-            f"position: expected a Position (see Position.from_dict), got {quote(position)}"
+            f"expected a Position (see Position.from_dict), got {quote(position)}", "position"
         )
     return position
 
@@ -21,6 +21,9 @@ def refuse_unknown_set(position: Position) -> None:
     refuse_foreign_view(position)
     if position.game.owes_unknown_set:
         raise InputError(
-            f"cards: {quote(position.to_move)} holds {len(position.cards[position.to_move])} cards "
-            "and must trade a set first. List them, as in infantry,cavalry:Peru,wild..."
+            f"{quote(position.to_move)} holds {len(position.cards[position.to_move])} cards "
+            "and must trade a set first.",
+            "cards",
+            code="unknown_set",
+            remedy="List them, as in infantry,cavalry:Peru,wild...",
         )

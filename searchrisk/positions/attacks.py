@@ -14,7 +14,7 @@ def attack_odds(position: Position, move: Mapping[str, Any]) -> Odds:
     """With the dice of the rules, of a capital, and of the move itself."""
     kind, source, target, stop_at = position.legal_move(move)
     if kind != ATTACK:
-        raise InputError("move: only an attack has odds")
+        raise InputError("only an attack has odds", "move")
     armies = position.game.armies
     dice = position.rules.dice(in_capital=target in position.game.capitals)
     attack, defense = chosen_dice(stop_at)

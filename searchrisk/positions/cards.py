@@ -12,7 +12,7 @@ UNKNOWN_CARD = (KINDS.exact["unknown"], -1)
 
 def read_card(game_map: Map, text: object, field: str) -> CoreCard:
     if not isinstance(text, str):
-        raise InputError(f"{field}: expected a card such as 'infantry:Peru', got {quote(text)}")
+        raise InputError(f"expected a card such as 'infantry:Peru', got {quote(text)}", field)
     kind, _, territory = text.partition(":")
     shown = game_map.territory_names.index(territory, field) if territory.strip() else -1
     return KINDS.index(kind, field), shown

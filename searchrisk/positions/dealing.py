@@ -32,8 +32,9 @@ def deal_game(
     names = _player_names(players) + neutral
     if len(names) + rules.blizzards > len(game_map.territories):
         raise InputError(
-            f"players: {len(game_map.territories)} territories are too few for "
-            f"{len(names)} players and {rules.blizzards} blizzards"
+            f"{len(game_map.territories)} territories are too few for "
+            f"{len(names)} players and {rules.blizzards} blizzards",
+            "players",
         )
     blizzards = _pick_blizzards(game_map, rules.blizzards, chance)
     portals = _pick_portals(game_map, rules.portals, blizzards, chance)
@@ -50,7 +51,7 @@ def _player_names(players: int | Sequence[str]) -> tuple[str, ...]:
     if not hasattr(players, "__index__"):
         return convert(players, tuple[str, ...], "players")
     if players not in range(2, len(COLOURS) + 1):
-        raise InputError(f"players: a game has 2 to {len(COLOURS)} players, not {players}")
+        raise InputError(f"a game has 2 to {len(COLOURS)} players, not {players}", "players")
     return COLOURS[:players]
 
 
@@ -62,7 +63,7 @@ def _pick_portals(
         return ()
     free = sorted(set(range(len(game_map.territories))) - set(blizzards))
     if count > len(free):
-        raise InputError(f"rules.portals: {count} portals, but {len(free)} open territories")
+        raise InputError(f"{count} portals, but {len(free)} open territories", "rules.portals")
     chance.shuffle(free)
     portals, beside = list[int](), set[int]()
     for _ in range(count):
@@ -90,7 +91,7 @@ def _pick_blizzards(game_map: Map, count: int, chance: random.Random) -> tuple[i
     for root in candidates:
         if kept := _grow(game_map, root, len(candidates) - count, chance):
             return tuple(sorted(set(candidates) - kept))
-    raise InputError(f"rules.blizzards: {count} blizzards would cut this map in two")
+    raise InputError(f"{count} blizzards would cut this map in two", "rules.blizzards")
 
 
 def _grow(game_map: Map, root: int, size: int, chance: random.Random) -> set[int] | None:

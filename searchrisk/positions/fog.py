@@ -46,15 +46,20 @@ def in_sight(lineup: Lineup, owners: Sequence[int], viewer: int) -> set[int]:
 def check_fog(fog: Fog, lineup: Lineup, phase: str, owners: Sequence[int]) -> None:
     if (fog.hidden or fog.totals) and not lineup.rules.fog:
         field = "hidden" if fog.hidden else "totals"
-        raise InputError(f"""{field}: it needs the rule `fog`, as in "rules": {{"fog": true}}""")
+        raise InputError(
+            "it needs the rule `fog`,",
+            field,
+            code="needs_fog",
+            remedy='as in "rules": {"fog": true}',
+        )
     if fog.hidden and phase == "claim":
-        raise InputError("hidden: nothing is hidden while territories are being claimed")
+        raise InputError("nothing is hidden while territories are being claimed", "hidden")
     for index in fog.hidden:
         name = quote(lineup.map.territories[index])
         if owners[index] != NOBODY:
-            raise InputError(f"hidden: {name} is also in `territories`")
+            raise InputError(f"{name} is also in `territories`", "hidden")
         if index in lineup.blizzards:
-            raise InputError(f"hidden: {name} is a blizzard; leave it out")
+            raise InputError(f"{name} is a blizzard; leave it out", "hidden")
 
 
 def write_fog(lineup: Lineup, game: Game) -> dict[str, Any]:

@@ -34,16 +34,19 @@ class Lineup:
         check_sides(players, neutral, teams, truces)
         _check_portals(game_map, portals, blizzards)
         if rules.neutral_batch and not neutral:
-            raise InputError("rules.neutral_batch: it has no effect unless a player is neutral")
+            raise InputError("it has no effect unless a player is neutral", "rules.neutral_batch")
         playable = len(game_map.territories) - len(blizzards)
         if playable < len(players) - len(neutral):
-            raise InputError(f"map: {playable} open territories are too few for these players")
+            raise InputError(f"{playable} open territories are too few for these players", "map")
         if (goal := rules.territories_to_win(playable)) > playable:
-            raise InputError(f"rules.goal: {goal} territories, but the map has {playable} to hold")
+            raise InputError(
+                f"{goal} territories, but the map has {playable} to hold", "rules.goal"
+            )
         foes = len(players) - len(neutral) - max(map(len, teams), default=1)
         if (rules.capitals_to_win or 0) > foes:
             raise InputError(
-                f"rules.goal: {rules.capitals_to_win} of the others' capitals, but they have {foes}"
+                f"{rules.capitals_to_win} of the others' capitals, but they have {foes}",
+                "rules.goal",
             )
         self.map = game_map
         self.rules = rules
@@ -67,7 +70,7 @@ class Lineup:
                 game_map, rules, len(players), seats, blizzards, deck, teams, truces, portals
             )
         except ValueError as error:  # from a Map that no reader made
-            raise InputError(f"map: {error}") from None
+            raise InputError(f"{error}", "map") from None
 
     def team_of(self, seat: int) -> tuple[int, ...]:
         """The seats that win with this one, itself included."""
@@ -83,20 +86,20 @@ make_lineup = cachetools.func.lru_cache(maxsize=64)(Lineup)
 
 def _check_players(players: Sequence[str], neutral: Sequence[str]) -> None:
     if not 2 <= len(players) <= MAX_PLAYERS:
-        raise InputError(f"players: a game has 2 to {MAX_PLAYERS} players, not {len(players)}")
+        raise InputError(f"a game has 2 to {MAX_PLAYERS} players, not {len(players)}", "players")
     if len(players) - len(neutral) < 2:
-        raise InputError("neutral: at least two players must not be neutral")
+        raise InputError("at least two players must not be neutral", "neutral")
     for name in players:
         if not name.strip() or len(name) > LONGEST_NAME:
-            raise InputError(f"players: a name has 1 to {LONGEST_NAME} characters: {quote(name)}")
+            raise InputError(f"a name has 1 to {LONGEST_NAME} characters: {quote(name)}", "players")
         if any("\ud800" <= letter <= "\udfff" for letter in name):
-            raise InputError(f"players: {quote(name)} is not valid Unicode")
+            raise InputError(f"{quote(name)} is not valid Unicode", "players")
         if players.count(name) > 1:
-            raise InputError(f"players: {quote(name)} is listed twice")
+            raise InputError(f"{quote(name)} is listed twice", "players")
 
 
 def _check_portals(game_map: Map, portals: Sequence[int], blizzards: Sequence[int]) -> None:
     if len(portals) == 1:
-        raise InputError("portals: one portal would lead nowhere; list two or more")
+        raise InputError("one portal would lead nowhere; list two or more", "portals")
     for index in set(portals).intersection(blizzards):
-        raise InputError(f"portals: {quote(game_map.territories[index])} is a blizzard")
+        raise InputError(f"{quote(game_map.territories[index])} is a blizzard", "portals")

@@ -71,7 +71,12 @@ def _sheet_fields(text: str, added: Fields) -> Fields:
     fields = seat_players(entries, players)
     shown = len(fields["territories"]) + len(fields["blizzards"])
     if rules.fog and not (players or is_claiming) and shown < len(game_map.territories):
-        raise InputError("players: the fog may hide a player altogether, so list them (--players)")
+        raise InputError(
+            "the fog may hide a player altogether, so",
+            "players",
+            code="unlisted_players",
+            remedy="list them (--players)",
+        )
     return {"map": game_map, **fields}
 
 
@@ -105,5 +110,5 @@ def _by_player(entries: object, fields: Fields, field: str) -> dict[str, Any]:
     for name, value in convert(entries, dict[str, Any], field).items():
         player = names.match(name or _mover(fields), field)
         if found.setdefault(player, value) is not value:
-            raise InputError(f"{field}: {quote(player)} is given twice")
+            raise InputError(f"{quote(player)} is given twice", field)
     return found

@@ -44,7 +44,7 @@ def read_mission(game_map: Map, players: Names, mission: Mission, field: str) ->
             return HOLD_TERRITORIES, territories, armies, 0
         case Mission(None, None, 1, str(victim)):
             return DESTROY, players.index(victim, field), 0, 0
-    raise InputError(f"{field}: give one of `continents`, `territories` (with `armies`), `destroy`")
+    raise InputError("give one of `continents`, `territories` (with `armies`), `destroy`", field)
 
 
 def write_mission(game_map: Map, players: Sequence[str], mission: CoreMission) -> dict[str, Any]:

@@ -82,12 +82,12 @@ def write_move(
 def parse_move(game_map: Map, game: Game, move: Mapping[str, Any]) -> CoreMove:
     """Checks the form and the names; whether the move is legal is for the core to say."""
     if not isinstance(move, dict | Mapping):
-        raise IllegalMoveError(f"move: expected an object with a `type`, got {quote(move)}")
+        raise IllegalMoveError(f"expected an object with a `type`, got {quote(move)}", "move")
     try:
         kind = TYPES.index(move["type"], "move.type")
         if not _ALLOWED_KEYS[kind].issuperset(move):
             extra = next(key for key in move if key not in _ALLOWED_KEYS[kind])
-            raise InputError(f"move: {TYPES.names[kind]} takes no {quote(extra)}")
+            raise InputError(f"{TYPES.names[kind]} takes no {quote(extra)}", "move")
         if kind == TRADE:
             return _read_trade(game_map, game, move)
         source_key, target_key, armies_key = _KEYS[kind]
@@ -101,16 +101,16 @@ def parse_move(game_map: Map, game: Game, move: Mapping[str, Any]) -> CoreMove:
             armies = _read_roll(move) or armies
         return kind, source, target, armies
     except KeyError as missing:
-        raise IllegalMoveError(f"move: {missing} is missing") from None
+        raise IllegalMoveError(f"{missing} is missing", "move") from None
     except InputError as error:
-        raise IllegalMoveError(str(error)) from None
+        raise IllegalMoveError(error.cause, error.field) from None
 
 
 def _read_number(value: Any, field: str) -> int:
     if isinstance(value, float) and value.is_integer():
         value = int(value)
     if isinstance(value, bool) or not hasattr(value, "__index__"):
-        raise InputError(f"{field}: expected a whole number, got {quote(value)}")
+        raise InputError(f"expected a whole number, got {quote(value)}", field)
     return max(-_LARGEST_NUMBER, min(operator.index(value), _LARGEST_NUMBER))
 
 
@@ -122,7 +122,7 @@ def _read_roll(move: Mapping[str, Any]) -> int | None:
             raise InputError(f'{next(iter(dice))}: it goes with "rolls": 1')
         return None
     if _read_number(move["rolls"], "rolls") != 1:
-        raise InputError("rolls: it can only be 1. Leave it out to fight on")
+        raise InputError("it can only be 1. Leave it out to fight on", "rolls")
     counts = {key: whole_number(count, key, 1, MOST_DICE) for key, count in dice.items()}
     return one_roll(*(counts.get(key, 0) for key in _DICE_KEYS))
 
@@ -133,7 +133,7 @@ def _fit_cards(
     """Each of a trade's cards, with its slot in the mover's hand if it is there."""
     texts, bonus = move["cards"], _read_bonus(game_map, move)
     if not isinstance(texts, list | tuple) or len(texts) != 3:
-        raise InputError(f"cards: expected a list of three cards, got {quote(texts)}")
+        raise InputError(f"expected a list of three cards, got {quote(texts)}", "cards")
     hand = dict(sorted(game.hand(game.mover).items(), key=lambda held: held[1][1] != bonus))
     cards = [read_card(game_map, text, "cards") for text in texts]
     slots: list[int | None] = [None] * 3
@@ -157,15 +157,15 @@ def _read_trade(game_map: Map, game: Game, move: Mapping[str, Any]) -> CoreMove:
     slots = []
     for (_, slot), text in zip(_fit_cards(game_map, game, move), move["cards"], strict=True):
         if slot is None:
-            raise InputError(f"cards: the hand has no {quote(text)} left to trade")
+            raise InputError(f"the hand has no {quote(text)} left to trade", "cards")
         slots.append(slot)
     if (bonus := _read_bonus(game_map, move)) is not None:
         hand, name = game.hand(game.mover), quote(game_map.territories[bonus])
         slots.sort(key=lambda slot: hand[slot][1] != bonus)  # the first owned card gets it
         if hand[slots[0]][1] != bonus:
-            raise InputError(f"bonus: none of the three cards shows {name}")
+            raise InputError(f"none of the three cards shows {name}", "bonus")
         if not game.card_bonus_goes_to(bonus):
-            raise InputError(f"bonus: {name} is not the mover's, or the rules give no bonus now")
+            raise InputError(f"{name} is not the mover's, or the rules give no bonus now", "bonus")
     return TRADE, slots[0], slots[1], slots[2]
 
 

@@ -400,7 +400,7 @@ class Position:
         try:
             seed = int.from_bytes(os.urandom(8)) if rng is None else int(rng.random() * 2**53)
         except (AttributeError, TypeError):
-            raise InputError(f"rng: expected a numpy Generator, got {quote(rng)}") from None
+            raise InputError(f"expected a numpy Generator, got {quote(rng)}", "rng") from None
         try:
             return self.game.play(move, seed)
         except Objection as objection:
@@ -451,8 +451,9 @@ class Position:
 def refuse_foreign_view(position: Position) -> None:
     if position.game.is_foreign_view and position.phase != "over":
         raise InputError(
-            f"viewer: this is what {quote(position.viewer)} sees, "
-            f"which does not tell the moves of {quote(position.to_move)}"
+            f"this is what {quote(position.viewer)} sees, "
+            f"which does not tell the moves of {quote(position.to_move)}",
+            "viewer",
         )
 
 

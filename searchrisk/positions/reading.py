@@ -79,7 +79,7 @@ _FIELD_NAMES = Names("field", Fields.__struct_fields__)
 def given_fields(data: object) -> dict[str, Any]:
     """The fields that have a value, under their proper names."""
     if not isinstance(data, dict | Mapping):
-        raise InputError(f"position: expected an object, got {quote(data)}")
+        raise InputError(f"expected an object, got {quote(data)}", "position")
     return {_FIELD_NAMES.match(key): value for key, value in data.items() if value is not None}
 
 
@@ -97,7 +97,7 @@ def read_position(data: object, folder: Path | None) -> tuple[Lineup, Game, dict
     living = {*owners, *fog.lurking(lineup)} - {NOBODY}
     if phase not in ("claim", "over") and mover not in living:
         name = quote(lineup.players[mover])
-        raise InputError(f"to_move: {name} holds no territory, so is out of the game")
+        raise InputError(f"{name} holds no territory, so is out of the game", "to_move")
     occupy = _read_occupation(fields, lineup, mover, owners, armies) if phase == "occupy" else None
     _check_garrisons(lineup, owners, armies, occupy[1] if occupy else None)
     winner = None
@@ -141,7 +141,7 @@ def _build(lineup: Lineup, **parts: Any) -> Game:
         return Game.build(lineup.packed, **parts)
     except Misfit as misfit:
         reason, seat = misfit.args
-        raise InputError("totals: " + reason.format(player=quote(lineup.players[seat]))) from None
+        raise InputError(reason.format(player=quote(lineup.players[seat])), "totals") from None
 
 
 def _indices(listed: Sequence[str], names: Names, field: str) -> tuple[int, ...]:
@@ -163,7 +163,7 @@ def _by_name(entries: dict[str, Any], names: Names, kind: Any, field: str) -> di
     found = dict(zip(indices, values, strict=True))
     if len(found) < len(indices):
         twice = next(index for index in indices if indices.count(index) > 1)
-        raise InputError(f"{field}: {quote(names.names[twice])} is given twice")
+        raise InputError(f"{quote(names.names[twice])} is given twice", field)
     return found
 
 
@@ -204,7 +204,7 @@ def _read_board(fields: Fields, lineup: Lineup) -> tuple[list[int], list[int]]:
         owners[index], armies[index] = owner, holding.armies
     for index in lineup.blizzards:
         if index in holdings:
-            raise InputError(f"territories: {quote(names[index])} is a blizzard; leave it out")
+            raise InputError(f"{quote(names[index])} is a blizzard; leave it out", "territories")
     return owners, armies
 
 
@@ -219,9 +219,11 @@ def _check_coverage(lineup: Lineup, phase: str, owners: list[int], hidden: Seque
     missing = [quote(lineup.map.territories[index]) for index in _unlisted(lineup, owners, hidden)]
     if missing and phase != "claim":
         more = f" and {len(missing) - 5} more" if len(missing) > 5 else ""
-        raise InputError(f"territories: missing {', '.join(missing[:5])}{more}")
+        raise InputError(
+            f"missing {', '.join(missing[:5])}{more}", "territories", code="unfinished_board"
+        )
     if not missing and phase == "claim":
-        raise InputError("phase: it is 'claim', but every territory has an owner")
+        raise InputError("it is 'claim', but every territory has an owner", "phase")
 
 
 def _read_fog(fields: Fields, lineup: Lineup, phase: str, mover: int, owners: list[int]) -> Fog:
@@ -244,7 +246,7 @@ def _read_mover(fields: Fields, lineup: Lineup) -> int:
         mover = lineup.player_names.index(fields.to_move, "to_move")
     name = lineup.players[mover]
     if name in lineup.neutral:
-        raise InputError(f"to_move: {quote(name)} is neutral, and never moves")
+        raise InputError(f"{quote(name)} is neutral, and never moves", "to_move")
     return mover
 
 
@@ -253,11 +255,11 @@ def _read_taken(
 ) -> Sequence[int]:
     taken = _indices(fields.taken, lineup.map.territory_names, "taken")
     if taken and phase in ("claim", "setup", "capital"):
-        raise InputError(f"taken: nothing has been conquered in the {phase} phase")
+        raise InputError(f"nothing has been conquered in the {phase} phase", "taken")
     for index in taken:
         if owners[index] != mover:
             name = quote(lineup.map.territories[index])
-            raise InputError(f"taken: the mover does not hold {name}")
+            raise InputError(f"the mover does not hold {name}", "taken")
     return taken
 
 
@@ -270,9 +272,13 @@ def _read_place_for(
     if seat == mover:
         return None
     if phase != "setup" or not lineup.rules.neutral_batch:
-        raise InputError("place_for: it belongs to the setup phase, under the rule `neutral_batch`")
+        raise InputError(
+            "it belongs to the setup phase, under the rule `neutral_batch`", "place_for"
+        )
     if lineup.players[seat] not in lineup.neutral or seat not in living:
-        raise InputError(f"place_for: {quote(fields.place_for)} is not a neutral with a territory")
+        raise InputError(
+            f"{quote(fields.place_for)} is not a neutral with a territory", "place_for"
+        )
     return seat
 
 
@@ -280,19 +286,23 @@ def _read_occupation(
     fields: Fields, lineup: Lineup, mover: int, owners: list[int], armies: list[int]
 ) -> tuple[int, int, int]:
     if fields.occupy is None:
-        raise InputError("occupy: the occupy phase needs it, with `from`, `to` and `min`")
+        raise InputError("the occupy phase needs it, with `from`, `to` and `min`", "occupy")
     names = lineup.map.territory_names
     source = names.index(fields.occupy.source, "occupy.from")
     target = names.index(fields.occupy.target, "occupy.to")
     for field, index in (("from", source), ("to", target)):
         if owners[index] != mover:
-            raise InputError(f"occupy.{field}: the mover does not hold {quote(names.names[index])}")
+            raise InputError(
+                f"the mover does not hold {quote(names.names[index])}", f"occupy.{field}"
+            )
     if target not in lineup.borders[source]:
-        raise InputError("occupy: there is no border from `from` to `to`")
+        raise InputError("there is no border from `from` to `to`", "occupy")
     if armies[target]:
-        raise InputError(f"occupy.to: {quote(names.names[target])} must have 0 armies")
+        raise InputError(f"{quote(names.names[target])} must have 0 armies", "occupy.to")
     if fields.occupy.least >= armies[source]:
-        raise InputError(f"occupy.min: {quote(names.names[source])} cannot spare that many armies")
+        raise InputError(
+            f"{quote(names.names[source])} cannot spare that many armies", "occupy.min"
+        )
     return source, target, fields.occupy.least
 
 
@@ -302,7 +312,7 @@ def _check_garrisons(
     if 0 in armies:
         for index, name in enumerate(lineup.map.territories):
             if not armies[index] and owners[index] != NOBODY and index != being_occupied:
-                raise InputError(f"territories.{name}.armies: it must hold at least 1 army")
+                raise InputError("it must hold at least 1 army", f"territories.{name}.armies")
 
 
 def _is_last_standing(lineup: Lineup, living: set[int], mover: int) -> bool:
@@ -324,7 +334,7 @@ def _read_hands(
             if text != write_card(lineup.map, card):
                 spellings[card] = text
     if sum(map(len, hands.values())) > MAX_CARDS:
-        raise InputError(f"cards: the hands together hold at most {MAX_CARDS}")
+        raise InputError(f"the hands together hold at most {MAX_CARDS}", "cards")
     return hands, spellings
 
 
@@ -342,9 +352,9 @@ def _read_capitals(
     }
     for player, index in capitals.items():
         if owners[index] == NOBODY and index not in hidden:
-            raise InputError(f"capitals.{lineup.players[player]}: nobody holds that territory")
+            raise InputError("nobody holds that territory", f"capitals.{lineup.players[player]}")
     if lineup.rules.goal_kind == "capitals" and phase not in ("claim", "setup", "capital", "over"):
         for seat, name in enumerate(lineup.players):
             if seat not in capitals and seat in living and name not in lineup.neutral:
-                raise InputError(f"capitals: the goal is capitals, but {quote(name)} has none")
+                raise InputError(f"the goal is capitals, but {quote(name)} has none", "capitals")
     return capitals

@@ -200,7 +200,8 @@ def _find_table(text: str, names: Names) -> tuple[Lines, Columns]:
             if len(cells) >= len(_NEEDED) and names.matches(cells[0]):
                 return lines[start:], {column: [at] for at, column in enumerate(_NEEDED)}
     raise InputError(
-        "not a position: expected JSON, or a sheet with the columns territory, owner and armies"
+        "not a position: expected JSON, or a sheet with the columns territory, owner and armies",
+        code="not_a_position",
     )
 
 

@@ -91,8 +91,9 @@ def _refuse_slips(held: Mapping[str, Entry], owners: Sequence[str]) -> None:
             doubts.insert(0, "a cell still to be filled in")
         if doubts:
             raise InputError(
-                f"line {entry.line}: is {quote(entry.owner)} {doubts[0]}? "
-                "If not, list the players (--players)"
+                f"line {entry.line}: is {quote(entry.owner)} {doubts[0]}? If not,",
+                code="doubtful_owner",
+                remedy="list the players (--players)",
             )
 
 

@@ -18,7 +18,7 @@ def dealt_teams(count: int, players: Sequence[str], neutral: Sequence[str]) -> G
     """The rule `teams`: the seats join each team in turn, so that no team moves twice in a row."""
     seats = [seat for seat, name in enumerate(players) if name not in neutral]
     if count >= len(seats) > 1:
-        raise InputError(f"rules.teams: {len(seats)} players are too few for {count} teams")
+        raise InputError(f"{len(seats)} players are too few for {count} teams", "rules.teams")
     return tuple(tuple(seats[first::count]) for first in range(count))
 
 
@@ -32,16 +32,16 @@ def check_sides(
     members = [seat for team in teams for seat in team]
     for seat in members:
         if players[seat] in neutral:
-            raise InputError(f"teams: {quote(players[seat])} is neutral, and joins no team")
+            raise InputError(f"{quote(players[seat])} is neutral, and joins no team", "teams")
         if members.count(seat) > 1:
-            raise InputError(f"teams: {quote(players[seat])} is listed twice")
+            raise InputError(f"{quote(players[seat])} is listed twice", "teams")
     if any(len(team) == len(players) - len(neutral) for team in teams):
-        raise InputError("teams: one team holds every player, so it has no foe")
+        raise InputError("one team holds every player, so it has no foe", "teams")
     for first, second in truces:
         pair = f"{quote(players[first])} and {quote(players[second])}"
         if first == second:
-            raise InputError(f"truces: {pair} are one player")
+            raise InputError(f"{pair} are one player", "truces")
         if second in team_of(teams, first):
-            raise InputError(f"truces: {pair} are teammates, who never attack each other anyway")
+            raise InputError(f"{pair} are teammates, who never attack each other anyway", "truces")
         if players[first] in neutral or players[second] in neutral:
-            raise InputError(f"truces: one of {pair} is neutral, and makes no truce")
+            raise InputError(f"one of {pair} is neutral, and makes no truce", "truces")

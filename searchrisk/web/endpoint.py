@@ -1,9 +1,9 @@
 """Calls a plain function for a request, in a thread.
 
 The request's members are the function's parameters, checked against their annotations. The answer
-is a line of JSON, {"answer"} or {"error"}. A function with the parameter `progress` is a long job:
-lines of {"progress"} come first, and it ends early if it runs too long or its caller leaves.
-One with the parameter `stop_signal` is a search, which ends when its caller leaves.
+is a line of JSON, {"answer"} or {"error", "code"}. A function with the parameter `progress` is a
+long job: lines of {"progress"} come first, and it ends early if it runs too long or its caller
+leaves. One with the parameter `stop_signal` is a search, which ends when its caller leaves.
 """
 
 import asyncio
@@ -19,7 +19,7 @@ from starlette.responses import Response, StreamingResponse
 from searchrisk._plumbing.decoding import convert, decode_json, encode_json
 from searchrisk.errors import InputError
 from searchrisk.search.stop_signal import StopSignal
-from searchrisk.web.wording import plainly
+from searchrisk.web.faults import plainly
 
 # Each endpoint has its own allowance, so that a long search never holds up a quick answer.
 THREADS_AN_ENDPOINT = 2
@@ -91,7 +91,7 @@ class Endpoint:
             given = msgspec.structs.asdict(convert(decode_json(body), self.arguments))
             return _line(answer=self.function(**given, **more)), 200
         except InputError as error:
-            return _line(error=plainly(str(error))), 400
+            return _line(error=plainly(error), code=error.code), 400
 
 
 def _line(**members: object) -> bytes:

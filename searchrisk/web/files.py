@@ -10,9 +10,8 @@ from searchrisk.maps import parse_map
 from searchrisk.positions import Position
 from searchrisk.positions.loading import looks_like_json, parse_fields, position_text
 from searchrisk.records import FORMAT
+from searchrisk.web.faults import UNKNOWN_FILE
 from searchrisk.web.scenes import Json, scene
-
-UNKNOWN_FILE = "this file is not a position, a sheet, a map, a record or a puzzle"
 
 
 def identify(content: bytes) -> str:
@@ -57,8 +56,5 @@ def open_sheet(
     try:
         fields = parse_fields(text, {"map": map, "players": players, "rules": rules})
     except InputError:
-        try:
-            fields = parse_fields(text, {"map": map, "rules": rules})
-        except InputError as error:
-            raise InputError(re.sub("^not a position.*", UNKNOWN_FILE, str(error))) from None
+        fields = parse_fields(text, {"map": map, "rules": rules})
     return fields | {"map": map, "rules": rules}

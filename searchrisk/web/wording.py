@@ -1,31 +1,10 @@
-"""Moves and faults in the page's words."""
+"""Moves in the page's words."""
 
-import re
 from collections.abc import Container
 
 from searchrisk.positions import Move, Position
 from searchrisk.positions.moves import describe_move
 from searchrisk.web.cards import payout
-
-# The package's messages name JSON fields and command-line options, and the page has neither.
-_REWORDINGS = (
-    (r"list the players \(--players\)", "add that player under “Set up the position” first"),
-    (r"list them \(--players\)", "add them under “Set up the position” first"),
-    (r"the rule `fog`, as in .*", "“Fog of war” among the rules"),
-    (r"invalid JSON( at)?", r"the file is damaged\1"),
-    (r"^territories\.(.+?)\.(armies|owner): ", r"\1: "),
-    (r"^(illegal move|[a-z_]+(\.\w+)?): (?!it |expected )", ""),
-    (r"^(?:rules\.)?([a-z_]+): ", lambda found: found[1].replace("_", " ") + ": "),
-    (r"`int`", "a whole number"),
-    (r"`(null|None)`|\bNone\b", "nothing"),
-    (r"`", ""),
-)
-
-
-def plainly(message: str) -> str:
-    for pattern, words in _REWORDINGS:
-        message = re.sub(pattern, words, message)
-    return message[:1].upper() + message[1:] + "." * (not message.endswith((".", "?")))
 
 
 def move_text(move: Move) -> str:

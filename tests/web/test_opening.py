@@ -2,9 +2,11 @@
 
 import base64
 import json
+import pickle
 
 import pytest
 
+import searchrisk as sr
 from searchrisk.generate import generate_puzzle
 from searchrisk.maps.synthetic import random_map
 from tests.boards import row
@@ -90,6 +92,36 @@ def test_a_faulty_file_is_described_in_the_pages_words(server, text, message):
     elif "answer" in reply:
         reply = server.reply("open_position", **asked)
     assert message in reply["error"]
+
+
+@pytest.mark.parametrize(
+    ("fields", "message"),
+    [
+        ({"to_move": "pink"}, "To move: unknown player 'pink'; expected 'red' or 'blue'."),
+        ({"cards": {"red": ["tank1"]}}, "Cards of red: unknown card 'tank1'"),
+        ({"to_place": "x"}, "Armies to place: expected a whole number or nothing, got text."),
+        ({"rules": {"least_income": -1}}, "Least income: expected a whole number of at least 0."),
+        ({"rules": {"show_totals": True}}, "through the fog: it has no effect unless “Fog of war”"),
+        ({"rules": "capitals", "capitals": {"red": "Z"}}, "Capital of red: unknown territory"),
+        ({"totals": {"red": {}}}, "Totals: it needs the rule “Fog of war”, which is under “Set up"),
+        ({"territories": {"A": {"owner": "red", "armies": 1.5}}}, "Armies of A: expected a whole"),
+    ],
+)
+def test_a_fault_names_its_control(server, fields, message):
+    assert message in server.error("show", position=row("r1 b1").to_dict() | fields)
+
+
+def test_an_error_keeps_its_parts_through_a_file_and_another_process(tmp_path):
+    (path := tmp_path / "game.jsonl").write_text(careless_record().replace('"H","a', '"Z","a'))
+    with pytest.raises(sr.IllegalMoveError) as caught:
+        sr.Record.load(path)
+    error = pickle.loads(pickle.dumps(caught.value))
+    assert (error.place, error.field, error.code) == (
+        f"{path}: line 4",
+        "territory",
+        "illegal_move",
+    )
+    assert str(error) == f"{path}: line 4: territory: unknown territory 'Z'"
 
 
 def test_a_workbook_opens_as_its_sheet(server):

@@ -8,7 +8,7 @@ export async function call(name, request = {}, signal = undefined, onProgress = 
   for (;;) {
     const reply = await send(name, request, signal, onProgress).catch(() => null);
     signal?.throwIfAborted();
-    if (reply?.error) throw new Error(reply.error);
+    if (reply?.error) throw Object.assign(new Error(reply.error), { code: reply.code });
     if (reply && "answer" in reply) return reply.answer;
     await serverIsBack();
   }

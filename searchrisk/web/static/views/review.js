@@ -114,7 +114,7 @@ async function start(source) {
   } catch (error) {
     signal.throwIfAborted();
     await enter();
-    if (!error.message.includes("holds several games")) throw error;
+    if (error.code !== "several_games") throw error;
     const game = Number.parseInt(prompt("The record holds several games. Which one?", "1"), 10);
     return game && start({ ...source, game });
   }

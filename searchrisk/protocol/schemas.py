@@ -50,12 +50,24 @@ def _definitions() -> dict[str, Any]:
     schemas, definitions = msgspec.json.schema_components([*kinds, _position(), Move, Survivors])
     found = dict(zip(kinds, schemas, strict=False))
     definitions[MoveRequest.__name__]["required"].remove("ask")
+    for name in "Position", *(kind.__name__ for kind in REQUESTS.values()):
+        _allow_nulls(definitions[name])
     definitions["Move"]["properties"]["type"] = {"enum": list(TYPES.names)}
     definitions["Move"]["additionalProperties"] = False
     for name, each in choices.items():
         definitions[name] = {"anyOf": [found[kind] for kind in each]}
     definitions["Reply"] |= {"type": "object", "properties": {"id": {}}, "required": ["id"]}
     return definitions
+
+
+def _allow_nulls(closed: dict[str, Any]) -> None:
+    """Its reader takes a field that is null as left out, whatever its name."""
+    null, fields = {"type": "null"}, closed["properties"]
+    closed["additionalProperties"] = null
+    for name, field in fields.items():
+        if name not in closed["required"] and null not in field.get("anyOf", ()):
+            default = {"default": field.pop("default")} if "default" in field else {}
+            fields[name] = {"anyOf": [*field.get("anyOf", [field]), null]} | default
 
 
 def _position() -> type:

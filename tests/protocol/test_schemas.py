@@ -90,3 +90,22 @@ def test_what_the_schema_refuses_the_reader_does_too(change):
     assert not validator("position").is_valid(BATTLE | change)
     with pytest.raises(sr.InputError):
         sr.Position.from_dict(BATTLE | change)
+
+
+def with_a_null(value, keys):
+    """Copies of an object, each with a null for one of `keys`, at some depth."""
+    for key in keys:
+        yield value | {key: None}
+    for key in value.keys() & {"position", "rules", "move"}:
+        yield from (value | {key: inner} for inner in with_a_null(value[key], keys))
+
+
+@pytest.mark.parametrize("ask", REQUESTS)
+def test_the_schema_takes_just_the_nulls_that_the_engine_takes(ask):
+    request, requests = {"ask": ask, **EXAMPLES[ask]}, validator("request")
+    keys = {"ask", *REQUESTS[ask].__struct_fields__, "time", "round", "players", "fog", "stop_at"}
+    if "position" in request:
+        request["position"] = BATTLE | {"rules": {"cards": "none"}}
+    for changed in with_a_null(request, keys - {"nodes"}):
+        is_taken = "error" not in protocol.answer(json.dumps(changed).encode())
+        assert requests.is_valid(changed) == is_taken, changed

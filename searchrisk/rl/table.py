@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from searchrisk._core.game.game import Game
 from searchrisk._core.players.playout import Playout, Seats
 from searchrisk._core.tools.episode import Episode
+from searchrisk._plumbing.names import quote
 from searchrisk._plumbing.ranges import whole_number
 from searchrisk.bots import Bot, CoreBot
 from searchrisk.bots.base import seed_for_seat
@@ -17,8 +18,6 @@ from searchrisk.errors import InputError
 from searchrisk.positions import Position, checked_position
 from searchrisk.positions.moves import CoreMove
 from searchrisk.rl.task import Task
-
-MOST_DEALS = 1000
 
 
 class Table:
@@ -49,7 +48,6 @@ class Table:
         return np.concatenate([self.episode.observe(seat)[0] for seat in seats])
 
     def reset(self, seed: int | None = None, options: Mapping[str, Any] | None = None) -> Episode:
-        """An episode cannot begin with its end, so a game that the bots settle first is skipped."""
         task, given = self._task, (options or {}).get("position")
         if given is not None:
             self._check_start(checked_position(given))
@@ -57,15 +55,11 @@ class Table:
             self._chance = random.Random(whole_number(seed, "seed", 0, 2**64))
         self._episode = None
         board, rules = task.sample.map, task.sample.rules
-        for _ in range(MOST_DEALS):
-            deal, dice = self._chance.getrandbits(64), self._chance.getrandbits(64)
-            start = given or Position.new(task.movers, board, rules, deal, task.start)
-            agents = task.agents or [self._chance.randrange(len(task.movers))]
-            episode = self._begin(start, agents, dice)
-            if not any(map(episode.has_left, agents)):
-                self._episode = episode
-                return episode
-        raise InputError(f"bots: in {MOST_DEALS} games, an agent was out before its first move")
+        deal, dice = self._chance.getrandbits(64), self._chance.getrandbits(64)
+        start = given or Position.new(task.movers, board, rules, deal, task.start)
+        seats = self._seats_in_play(given) if given else range(len(task.movers))
+        self._episode = self._begin(start, task.agents or [self._chance.choice(seats)], dice)
+        return self._episode
 
     def render(self) -> str | None:
         if self._task.render_mode is None:
@@ -92,6 +86,13 @@ class Table:
             raise InputError("position: a game starts from the whole board, not from a view")
         if position.phase == "over":
             raise InputError("position: the game is over")
+        for seat in self._task.agents or ():
+            if seat not in self._seats_in_play(position):
+                raise InputError(f"the agent {quote(position.players[seat])} is out", "position")
+
+    def _seats_in_play(self, position: Position) -> list[int]:
+        living, team_of = set(position.game.living), position.lineup.team_of
+        return [seat for seat in range(len(self._task.movers)) if living & set(team_of(seat))]
 
     def _begin(self, start: Position, agents: Sequence[int], seed: int) -> Episode:
         self._lineup = start.lineup

@@ -62,15 +62,18 @@ class RiskVectorEnv(VectorEnv[Array, Array, Array]):
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[Array, dict[str, Any]]:
-        """The environments get `seed`, `seed + 1` and so on."""
-        self._episodes = []
+        """The environments get `seed`, `seed + 1` and so on.
+
+        With `options["reset_mask"]`, those that it leaves false go on with their episodes.
+        """
+        chosen = self._to_reset(options or {})
         if seed is not None:
             seed = whole_number(seed, "seed", 0, 2**64 - self.num_envs)
+        self._episodes = []
         super().reset(seed=seed)
-        episodes = [
-            table.reset(None if seed is None else seed + index, options)
-            for index, table in enumerate(self._tables)
-        ]
+        for index in chosen:
+            self._tables[index].reset(None if seed is None else seed + index, options)
+        episodes = [table.episode for table in self._tables]
         return self._advance(episodes, np.full(self.num_envs, NO_ACTION, np.int64))[0], {}
 
     def step(self, actions: Any) -> tuple[Array, Array, Array, Array, dict[str, Any]]:
@@ -91,6 +94,16 @@ class RiskVectorEnv(VectorEnv[Array, Array, Array]):
 
     def close_extras(self, **options: Any) -> None:
         self._task.close()
+
+    def _to_reset(self, options: dict[str, Any]) -> Sequence[int]:
+        if "reset_mask" not in options:
+            return range(self.num_envs)
+        mask = np.asarray(options["reset_mask"])  # it stays there, since wrappers read it next
+        if mask.shape != (self.num_envs,) or mask.dtype != np.bool_:
+            raise InputError(f"expected {self.num_envs} booleans", "reset_mask")
+        if not mask.all():
+            self._check_begun()
+        return [int(index) for index in mask.nonzero()[0]]
 
     def _advance(
         self, episodes: list[Episode], actions: Array

@@ -6,7 +6,7 @@ from pettingzoo.test import api_test, seed_test
 
 import searchrisk as sr
 from searchrisk.rl import RiskEnv
-from tests.boards import classic, random_start, row
+from tests.boards import attack, classic, random_start, row
 
 # PettingZoo warns about dictionary observations, and names such as "red", in all but its own games.
 pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
@@ -184,11 +184,22 @@ def test_an_action_outside_the_mask_is_refused_and_changes_nothing(action):
     assert (env.position, offered(env)) == (position, ["pick A"])
 
 
-def test_an_episode_never_begins_with_its_end():
-    env = RiskEnv(2, rules={"goal": {"territories": 24}}, bots={"red": "fuzzy:berserker"})
-    for seed in range(10):
-        env.reset(seed)
-        assert (env.position.phase, env.agent_selection) == ("place", "blue")
+def test_a_game_that_the_bots_win_first_is_an_episode_of_one_step():
+    env = env_at(row("r500 b1 g1"), bots={"red": "threshold"})
+    assert (env.position.winner, env.last()[1:4]) == ("red", (0, False, False))
+    assert (offered(env), env.observe("green")["action_mask"].any()) == (["stop"], False)
+    act(env, "stop")
+    assert endings(env) == {"blue": (-1, True, False), "green": (-1, True, False)}
+    api_test(RiskEnv(3, rules={"goal": {"territories": 16}}, bots={"red": "threshold"}), 100)
+
+
+def test_an_agent_that_falls_before_anyone_has_moved_still_gets_its_loss():
+    def kill_blue(position):
+        return attack("A", "B") if "blue" in position.living else last_move(position)
+
+    env = env_at(row("r50 b1 g500", phase="attack"), bots={"red": kill_blue})
+    act(env, offered(env)[0])
+    assert endings(env) == {"blue": (-1, True, False)}
 
 
 def test_a_pickled_environment_has_the_same_table():

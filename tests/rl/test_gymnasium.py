@@ -140,3 +140,52 @@ for _ in range(3):
 @pytest.mark.skipif("fork" not in multiprocessing.get_all_start_methods(), reason="no fork")
 def test_forked_copies_of_an_unseeded_environment_get_different_deals():
     assert len(set(subprocess.check_output([sys.executable, "-c", FORKING]).split())) == 3
+
+
+def test_a_reset_mask_leaves_the_other_games_as_they_were():
+    batch, twin = (RecordEpisodeStatistics(rl.vector_env(3)) for _ in range(2))
+    for each in batch, twin:
+        each.reset(seed=1)
+        for _ in range(5):
+            before = each.step(each.env.action_masks().argmax(axis=1))[0]
+    after = batch.reset(seed=8, options={"reset_mask": np.array([False, True, False])})[0]
+    assert np.array_equal(after, [before[0], rl.gym_env().reset(seed=9)[0], before[2]])
+    assert batch.episode_lengths.tolist() == [5, 0, 5]
+    steps = [each.step(each.env.action_masks().argmax(axis=1))[0] for each in (batch, twin)]
+    assert np.array_equal(steps[0][::2], steps[1][::2])
+
+
+@pytest.mark.parametrize("mask", [[True], [0, 1], None])
+def test_a_bad_reset_mask_is_refused_and_the_batch_goes_on(mask):
+    batch = rl.vector_env(2)
+    with pytest.raises(sr.InputError, match="call reset"):
+        batch.reset(options={"reset_mask": [True, False]})
+    batch.reset(seed=1)
+    with pytest.raises(sr.InputError, match="reset_mask: expected 2 booleans"):
+        batch.reset(options={"reset_mask": mask})
+    assert batch.action_masks().any(axis=1).all()
+
+
+@pytest.mark.parametrize("reward", ["result", "evaluator"])
+def test_a_game_that_is_lost_before_the_agents_first_move_counts_as_a_loss(reward):
+    env = env_at(row("r500 b1"), bots={"red": "threshold"}, reward=reward)
+    assert [env.action_names[action] for action in env.action_masks().nonzero()[0]] == ["stop"]
+    assert env.step(env.action_names.index("stop"))[1:] == (-1, True, False, {"masked": False})
+    assert not env.action_masks().any()
+
+
+def test_a_batch_counts_every_deal_under_a_short_goal():
+    batch = rl.vector_env(200, 2, rules={"goal": {"territories": 22}}, bots={"red": "threshold"})
+    batch.reset(seed=1)
+    _, rewards, ends, _, _ = batch.step(batch.action_masks().argmax(axis=1))
+    assert ends.sum() > 150  # red begins, and needs one conquest
+    assert np.array_equal(rewards, -1.0 * ends)
+
+
+def test_the_agent_takes_no_seat_that_is_out_in_the_position_given():
+    position = row("r5 g5 g1", players=["red", "blue", "green"])
+    env = env_at(position, bots="random")
+    options = {"position": position}
+    assert {env.reset(seed=n, options=options) and env.agent for n in range(20)} == {"red", "green"}
+    with pytest.raises(sr.InputError, match="'blue' is out"):
+        env_at(position, bots={"red": "random", "green": "random"})

@@ -2,6 +2,7 @@
 
 cimport cython
 from libc.stdint cimport int8_t, int64_t, uint8_t
+from libc.string cimport memset
 
 import numpy as np
 
@@ -23,6 +24,9 @@ cdef class Episode:
     A reward is a change in an agent's worth: 1 once it has won and -1 once it has lost. Until
     then that is 0, or with an `evaluator`, the mean of the two by its chance.
     Unless `plays_out`, the bots stop once the first agent is out.
+
+    An episode cannot begin with its end. So if the bots decide the game before any agent's move,
+    the first agent is offered just the last action, and that brings the result.
     """
 
     cdef AgentView view
@@ -32,6 +36,7 @@ cdef class Episode:
     cdef unsigned agents  # a bit for each seat
     cdef unsigned unpaid  # the agents whose worth may have changed since their last reward
     cdef double[<int>MAX_PLAYERS] paid
+    cdef bint withholds_end
 
     def __cinit__(
         self, AgentView view not None, Playout playout not None, agents, ask, evaluator, plays_out
@@ -43,8 +48,10 @@ cdef class Episode:
         if not plays_out:
             playout.hero = self.first_agent
         self.play_on()
+        self.withholds_end = playout.go.stage == OVER
         for seat in agents:
-            self.take_reward(seat)
+            if not self.is_out(seat):  # its loss is still to be paid
+                self.take_reward(seat)
 
     cdef int checked(self, seat) except -1:
         return within("seat", seat, 0, self.playout.state.board.players - 1)
@@ -66,9 +73,11 @@ cdef class Episode:
 
     @property
     def mover(self):
-        return self.playout.state.turn.mover
+        return self.first_agent if self.withholds_end else self.playout.state.turn.mover
 
     cpdef bint allows(self, int64_t action) noexcept:
+        if self.withholds_end:
+            return action == self.view.actions - 1
         return self.is_shown() and 0 <= action < self.view.actions and self.view.menu.mask[action]
 
     cdef inline bint is_shown(self) noexcept:
@@ -85,7 +94,9 @@ cdef class Episode:
                 action -= 1
                 if action < 0:
                     raise IndexError("no agent is to move")
-        if self.view.choose(action, &move):
+        if self.withholds_end:
+            self.withholds_end, self.unpaid = False, self.agents
+        elif self.view.choose(action, &move):
             self.playout.make_room()
             self.playout.step(move)
             self.play_on()
@@ -94,12 +105,16 @@ cdef class Episode:
     cdef inline bint is_out(self, int seat) noexcept:
         """An agent who is eliminated stays for as long as a teammate may win for it."""
         cdef const State* state = self.playout.state
+        if self.withholds_end:
+            return False
         return state.turn.phase == OVER or not side_is_playing(state, seat)
 
     def has_left(self, seat):
         return self.is_out(self.checked(seat))
 
     cdef double worth(self, int seat) except? -2:
+        if self.withholds_end:
+            return 0
         if self.playout.state.turn.phase == OVER:
             return 1 if has_won(self.playout.state, seat) else -1
         if self.is_out(seat):
@@ -124,7 +139,11 @@ cdef class Episode:
     cdef int write(self, int viewer, float* observation, int8_t* mask) except -1:
         if not self.is_shown():
             raise IndexError("the episode has been broken off")
-        return self.view.write(viewer, observation, mask)
+        self.view.write(viewer, observation, mask)
+        if self.withholds_end:
+            memset(mask, 0, self.view.actions)
+            mask[self.view.actions - 1] = viewer == self.first_agent
+        return 0
 
     def observe(self, seat):
         """New arrays: what that player sees, and the mask, which is empty for all but the mover."""

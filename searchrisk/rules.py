@@ -10,7 +10,13 @@ from msgspec import Meta
 from msgspec.structs import replace
 
 from searchrisk._core.battle.dice import MOST_DICE, MOST_FACES
-from searchrisk._core.game.board import MAX_ARMIES, MAX_PLAYERS, MAX_PORTALS, MAX_TERRITORIES
+from searchrisk._core.game.board import (
+    MAX_ARMIES,
+    MAX_FORTIFIES,
+    MAX_PLAYERS,
+    MAX_PORTALS,
+    MAX_TERRITORIES,
+)
 from searchrisk._plumbing.decoding import convert, decode_edited_json
 from searchrisk._plumbing.names import Names, quote
 from searchrisk._plumbing.ranges import whole_number
@@ -101,6 +107,10 @@ class Rules(msgspec.Struct, frozen=True, cache_hash=True):
     teams: Annotated[int, Meta(ge=0, le=MAX_PLAYERS - 1)] = 0
     portals: Annotated[int, Meta(ge=0, le=MAX_PORTALS)] = 0
     neutral_batch: Annotated[Count, Meta(title="Neutral armies a set-up turn")] = 0
+    fortifies: Annotated[int, Meta(ge=1, le=MAX_FORTIFIES, title="Fortifies a turn")] = 1
+    kill_bonus: Annotated[Income, Meta(title="Armies for a kill")] = 0
+    sets_rise: Annotated[Literal["together", "apart"], Meta(title="Sets rise")] = "together"
+    through_teammates: Annotated[bool, Meta(title="Fortify through teammates")] = True
 
     def dice(self, *, in_capital: bool = False) -> Dice:
         dice = Dice(*(getattr(self, option) for option in Dice._fields))
@@ -118,6 +128,10 @@ class Rules(msgspec.Struct, frozen=True, cache_hash=True):
     def capitals_to_win(self) -> int | None:
         """How many of the others' capitals win the short game."""
         return None if isinstance(self.goal, str) else self.goal.capitals
+
+    @property
+    def counts_fortifies(self) -> bool:
+        return self.fortify in ("adjacent", "connected")
 
     def territories_to_win(self, playable: int) -> int:
         """How many of `playable` territories the goal, or a territory mission, asks for."""
@@ -208,6 +222,7 @@ def _refuse_idle_options(rules: Rules, preset: Rules) -> None:
         ("set_values", "`cards` is fixed", rules.cards == "fixed"),
         ("mission_deck", "`goal` is missions", rules.goal == "missions"),
         ("show_totals", "`fog` is true", rules.fog),
+        ("fortifies", "`fortify` is adjacent or connected", rules.counts_fortifies),
         ("lost_target", "`goal` is missions", rules.goal == "missions"),
     )
     for option, condition, is_met in needs:

@@ -21,7 +21,7 @@ MOVER = ""  # among the added cards, capitals and the like, this name means the 
 _WORKBOOK_MARKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")  # .xlsx and .ods; .xls
 _PER_PLAYER = ("cards", "capitals", "missions", "totals")
 _OF_THE_PHASE = ("to_place", "occupy", "winner", "place_for")
-_OF_THE_TURN = (*_OF_THE_PHASE, "conquered", "card_bonus_taken", "moved", "taken")
+_OF_THE_TURN = (*_OF_THE_PHASE, "conquered", "card_bonus_taken", "moved", "fortified", "taken")
 
 
 def load_fields(path: str | os.PathLike[str], added: Mapping[str, Any]) -> Fields:

@@ -51,7 +51,7 @@ class Fields(msgspec.Struct):
     winner: str | None = None
     to_place: Count | None = None
     cards: dict[str, Any] = {}
-    sets_traded: Count = 0
+    sets_traded: Count | dict[str, Any] = 0
     conquered: bool = False
     card_bonus_taken: bool = False
     occupy: Occupation | None = None
@@ -61,6 +61,7 @@ class Fields(msgspec.Struct):
     capitals: dict[str, Any] = {}
     missions: dict[str, Any] = {}
     moved: dict[str, Any] = {}
+    fortified: Count = 0
     revealed: Players = ()
     teams: Annotated[tuple[Team, ...], Meta(max_length=MAX_PLAYERS)] = ()
     truces: Annotated[tuple[tuple[str, str], ...], Meta(max_length=MAX_PLAYERS**2)] = ()
@@ -116,7 +117,7 @@ def read_position(data: object, folder: Path | None) -> tuple[Lineup, Game, dict
         phase=PHASES.exact[phase],
         winner=winner,
         to_place=fields.to_place,
-        sets_traded=fields.sets_traded,
+        **_read_sets(fields, lineup),
         round=fields.round,
         conquered=fields.conquered or bool(taken),
         card_bonus_taken=fields.card_bonus_taken,
@@ -128,6 +129,7 @@ def read_position(data: object, folder: Path | None) -> tuple[Lineup, Game, dict
             for player, mission in missions.items()
         },
         moved=_by_name(fields.moved, territories, Count, "moved"),
+        fortified=_read_fortified(fields, lineup, phase),
         revealed=sum({1 << players.index(name, "revealed") for name in fields.revealed}),
         taken=taken,
         place_for=_read_place_for(fields, lineup, phase, mover, living),
@@ -248,6 +250,24 @@ def _read_mover(fields: Fields, lineup: Lineup) -> int:
     if name in lineup.neutral:
         raise InputError(f"{quote(name)} is neutral, and never moves", "to_move")
     return mover
+
+
+def _read_sets(fields: Fields, lineup: Lineup) -> dict[str, Any]:
+    """Where sets rise apart, one number is the count of each player."""
+    given, are_apart = fields.sets_traded, lineup.rules.sets_rise == "apart"
+    if isinstance(given, int):
+        seats = [seat for seat, name in enumerate(lineup.players) if name not in lineup.neutral]
+        counts = dict.fromkeys(seats if are_apart else seats[:1], given)
+    else:
+        counts = _by_name(given, lineup.player_names, Count, "sets_traded")
+    total = convert(sum(counts.values()), Count, "sets_traded")
+    return {"sets_traded": 0, "own_sets": counts} if are_apart else {"sets_traded": total}
+
+
+def _read_fortified(fields: Fields, lineup: Lineup, phase: str) -> int:
+    if phase == "fortify" and fields.fortified >= (most := lineup.rules.fortifies):
+        raise InputError(f"fortified: the turn ends with fortify number {most}, so it must be less")
+    return fields.fortified
 
 
 def _read_taken(

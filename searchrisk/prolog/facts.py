@@ -93,7 +93,7 @@ def changing_facts(position: Position) -> Iterator[str]:
     yield f"to_place({game.to_place})"
     if game.conquered:
         yield f"conquered({players[game.mover]})"
-    yield f"sets_traded({game.sets_traded})"
+    yield f"sets_traded({game.own_sets[game.mover]})"
     yield from _cards(position, names, players)
     incomes = game.incomes
     for seat in (

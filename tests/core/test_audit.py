@@ -24,3 +24,12 @@ def test_scripted_players_finish_their_games_and_break_no_rule(bot):
 def test_they_hold_with_the_largest_stacks():
     position = classic("b1000000", {"Asia": "r1000000", "Peru": "r1"}, sets_traded=10**6)
     assert audit_game(position.game, 1, 60) == (60, None)
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_they_hold_under_the_rules_of_online_sites(seed):
+    rules = {"fortify": "connected", "fortifies": 3, "through_teammates": False, "round_limit": 40}
+    start = random_start(seed, True, kill_bonus=5, sets_rise="apart", **rules).game
+    assert audit_game(start, seed, 3000)[1] is None
+    for bot in "random", "threshold", "fuzzy:hunter":
+        assert audit_play(start, sr.make_bot(bot).policy, seed, 10**6)[1] is None

@@ -99,6 +99,10 @@ def _odd_rules(chance):
         "trench": (False, False, True),
         "fog": (False, False, True),
         "show_totals": (False, True),
+        "fortifies": (1, 1, 3, 100),
+        "kill_bonus": (0, 0, 10_000),
+        "sets_rise": ("together", "apart"),
+        "through_teammates": (True, False),
     }
     chosen = {name: chance.choice(values) for name, values in options.items()}
     if chance.random() < 0.3:
@@ -140,6 +144,7 @@ def _odd_game(packed, board, players, closed, chance):
         "winner": chance.choice((None, 0)) if phase == OVER else None,
         "to_place": chance.choice((None, None, 0, 1, 40, MAX_ARMIES)),
         "sets_traded": chance.choice((0, 6, MAX_ARMIES)),
+        "own_sets": for_some(lambda: chance.choice((0, 0, 3))) if chance.random() < 0.3 else None,
         "round": chance.choice((1, 2, 100, MAX_ARMIES)),
         "conquered": chance.random() < 0.3,
         "card_bonus_taken": chance.random() < 0.3,

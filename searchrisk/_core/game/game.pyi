@@ -18,6 +18,8 @@ class Game:
     winner: int | None
     to_place: int
     sets_traded: int
+    own_sets: list[int]
+    fortified: int
     round: int
     conquered: bool
     card_bonus_taken: bool
@@ -59,6 +61,8 @@ class Game:
         capitals: Mapping[int, int],
         missions: Mapping[int, _Mission],
         moved: Mapping[int, int],
+        own_sets: Mapping[int, int] | None = ...,
+        fortified: int = ...,
         revealed: int = ...,
         taken: Collection[int] = ...,
         place_for: int | None = ...,

@@ -13,7 +13,7 @@ from searchrisk._core.game.board cimport (
     TERRITORY_COUNT,
     is_contender,
 )
-from searchrisk._core.game.cards cimport set_chance, usual_set_worth
+from searchrisk._core.game.cards cimport next_set_worth, set_chance
 from searchrisk._core.game.goals cimport is_duel, is_playing, mission_in_force, prey_of
 from searchrisk._core.game.rules cimport income
 from searchrisk._core.game.sides cimport are_foes
@@ -162,7 +162,7 @@ cdef list threats_in(Tree tree, const State* root, const State* after):
         if has_set < 1:
             add_threats(chances, tree, armies, 1 - has_set)
         if has_set > 0:
-            set_worth = usual_set_worth(state, state.turn.sets_traded)
+            set_worth = next_set_worth(state, rival)
             add_threats(chances, tree, armies + set_worth, has_set)
         if state.board.rules.goal == TERRITORY_COUNT or (
             mission_in_force(state, rival).kind == HOLD_TERRITORIES

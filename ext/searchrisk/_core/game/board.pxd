@@ -14,6 +14,7 @@ cpdef enum:
     MAX_CARDS = 64  # in all hands together
     MAX_MISSIONS = 32  # of one kind, in a deck
     MAX_PORTALS = 32
+    MAX_FORTIFIES = 100  # of the rule `fortifies`
     NO_CONTINENT = -1
     ANY_CONTINENT = -2
 
@@ -63,6 +64,10 @@ cdef struct Rules:
     bint trench
     bint fog
     bint shows_totals  # under fog, everybody's count of territories and armies
+    int fortifies  # a turn, under ADJACENT and CONNECTED
+    int kill_bonus
+    bint sets_rise_apart
+    bint through_teammates
 
 
 # The missions that a deal may hand out.

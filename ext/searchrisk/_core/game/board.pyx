@@ -195,6 +195,10 @@ cdef class PackedBoard:
         packed.trench = rules.number("trench")
         packed.fog = rules.number("fog")
         packed.shows_totals = rules.number("show_totals")
+        packed.fortifies = rules.number("fortifies")
+        packed.kill_bonus = rules.number("kill_bonus")
+        packed.sets_rise_apart = rules.number("sets_rise")
+        packed.through_teammates = rules.number("through_teammates")
         if packed.fog and packed.neutral_batch:
             raise ValueError("fog hides the territories that a neutral's armies would be placed on")
 

@@ -27,6 +27,15 @@ cdef inline int hand_size(const State* state, int player) noexcept nogil:
     return count_bits(state.turn.hands[player])
 
 
+cdef inline int sets_behind(const State* state, int player) noexcept nogil:
+    """How many sets count as traded before the player's next."""
+    return state.own_sets[player] if state.board.rules.sets_rise_apart else state.turn.sets_traded
+
+
+cdef inline int next_set_worth(const State* state, int player) noexcept nogil:
+    return usual_set_worth(state, sets_behind(state, player))
+
+
 cdef inline bint earns_card_bonus(const State* state, int shown) noexcept nogil:
     """Whether the mover would get armies on `shown` by trading its card now."""
     cdef int rule = state.board.rules.card_bonus

@@ -160,7 +160,7 @@ cdef int set_worth(const State* state, int first, int second, int third) noexcep
     cdef int kind, wilds, worth = 0
     count_kinds(state, trio(first, second, third), counts)
     if counts[<int>UNKNOWN] or not (risiko or state.board.rules.cards == FIXED_CARDS):
-        return usual_set_worth(state, state.turn.sets_traded)
+        return next_set_worth(state, state.turn.mover)
     wilds = counts[<int>WILD]
     if risiko and wilds:
         return RISIKO_WILD_SET

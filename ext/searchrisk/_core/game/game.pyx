@@ -33,6 +33,7 @@ from searchrisk._core.game.cards cimport (
     hide_secrets,
     in_hand,
     pass_hand,
+    sets_behind,
 )
 from searchrisk._core.game.deal cimport Start, deal, guess_secrets
 from searchrisk._core.game.fog cimport (
@@ -51,6 +52,7 @@ from searchrisk._core.game.rules cimport (
     Undo,
     armies_to_place,
     card_is_earned,
+    counts_fortifies,
     do_move,
     end_batch,
     ends_turn,
@@ -62,6 +64,7 @@ from searchrisk._core.game.state cimport (
     CHOOSING_CAPITAL,
     CLAIMING,
     DESTROY,
+    FORTIFYING,
     HOLD_CONTINENTS,
     OCCUPYING,
     OVER,
@@ -72,6 +75,7 @@ from searchrisk._core.game.state cimport (
     Mission,
     Turn,
     add_moved,
+    add_own_sets,
     already_moved,
     clone_state,
     mark_taken,
@@ -228,11 +232,13 @@ cdef class Game:
     def build(
         PackedBoard packed not None, owners, armies, *, mover, phase, winner, to_place, sets_traded,
         round, bint conquered, bint card_bonus_taken, occupy, hands, capitals, missions, moved,
-        revealed=0, taken=(), place_for=None, hidden=(), totals=None, viewer=None,
+        revealed=0, taken=(), place_for=None, hidden=(), totals=None, viewer=None, own_sets=None,
+        fortified=0,
     ):
         """`hands` to `moved` map a player or territory to its value. `to_place` may be None.
 
-        `totals` maps a player to (territories, armies), of which either may be None.
+        `totals` maps a player to (territories, armies), of which either may be None. `own_sets`
+        counts only where sets rise apart, and adds to `sets_traded`.
         """
         cdef Game game = adopt(packed, new_state(&packed.board))
         cdef State* state = game.state
@@ -244,6 +250,12 @@ cdef class Game:
         turn.phase = within("phase", phase, 0, OVER)
         turn.winner = NOBODY if winner is None else within("winner", winner, 0, last_seat)
         turn.sets_traded = within("sets_traded", sets_traded, 0, MAX_ARMIES)
+        if state.board.rules.sets_rise_apart:
+            for player, count in (own_sets or {}).items():
+                turn.sets_traded += within("sets_traded", count, 0, MAX_ARMIES - turn.sets_traded)
+                add_own_sets(state, within("player", player, 0, last_seat), count)
+        if turn.phase == FORTIFYING and counts_fortifies(state):
+            turn.fortified = within("fortified", fortified, 0, state.board.rules.fortifies - 1)
         turn.round = within("round", round, 1, MAX_ARMIES)
         turn.conquered = conquered or turn.phase == OCCUPYING
         turn.card_bonus_taken = card_bonus_taken
@@ -268,6 +280,10 @@ cdef class Game:
             turn.to_place = armies_to_place(state, turn.mover)
         elif turn.phase == PLACING or turn.phase == SETTING_UP:
             turn.to_place = within("to_place", to_place, 0, MAX_ARMIES)
+        elif turn.phase == OCCUPYING:
+            turn.to_place = min(
+                within("to_place", to_place, 0, MAX_ARMIES), state.board.rules.kill_bonus
+            )
         for player, mission in missions.items():
             state.missions[within("player", player, 0, last_seat)] = read_mission(
                 state.board, mission
@@ -306,6 +322,15 @@ cdef class Game:
     @property
     def sets_traded(self):
         return self.state.turn.sets_traded
+
+    @property
+    def own_sets(self):
+        """Per player, how many sets count as traded before their next."""
+        return [sets_behind(self.state, player) for player in range(self.state.board.players)]
+
+    @property
+    def fortified(self):
+        return self.state.turn.fortified
 
     @property
     def round(self):

@@ -1,6 +1,6 @@
 from libc.stdint cimport uint64_t
 
-from searchrisk._core.game.board cimport MAX_ARMIES, NOBODY, NO_CARDS, ONE_STEP
+from searchrisk._core.game.board cimport MAX_ARMIES, NOBODY, NO_CARDS, ONE_STEP, Rules
 from searchrisk._core.game.cards cimport FULL_HAND, hand_size, holds_known_set
 from searchrisk._core.game.rules cimport Move
 from searchrisk._core.game.sides cimport friendly_land
@@ -26,11 +26,21 @@ cdef bint best_trade(const State* state, Move* trade) noexcept nogil
 cdef Move best_neutral_placement(const State* state) noexcept nogil
 
 
+cdef inline bint kill_brings_trade(const State* state) noexcept nogil:
+    """For a full hand that is back in the place phase, perhaps only for the kill bonus."""
+    cdef const Rules* rules = &state.board.rules
+    return rules.kill_bonus == 0 or rules.forced_trades and (
+        hand_size(state, state.turn.mover) >= rules.cash_after_kill
+        or state.turn.to_place > rules.kill_bonus  # the trading has begun
+    )
+
+
 cdef inline bint trade_is_allowed(const State* state) noexcept nogil:
     return (
         state.turn.phase == PLACING
         and state.board.rules.cards != NO_CARDS
         and hand_size(state, state.turn.mover) >= (FULL_HAND if state.turn.conquered else 3)
+        and (not state.turn.conquered or kill_brings_trade(state))
     )
 
 

@@ -61,6 +61,7 @@ cdef void fortify_targets(const State* state, int source, uint64_t* targets) noe
     """Fills a set of territories with those that `source` can fortify."""
     cdef const Board* board = state.board
     cdef bint any_distance = board.rules.fortify in (CONNECTED, UNLIMITED)
+    cdef bint any_land = board.rules.through_teammates
     cdef int16_t[<int>MAX_TERRITORIES] pending
     cdef int count = board.rules.fortify != NO_FORTIFY
     cdef int owner = state.territories[source].owner
@@ -76,7 +77,7 @@ cdef void fortify_targets(const State* state, int source, uint64_t* targets) noe
             if not is_hostile(state, owner, there) and not has_bit(targets, there):
                 set_bit(targets, there)
                 pending[count] = there
-                count += any_distance
+                count += any_distance and (any_land or holds(state, owner, there))
     flip_bit(targets, source)
 
 
@@ -257,7 +258,7 @@ cdef const char* trade_objection(const State* state, Move move) noexcept nogil:
     if not is_set(state, move.source, move.target, move.armies):
         return "those cards are not a set"
     if not trade_is_allowed(state):
-        return "after a conquest, only a hand of five cards or more is traded"
+        return "after a conquest, only a hand of five cards or more is traded, if a kill forces it"
     return NULL
 
 

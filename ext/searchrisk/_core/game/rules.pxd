@@ -80,9 +80,15 @@ cdef inline int setup_armies_left(const State* state, int player) noexcept nogil
     return <int>max(0, state.board.starting_armies - state.army_count[player])
 
 
+cdef inline bint counts_fortifies(const State* state) noexcept nogil:
+    return state.board.rules.fortify in (ADJACENT, CONNECTED)
+
+
 cdef inline bint ends_turn(const State* state, Move move) noexcept nogil:
     return move.kind == END_TURN or (
-        move.kind == FORTIFY and state.board.rules.fortify in (ADJACENT, CONNECTED)
+        move.kind == FORTIFY
+        and counts_fortifies(state)
+        and state.turn.fortified + 1 >= state.board.rules.fortifies
     )
 
 

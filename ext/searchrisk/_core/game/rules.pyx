@@ -34,6 +34,7 @@ from searchrisk._core.game.state cimport (
     SETTING_UP,
     UNKNOWN,
     add_moved,
+    add_own_sets,
     mark_taken,
     placing_for,
     set_armies,
@@ -137,7 +138,10 @@ cdef void trade(State* state, Move move, Undo* undo) noexcept nogil:
     cdef int[3] slots = [move.source, move.target, move.armies]
     cdef int slot, shown
     turn.to_place = min(turn.to_place + set_worth(state, slots[0], slots[1], slots[2]), MAX_ARMIES)
-    turn.sets_traded = min(turn.sets_traded + 1, MAX_ARMIES)
+    if turn.sets_traded < MAX_ARMIES:
+        turn.sets_traded += 1
+        if state.board.rules.sets_rise_apart:
+            add_own_sets(state, turn.mover, 1)
     for slot in slots:
         shown = state.cards[slot].territory
         if earns_card_bonus(state, shown):
@@ -183,6 +187,8 @@ cdef inline void attack(State* state, Move move, const Luck* luck, Undo* undo) n
         turn.occupy_from = move.source
         turn.occupy_to = move.target
         turn.occupy_min = dice
+        if victim != NOBODY and is_contender(state.board, victim):
+            turn.to_place = state.board.rules.kill_bonus
 
 
 cdef inline bint has_just_garrisoned(const State* state) noexcept nogil:
@@ -205,7 +211,7 @@ cdef inline void occupy(State* state, Move move, Undo* undo) noexcept nogil:
     turn.phase = ATTACKING
     if has_just_garrisoned(state) or is_left_alone(state):
         finish(state, turn.mover)
-    elif (
+    elif turn.to_place or (
         state.board.rules.forced_trades
         and hand_size(state, turn.mover) >= state.board.rules.cash_after_kill
     ):
@@ -226,7 +232,7 @@ cdef void end_turn(State* state, const Luck* luck, Undo* undo) noexcept nogil:
             give_card(state, turn.mover, luck.card)
     turn.conquered = turn.card_bonus_taken = turn.no_set = False
     turn.serial += 1
-    turn.moved_key = 0
+    turn.moved_key = turn.fortified = 0
     if follower <= turn.mover:
         if turn.round >= state.board.rules.round_limit:
             finish(state, NOBODY)
@@ -255,6 +261,7 @@ cdef inline void make_move(State* state, Move move, const Luck* luck, Undo* undo
             end_turn(state, luck, undo)
         else:
             add_moved(state, move.target, move.armies)
+            state.turn.fortified += counts_fortifies(state)
     elif move.kind == TRADE:
         if luck.no_set:
             state.turn.no_set = True
@@ -287,6 +294,8 @@ cdef void undo_move(State* state, const Undo* undo) noexcept nogil:
         state.territories[index] = before[0]
     if undo.slot >= 0:
         state.cards[undo.slot] = undo.card
+    if state.board.rules.sets_rise_apart:
+        state.own_sets[undo.turn.mover] -= state.turn.sets_traded - undo.turn.sets_traded
     state.turn = undo.turn
 
 

@@ -52,7 +52,7 @@ cdef struct Territory:
 # Everything that undo restores with one copy.
 cdef struct Turn:
     uint64_t hands[MAX_PLAYERS]  # a bit for each slot of State.cards
-    uint64_t cards_key  # covers the hands and capitals
+    uint64_t cards_key  # covers the hands, the capitals and State.own_sets
     uint64_t moved_key  # covers Territory.moved and Territory.taken
     int16_t capitals[MAX_PLAYERS]  # -1 for none
     int to_place
@@ -68,6 +68,7 @@ cdef struct Turn:
     uint8_t conquered
     uint8_t card_bonus_taken
     uint8_t for_neutral  # in set-up, 1 + the neutral whose armies the mover is placing; or 0
+    uint8_t fortified  # how often in this turn, where the rules count that
     uint8_t no_set  # the search has supposed that the mover's unknown cards make no set
 
 
@@ -89,6 +90,7 @@ cdef struct State:
     int64_t army_count[OWNERS]
     uint64_t touched[MAX_WORDS]  # territories written since the features last caught up
     unsigned revealed  # a bit for each player whose cards and mission are no secret
+    int own_sets[MAX_PLAYERS]  # each player's part of turn.sets_traded, where sets rise apart
     Mission missions[MAX_PLAYERS]
     Card cards[MAX_CARDS]
     # The next three point just past the struct, so that a state is as small as its map.
@@ -208,6 +210,11 @@ cdef inline void set_capital(State* state, int player, int index) noexcept nogil
     set_bit(state.touched, index)
 
 
+cdef inline void add_own_sets(State* state, int player, int sets) noexcept nogil:
+    state.own_sets[player] += sets
+    state.turn.cards_key += <uint64_t>sets * scramble(0x60000 + player)
+
+
 cdef inline uint64_t state_key(const State* state) noexcept nogil:
     cdef const Turn* turn = &state.turn
     cdef uint64_t flags = (
@@ -217,7 +224,7 @@ cdef inline uint64_t state_key(const State* state) noexcept nogil:
         | turn.conquered << 10
         | turn.card_bonus_taken << 11
         | turn.no_set << 12
-        | <uint64_t>turn.occupy_from << 13
+        | <uint64_t>(turn.occupy_from | turn.fortified) << 13  # they belong to different phases
         | <uint64_t>turn.occupy_to << 23
         | <uint64_t>turn.occupy_min << 33
         | <uint64_t>turn.for_neutral << 56

@@ -10,7 +10,7 @@ from libc.string cimport memcpy, memset
 import numpy as np
 
 from searchrisk._core.game.board cimport MAX_PLAYERS, MAX_PORTALS, NOBODY, Board, is_contender
-from searchrisk._core.game.cards cimport hand_size, in_hand
+from searchrisk._core.game.cards cimport hand_size, in_hand, sets_behind
 from searchrisk._core.game.fog cimport hide_board, is_foreign_view, is_hidden
 from searchrisk._core.game.goals cimport mission_in_force
 from searchrisk._core.game.legal cimport visit_moves
@@ -214,7 +214,7 @@ cdef void write_game(const Menu* menu, int viewer, float* out) noexcept nogil:
     out[8] = menu.stage == AWAITING_TARGET
     out[9] = menu.stage == AWAITING_AMOUNT or state.turn.phase == OCCUPYING
     out[10] = 0 if is_foreign_view(state, state.turn.mover) else squash(state.turn.to_place)
-    out[11] = squash(state.turn.sets_traded)
+    out[11] = squash(sets_behind(state, viewer))
     out[12] = min(1.0, state.turn.round / <double>state.board.rules.round_limit)
     out[13] = state.turn.conquered
     out[14] = state.turn.card_bonus_taken

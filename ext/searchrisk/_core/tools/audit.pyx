@@ -27,6 +27,7 @@ from searchrisk._core.game.state cimport (
     OVER,
     State,
     Territory,
+    add_own_sets,
     already_moved,
     copy_state,
     new_state,
@@ -70,6 +71,7 @@ cdef void rebuild(State* fresh, const State* blank, const State* state) noexcept
         set_marks(fresh, index, already_moved(state, index), was_taken(state, index))
     for player in range(<int>MAX_PLAYERS):
         fresh.missions[player] = state.missions[player]
+        add_own_sets(fresh, player, state.own_sets[player])
         if state.turn.capitals[player] >= 0:
             set_capital(fresh, player, state.turn.capitals[player])
         hand = state.turn.hands[player]
@@ -92,6 +94,7 @@ cdef bint same_state(const State* a, const State* b) noexcept nogil:
     return (
         same_sums(a, b)
         and memcmp(&a.turn, &b.turn, <char*>&a.turn.no_set - <char*>&a.turn + 1) == 0
+        and memcmp(a.own_sets, b.own_sets, sizeof(a.own_sets)) == 0
         and memcmp(a.cards, b.cards, sizeof(a.cards)) == 0
         and memcmp(a.territories, b.territories, a.board.territories * sizeof(Territory)) == 0
     )

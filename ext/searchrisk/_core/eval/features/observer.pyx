@@ -50,7 +50,7 @@ from searchrisk._core.game.board cimport (
     Rules,
     count_bits,
 )
-from searchrisk._core.game.cards cimport FULL_HAND, usual_set_worth
+from searchrisk._core.game.cards cimport FULL_HAND, sets_behind, usual_set_worth
 from searchrisk._core.game.goals cimport is_duel, side_armies, side_territories
 from searchrisk._core.game.sides cimport are_foes, truces_of
 from searchrisk._core.game.state cimport holdings_of
@@ -60,7 +60,10 @@ cdef inline void describe_table(
     float* out, const TurnOrder* order, const State* state, int engine
 ) noexcept nogil:
     cdef const Rules* rules = &state.board.rules
-    cdef float later_worth = usual_set_worth(state, state.turn.sets_traded + order.count)
+    cdef int rise = 1 if rules.sets_rise_apart else order.count
+    cdef float later_worth = usual_set_worth(
+        state, sets_behind(state, order.players[0].seat) + rise
+    )
     cdef float set_worth = order.set_worth * order.per_power
     cdef float set_growth = max(later_worth - order.set_worth, <float>0) * order.per_power
     out[<int>feature.FEW_PLAYERS] = <float>2 / order.count
@@ -72,7 +75,7 @@ cdef inline void describe_table(
         max(7 - rules.cash_after_kill, 0) * <float>0.5 * rules.forced_trades
     )
     out[<int>feature.FAR_FORTIFY] = rules.fortify in (CONNECTED, UNLIMITED)
-    out[<int>feature.MANY_FORTIFIES] = rules.fortify in (ONE_STEP, UNLIMITED)
+    out[<int>feature.MANY_FORTIFIES] = rules.fortify in (ONE_STEP, UNLIMITED) or rules.fortifies > 1
     out[<int>feature.FORTIFY_BANNED] = rules.fortify == NO_FORTIFY
     out[<int>feature.THREE_DICE] = favours_defense(rules.battle)
     out[<int>feature.TERRITORY_GOAL] = rules.goal == TERRITORY_COUNT

@@ -108,6 +108,7 @@ cdef inline float describe_hunt(
         1 + <float>0.5 * (margin + hunter.set_chance * hunter.next_set) * scale, 0, 2
     )
     cdef float loot = cards_at_stake(round, killer, victim) * hunter.next_set * <float>(1.0 / 3)
+    loot += order.kill_bonus
     cdef float bargain = min(
         loot / (defense + <float>0.3 * (price_without_stack(round, killer, victim) + 6)), DEAREST
     )
@@ -144,10 +145,10 @@ cdef void describe_chain(
     )
     while chance > UNLIKELY:
         cards += cards_at_stake(round, killer, victim)
-        cash = 0
+        cash = round.order.kill_bonus
         if cards >= state.board.rules.cash_after_kill:
             while cards >= FULL_HAND:
-                cash += worth_after(state, sets)
+                cash += worth_after(state, hunter.seat, sets)
                 cards, sets = cards - 3, sets + 1
         if out_of_game == 1u << killer:
             out[<int>feature.KILL_CASH] = chance * cash * round.order.per_power

@@ -1,7 +1,7 @@
 # The players in the order that they will move, with the sums that all the features share.
 
 from searchrisk._core.game.board cimport MAX_PLAYERS
-from searchrisk._core.game.cards cimport usual_set_worth
+from searchrisk._core.game.cards cimport sets_behind, usual_set_worth
 from searchrisk._core.game.state cimport State
 
 cdef extern from "<math.h>" nogil:
@@ -19,7 +19,7 @@ cdef struct Player:
     float hand_worth
     float power
     float defense  # what a kill would cost
-    float sets_before  # that others are expected to trade before its next turn
+    float sets_before  # that others are expected to trade before its next turn, if they count
     float next_set  # the worth of a set then
     float growth  # how much dearer a kill is after that turn
     int turns_to_due  # until it must trade, at a card a turn
@@ -34,6 +34,7 @@ cdef struct TurnOrder:
     bint mid_turn
     float lateness
     float set_worth
+    float kill_bonus
     float per_power  # one over the mean
     float per_income
     float per_army
@@ -47,9 +48,9 @@ cdef inline bint hunts(const TurnOrder* order, int row, int other) noexcept nogi
     return (order.players[row].prey >> order.players[other].seat) & 1
 
 
-cdef inline float worth_after(const State* state, float sets) noexcept nogil:
-    """The worth of a set, once that many more have been traded."""
-    cdef int traded = state.turn.sets_traded + <int>sets
+cdef inline float worth_after(const State* state, int seat, float sets) noexcept nogil:
+    """The worth of the player's set, once that many more have raised it."""
+    cdef int traded = sets_behind(state, seat) + <int>sets
     cdef float worth = usual_set_worth(state, traded)
     return worth + (sets - <int>sets) * (usual_set_worth(state, traded + 1) - worth)
 

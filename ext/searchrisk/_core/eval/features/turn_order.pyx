@@ -1,6 +1,13 @@
 """Lines the players up for the coming round, and works out what each will have to place."""
 
-from searchrisk._core.game.cards cimport FULL_HAND, hand_size, set_chance, usual_set_worth
+from searchrisk._core.game.cards cimport (
+    FULL_HAND,
+    hand_size,
+    next_set_worth,
+    set_chance,
+    sets_behind,
+    usual_set_worth,
+)
 from searchrisk._core.game.goals cimport is_playing, next_player, prey_of
 from searchrisk._core.game.rules cimport card_is_earned, income, setup_armies_left
 from searchrisk._core.game.state cimport PLACING
@@ -15,6 +22,7 @@ cdef inline void seat_player(
 ) noexcept nogil:
     cdef bint is_mover = seat == state.turn.mover
     cdef int earned = is_mover and card_is_earned(state)
+    cdef float set_worth = order.set_worth
     player.seat, player.prey = seat, prey_of(state, seat)
     player.cards = hand_size(state, seat) + earned
     player.turns_to_due = max(FULL_HAND - player.cards, 0)
@@ -26,7 +34,9 @@ cdef inline void seat_player(
     player.set_chance = set_chance(state, seat, earned) if player.cards >= 3 else 0
     if is_mover and order.mid_turn:
         player.set_chance = 0
-    player.hand_worth = player.cards * order.set_worth * <float>(1.0 / 3)
+    if state.board.rules.sets_rise_apart:
+        set_worth = next_set_worth(state, seat)
+    player.hand_worth = player.cards * set_worth * <float>(1.0 / 3)
     player.defense = kill_cost(state, seat) + 1
     player.power = state.army_count[seat] + player.fresh + player.hand_worth
 
@@ -36,17 +46,18 @@ cdef inline void queue_for_sets(TurnOrder* order, const State* state) noexcept n
     cdef Player* player
     cdef float sets = 0, trades
     cdef int row, other, lead, earlier
+    cdef int shared = not state.board.rules.sets_rise_apart
     for row in range(order.count):
         player = &order.players[row]
         trades = 1 if player.cards >= FULL_HAND else EARLY_TRADE * player.set_chance
-        player.sets_before, player.next_set = sets, worth_after(state, sets)
+        player.sets_before, player.next_set = sets, worth_after(state, player.seat, sets)
         player.growth = <float>0.9 * (player.fresh + trades * player.next_set)
-        sets += trades
+        sets += shared * trades
         earlier = 0
         for other in range(order.count):
             lead = player.turns_to_due + (other < row) - order.players[other].turns_to_due
             earlier += (lead > 0) + (lead > 3)
-        player.due_set = usual_set_worth(state, state.turn.sets_traded + earlier)
+        player.due_set = usual_set_worth(state, sets_behind(state, player.seat) + shared * earlier)
 
 
 cdef void seat_players(TurnOrder* order, const State* state) noexcept nogil:
@@ -65,7 +76,8 @@ cdef void seat_players(TurnOrder* order, const State* state) noexcept nogil:
         seat = 0
     elif state.turn.phase != PLACING:
         seat = next_player(state, seat)
-    order.set_worth = usual_set_worth(state, state.turn.sets_traded)
+    order.set_worth = next_set_worth(state, seat)
+    order.kill_bonus = state.board.rules.kill_bonus
     order.count = 0
     for _ in range(players):
         order.rows[seat] = -1

@@ -99,7 +99,8 @@ cdef void consider_goal(Campaign* campaign, Situation* situation) noexcept nogil
 cdef void consider_kill(Campaign* campaign, Situation* situation, int victim) noexcept nogil:
     cdef const State* state = situation.state
     cdef int cards = hand_size(state, victim)
-    cdef float gain = cards * card_worth(state), cost = situation.conquest_cost[victim]
+    cdef float gain = cards * card_worth(state) + state.board.rules.kill_bonus
+    cdef float cost = situation.conquest_cost[victim]
     if cost > <float>1.1 * (situation.spare + campaign.in_hand):
         return
     if situation.readings.rivals == 1 or (

@@ -11,7 +11,7 @@ from searchrisk._core.game.board cimport (
     continent_size,
     lowest_bit,
 )
-from searchrisk._core.game.cards cimport hand_size, usual_set_worth
+from searchrisk._core.game.cards cimport hand_size, next_set_worth, sets_behind, usual_set_worth
 from searchrisk._core.game.goals cimport (
     is_playing,
     mission_in_force,
@@ -35,7 +35,7 @@ cdef float MISSION_VALUE = 2
 
 
 cdef float card_worth(const State* state) noexcept nogil:
-    return usual_set_worth(state, state.turn.sets_traded) / <float>3
+    return next_set_worth(state, state.turn.mover) / <float>3
 
 
 cdef void measure_players(Situation* situation) noexcept nogil:
@@ -72,10 +72,11 @@ cdef void measure_players(Situation* situation) noexcept nogil:
 cdef void measure_turn(Situation* situation) noexcept nogil:
     cdef const State* state = situation.state
     cdef Readings* readings = &situation.readings
+    cdef int sets = sets_behind(state, situation.me)
     readings.round = state.turn.round
     readings.cards = hand_size(state, situation.me)
-    readings.set_worth = usual_set_worth(state, state.turn.sets_traded)
-    readings.escalation = usual_set_worth(state, state.turn.sets_traded + 1) > readings.set_worth
+    readings.set_worth = usual_set_worth(state, sets)
+    readings.escalation = usual_set_worth(state, sets + 1) > readings.set_worth
     readings.conquered = state.turn.conquered
     readings.bonus = state.bonus[situation.me]
 

@@ -26,7 +26,7 @@ from searchrisk.errors import InputError
 from searchrisk.positions import Move, Position
 from searchrisk.positions.cards import CoreCard, read_card
 from searchrisk.positions.moves import CoreMove
-from searchrisk.positions.position import read_move, respell, write_luck
+from searchrisk.positions.position import ending_truce, read_move, respell, write_luck
 from searchrisk.positions.reading import given_fields
 from searchrisk.rules import FIRST_PRESETS, PRESETS, load_rules
 
@@ -108,12 +108,16 @@ class Record:
         """`positions`, as that player saw them."""
         return (position.seen_by(player) for position in self.positions())
 
-    def positions(self) -> Iterator[Position]:
-        """The start, then the position after each step. Cards are known just before a trade."""
+    def positions(self, *, ending_truces: bool = False) -> Iterator[Position]:
+        """The start, then the position after each step. Cards are known just before a trade.
+
+        With `ending_truces`, a truce lasts only until one partner attacks the other.
+        """
         position = self.start
         for step in self.steps:
             yield (position := position.showing(step.move))
-            position = position.replay(step.move, step.result, step.card)
+            after = position.replay(step.move, step.result, step.card)
+            position = ending_truce(position, step.move, after) if ending_truces else after
         yield position
 
     @property

@@ -36,7 +36,7 @@ def command(port: int, host: str, open_browser: bool) -> None:
     uvicorn = require("uvicorn", "web")
     require("starlette", "web")
     from searchrisk.web.app import create_app
-    from searchrisk.web.guard import url_host
+    from searchrisk.web.serving.guard import url_host
 
     config = uvicorn.Config(create_app(host), log_level="warning", proxy_headers=False, ws="none")
     with _listen(host, port) as listener:

@@ -474,6 +474,15 @@ def with_game(position: Position, game: Game) -> Position:
     return Position(position.lineup, game, position._spellings)
 
 
+def ending_truce(before: Position, move: Mapping[str, Any], after: Position) -> Position:
+    """`after`, without the truce that the move has broken, if it has."""
+    if not before.lineup.truces or move["type"] != "attack":
+        return after
+    sides = {before.to_move, before.territories.get(move["to"], {}).get("owner")}
+    kept = [pair for pair in after.truces if set(pair) != sides]
+    return after if kept == after.truces else Position.from_dict(after.to_dict() | {"truces": kept})
+
+
 def respell(position: Position, move: Mapping[str, Any]) -> Move:
     """The same move with the map's own names."""
     written = position.write_move(read_move(position, move))

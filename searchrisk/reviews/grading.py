@@ -50,6 +50,18 @@ def judge(position: Position, move: Move, nodes: int, evaluator: EvaluatorSpec) 
     )
 
 
+def gap(position: Position, move: Move, better: Move, nodes: int) -> tuple[float, float]:
+    """What `move` gives away against `better` with the same dice, and the margin of that."""
+    forms = [_forms(position, each) for each in (move, better)]
+    analysis = analyse(position, Limits(nodes=nodes), compare=forms[0] + forms[1], only_costs=True)
+    tried, known = (
+        next((each for each in analysis.alternatives if each["move"] in own), None) for own in forms
+    )
+    if tried is None or known is None:
+        return gap(position, move, better, 4 * nodes)
+    return known["value"] - tried["value"], max(tried["cost_margin"], known["cost_margin"])
+
+
 def _forms(position: Position, move: Move) -> list[Move]:
     """An attack that stops early may go on, so it is worth at least the whole attack.
 

@@ -118,7 +118,8 @@ class _Reviewer:
         meter, steps = LuckMeter(load_evaluator(self.evaluator)), self.record.steps
         first, turn_start = 0, self.record.start
         self.chances.append(meter.chances_of(turn_start.game))
-        for index, (before, after) in enumerate(itertools.pairwise(self.record.positions())):
+        positions = self.record.positions(ending_truces=True)
+        for index, (before, after) in enumerate(itertools.pairwise(positions)):
             self.moments.append(_Moment(before.round, before.game.mover, is_forced(before)))
             self.chances.append(meter.chances_of(after.game))
             game, move, outcome = core_step(before, steps[index])
@@ -146,7 +147,8 @@ class _Reviewer:
         return judged
 
     def _batches(self, indices: set[int]) -> Iterator[list[tuple[int, Position]]]:
-        chosen = (each for each in enumerate(self.record.positions()) if each[0] in indices)
+        positions = enumerate(self.record.positions(ending_truces=True))
+        chosen = (each for each in positions if each[0] in indices)
         while batch := list(itertools.islice(chosen, STEPS_AT_A_TIME)):
             yield batch
 

@@ -30,7 +30,11 @@ def headline(review: Findings) -> str:
         return "The record holds no moves."
     when = f"in round {review.decisions[-1].round:,}, after {moves}."
     if not review.winner:
-        return f"The record ends {when}"
+        end = review.record.end
+        if end.phase != "over":
+            return f"The record ends {when}"
+        leaders = " and ".join(end.team_of(end.ranking[0]))
+        return f"{leaders} won on {end.rules.rank_by} at the round limit, {when}"
     return f"{' and '.join(review.record.start.team_of(review.winner))} won {when}"
 
 

@@ -1,5 +1,6 @@
 """Serves the page, and each function of ENDPOINTS as POST /api/NAME."""
 
+import mimetypes
 from pathlib import Path
 
 from starlette.applications import Starlette
@@ -12,16 +13,24 @@ from searchrisk.web import (
     files,
     following,
     puzzles,
+    results,
     reviews,
     scenes,
     setups,
     thinking,
 )
-from searchrisk.web.endpoint import Endpoint
-from searchrisk.web.guard import Guard
 from searchrisk.web.playing import games
+from searchrisk.web.serving.endpoint import Endpoint
+from searchrisk.web.serving.guard import Guard
 
 LARGEST_REQUEST = 8 * 2**20
+# Python would take these from the Windows registry, where other programs leave wrong ones.
+MEDIA_TYPES = {
+    ".html": "text/html",
+    ".js": "text/javascript",
+    ".css": "text/css",
+    ".svg": "image/svg+xml",
+}
 
 ENDPOINTS = (
     battles.battle,
@@ -41,6 +50,7 @@ ENDPOINTS = (
     puzzles.grade,
     puzzles.new_puzzle,
     puzzles.open_puzzle,
+    results.final_places,
     reviews.moment,
     reviews.review_game,
     reviews.try_move,
@@ -48,6 +58,7 @@ ENDPOINTS = (
     setups.catalog,
     setups.deal,
     setups.table,
+    setups.with_preset,
     thinking.analyse,
     thinking.glance,
 )
@@ -64,5 +75,7 @@ def create_app(host: str = "127.0.0.1") -> Starlette:
         )
         for function in ENDPOINTS
     ]
+    for suffix, media_type in MEDIA_TYPES.items():
+        mimetypes.add_type(media_type, suffix)
     page = StaticFiles(directory=Path(__file__).with_name("static"), html=True)
     return Starlette(routes=[*calls, Mount("/", page)], middleware=[Middleware(Guard, host)])

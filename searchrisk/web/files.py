@@ -10,8 +10,8 @@ from searchrisk.maps import parse_map
 from searchrisk.positions import Position
 from searchrisk.positions.loading import looks_like_json, parse_fields, position_text
 from searchrisk.records import FORMAT
-from searchrisk.web.faults import UNKNOWN_FILE
 from searchrisk.web.scenes import Json, scene
+from searchrisk.web.serving.faults import UNKNOWN_FILE
 
 
 def identify(content: bytes) -> str:

@@ -5,9 +5,9 @@ from itertools import product
 
 from searchrisk._core.battle.dice import MOST_DICE
 from searchrisk.errors import IllegalMoveError, InputError
-from searchrisk.positions import Move, Position
+from searchrisk.positions import Move, Position, refuse_twin_cards
 from searchrisk.positions.moves import to_the_end
-from searchrisk.positions.position import respell
+from searchrisk.positions.position import ending_truce, respell
 from searchrisk.records import Step
 from searchrisk.web.scenes import Json, scene, sent_position
 from searchrisk.web.wording import narrate
@@ -30,7 +30,8 @@ def advance(
     were fewer than allowed. `card` is the one that the move earned.
     """
     before = sent_position(position)
-    made = respell(before.showing(move), move)
+    refuse_twin_cards(shown := before.showing(move))
+    made = respell(shown, move)
     if made["type"] != "attack":
         steps = [Step(made, card=card)]
     elif result is None:
@@ -40,6 +41,7 @@ def advance(
     after = before
     for step in steps:
         after = after.replay(step.move, step.result, step.card)
+    refuse_twin_cards(after := ending_truce(before, made, after))
     return {"scene": scene(after), "steps": steps, "text": narrate(before, made, after)}
 
 

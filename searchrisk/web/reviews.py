@@ -1,7 +1,9 @@
 """The review of a record, and the record's positions one at a time."""
 
+import dataclasses
 from functools import lru_cache
 from itertools import islice
+from typing import TypeVar
 
 import msgspec
 
@@ -10,19 +12,24 @@ from searchrisk._plumbing.ranges import whole_number
 from searchrisk.errors import InputError
 from searchrisk.positions import Position
 from searchrisk.positions.position import respell
-from searchrisk.records import Record, Step
+from searchrisk.records import Record
 from searchrisk.reviews import review, wording
-from searchrisk.reviews.results import FAULTS, Decision
-from searchrisk.reviews.reviewer import Progress
+from searchrisk.reviews.grading import gap
+from searchrisk.reviews.report import Review
+from searchrisk.reviews.results import FAULTS, Decision, Performance, grade_of
+from searchrisk.reviews.reviewer import MOST_NODES, THIRD_LOOK, Progress
 from searchrisk.web.scenes import Json, scene, sent_position
 from searchrisk.web.wording import move_text
 
 MOST_STEPS = 30_000
 STEPS_A_BOOKMARK = 100
+TRY_NODES = THIRD_LOOK.effort * MOST_NODES  # as long a search as a review gives any move
+
+OfAPlayer = TypeVar("OfAPlayer", Decision, Performance)
 
 
 def review_game(content: bytes, game: int | None = None, *, progress: Progress) -> Json:
-    found = review(_replayed(content, game)[0], progress=progress)
+    found = _by_teams(review(_replayed(content, game)[0], progress=progress))
     return {
         "start": found.record.start.to_dict(),
         "seats": found.record.seats,
@@ -37,11 +44,42 @@ def review_game(content: bytes, game: int | None = None, *, progress: Progress) 
     }
 
 
-def try_move(position: Json, move: Json) -> Json:
-    """Grades one move, as a review would."""
+def try_move(position: Json, move: Json, best: Json, best_value: float, loss: float) -> Json:
+    """Grades a try against the `best` move of a fault that cost `loss`, on that review's scale."""
     before = sent_position(position)
-    step = Step(respell(before, move), **before.play(move)[1])
-    return _worded(review(Record(before, steps=[step])).decisions[0])
+    made, size = respell(before, move), len(before.team_of(before.to_move))
+    cost, margin = gap(before, made, respell(before, best), TRY_NODES)
+    # However wide the margin, it excuses no move that lies nearer the fault than the answer.
+    grade = grade_of(cost, min(margin, loss / size / 2))
+    value = min(max(best_value - size * cost, 0), 1)
+    return {
+        "move": made,
+        "move_text": move_text(made),
+        "value": value,
+        "loss": best_value - value,
+        "margin": size * margin,
+        "grade": grade,
+        "is_fault": grade in FAULTS,
+    }
+
+
+def _by_teams(found: Review) -> Review:
+    """A review gives each member a share of the team's chance, and the page shows the whole."""
+    sizes = {each: len(found.record.start.team_of(each)) for each in found.chances}
+
+    def scaled(figures: OfAPlayer, *names: str) -> OfAPlayer:
+        whole = {name: sizes[figures.player] * getattr(figures, name) for name in names}
+        return msgspec.structs.replace(figures, **whole)
+
+    return dataclasses.replace(
+        found,
+        players=[scaled(each, "start", "loss", "luck") for each in found.players],
+        decisions=[
+            scaled(each, "value", "best_value", "loss", "luck", "margin")
+            for each in found.decisions
+        ],
+        chances={name: [sizes[name] * at for at in line] for name, line in found.chances.items()},
+    )
 
 
 def _worded(decision: Decision) -> Json:
@@ -57,7 +95,7 @@ def moment(content: bytes, step: int, game: int | None = None) -> Json:
     record, bookmarks = _replayed(content, game)
     mark, further = divmod(whole_number(step, "step", 0, len(record.steps)), STEPS_A_BOOKMARK)
     rest = Record(bookmarks[mark], steps=record.steps[step - further :])
-    position = next(islice(rest.positions(), further, None))
+    position = next(islice(rest.positions(ending_truces=True), further, None))
     return scene(position.seen_by(position.to_move))
 
 
@@ -66,4 +104,4 @@ def _replayed(content: bytes, game: int | None) -> tuple[Record, list[Position]]
     record = Record.from_text(decode_text(content), game)
     if len(record.steps) > MOST_STEPS:
         raise InputError(f"record: the page takes {MOST_STEPS:,} moves; use `searchrisk review`")
-    return record, list(islice(record.positions(), 0, None, STEPS_A_BOOKMARK))
+    return record, list(islice(record.positions(ending_truces=True), 0, None, STEPS_A_BOOKMARK))

@@ -3,11 +3,13 @@
 from typing import Any
 
 from searchrisk.drawing.subjects import unseen_in
+from searchrisk.errors import InputError
 from searchrisk.maps import Map, load_map
-from searchrisk.positions import Position
+from searchrisk.positions import Position, refuse_twin_cards, refuse_unknown_set
 from searchrisk.positions.fog import in_sight
 from searchrisk.positions.moves import TRADE, TYPES, Move
 from searchrisk.web.cards import next_sets, trades
+from searchrisk.web.serving.faults import plainly
 from searchrisk.web.wording import move_text
 
 Json = dict[str, Any]
@@ -46,6 +48,8 @@ def scene(position: Position) -> Json:
         "living": position.living,
         "unseen": [names[index] for index in unseen_in(position)],
         "come_into_sight": [names[index] for index in game.hidden if index in seen],
+        "in_sight": [names[index] for index in seen],
+        "obstacle": _obstacle(position),
         "ranking": position.ranking,
         "options": [(TYPES.names[kind], *rest) for kind, *rest in options if kind != TRADE],
         "trades": trades(position),
@@ -56,6 +60,17 @@ def scene(position: Position) -> Json:
             for player, mission in position.missions.items()
         },
     }
+
+
+def _obstacle(position: Position) -> Json | None:
+    """What is amiss with the cards, so that there is no advice until it is put right."""
+    try:
+        refuse_twin_cards(position)
+        if not position.game.is_foreign_view:
+            refuse_unknown_set(position)
+    except InputError as error:
+        return {"code": error.code, "text": plainly(error)}
+    return None
 
 
 def _in_force(position: Position, player: str, mission: Json, to_win: int) -> Json:

@@ -2,6 +2,7 @@
 
 from searchrisk.battles.dice import Dice
 from searchrisk.drawing.palette import land_colours, player_styles
+from searchrisk.errors import InputError
 from searchrisk.fuzzy import PERSONALITIES
 from searchrisk.fuzzy.loading import describe_personality
 from searchrisk.generate import composing, sketching
@@ -32,6 +33,30 @@ def catalog() -> Json:
         "puzzle_levels": list(composing.LEVELS),
         "personalities": {name: describe_personality(name) for name in PERSONALITIES},
     }
+
+
+def with_preset(rules: str | Json, preset: str) -> Json:
+    """The user's own options go on under another preset, but for those that it has `replaced`."""
+    own, chosen, usual = load_rules(rules), load_rules(preset), PRESETS["classic"]
+    kept: Json = {"preset": preset}
+    replaced = []
+    for name, option in OPTIONS.items():
+        value = getattr(own, name)
+        if value in (getattr(PRESETS[own.preset], name), getattr(chosen, name)):
+            continue
+        if getattr(chosen, name) == getattr(usual, name) and _is_sound(kept | {name: value}):
+            kept[name] = value
+        else:
+            replaced.append(option.title)
+    return {"rules": load_rules(kept).to_json(), "replaced": replaced}
+
+
+def _is_sound(rules: Json) -> bool:
+    try:
+        load_rules(rules)
+    except InputError:
+        return False
+    return True
 
 
 def dealt(
@@ -68,9 +93,9 @@ def deal(
 def table(
     map: str | Json, players: Players, neutral: Players = (), is_narrow: bool = False
 ) -> Json:
-    """How to draw a map, and the players on it. The built-in worlds have only one shape."""
+    """How to draw a map, and the players on it."""
     board, styles = sent_map(map), player_styles(players, neutral)
-    size = WIDTH, NARROW_HEIGHT if is_narrow and not board.name else HEIGHT
+    size = WIDTH, NARROW_HEIGHT if is_narrow else HEIGHT
     return {
         "name": board.name,
         "size": size,

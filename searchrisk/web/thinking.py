@@ -1,35 +1,52 @@
 """Searches. The page asks for a glance, and then for ever more nodes."""
 
+from collections.abc import Mapping
+from typing import Any
+
 from searchrisk import search
-from searchrisk.positions import Position
+from searchrisk.positions import Position, refuse_unknown_set
 from searchrisk.search.answers import Threat, Turn
 from searchrisk.search.stop_signal import StopSignal
 from searchrisk.web.scenes import Json, sent_position, worded
 
 GLANCE_NODES = 10_000
-LONGEST_SEARCH = 10.0
+USUAL_SEARCH, LONGEST_SEARCH = 10.0, 60.0  # seconds
+_FIGURES = ("value", "margin", "cost_margin")
 
 
 def glance(position: Json) -> Json:
     return analyse(position, GLANCE_NODES)
 
 
-def analyse(position: Json, nodes: int, *, stop_signal: StopSignal | None = None) -> Json:
+def analyse(
+    position: Json, nodes: int, is_longer: bool = False, *, stop_signal: StopSignal | None = None
+) -> Json:
+    """The engine shares a team's chance among its members. Here each has the whole of it."""
     asked = sent_position(position)
-    analysis = search.analyse(
-        asked, search.Limits(LONGEST_SEARCH, nodes=nodes), stop_signal=stop_signal
-    )
+    refuse_unknown_set(asked)
+    seconds = LONGEST_SEARCH if is_longer else USUAL_SEARCH
+    analysis = search.analyse(asked, search.Limits(seconds, nodes=nodes), stop_signal=stop_signal)
+    shares, size = analysis.win_probability, len(asked.team_of(asked.to_move))
+    # A search ends a little early when its next step would not fit.
+    is_out_of_time = analysis.nodes < nodes and analysis.time > seconds / 2
     return {
         "budget": nodes,
         "nodes": analysis.nodes,
+        "time_limit": seconds if is_out_of_time else None,
         "cut_short": analysis.cut_short,
-        "chances": [analysis.win_probability[player] for player in asked.players],
+        "chances": [sum(shares[each] for each in asked.team_of(name)) for name in asked.players],
         "best": worded(analysis.move),
-        "turns": [{**turn, "plan": _steps(turn)} for turn in analysis.turns],
+        "turns": [_times(size, turn) | {"plan": _steps(turn)} for turn in analysis.turns],
         "threats": [{**each, "places": _places(asked, each)} for each in analysis.threats],
         "truces": analysis.truces,
-        "alternatives": [{**each, **worded(each["move"])} for each in analysis.alternatives],
+        "alternatives": [
+            _times(size, each) | worded(each["move"]) for each in analysis.alternatives
+        ],
     }
+
+
+def _times(size: int, choice: Mapping[str, Any]) -> Json:
+    return {key: size * value if key in _FIGURES else value for key, value in choice.items()}
 
 
 def _steps(turn: Turn) -> list[Json]:

@@ -16,7 +16,8 @@ def move_text(move: Move) -> str:
 def narrate(before: Position, move: Move, after: Position, hidden: Container[str] = ()) -> str:
     """What a move in plain sight did. A card's bonus on a `hidden` territory goes untold."""
     if move["type"] == "attack":
-        return _battle(before, move, after) + narrate_fall(before, after)
+        breach = ". That ends their truce" * (len(after.truces) < len(before.truces))
+        return _battle(before, move, after) + breach + narrate_fall(before, after)
     if move["type"] == "trade":
         pay = payout(before, after)
         bonuses = "".join(

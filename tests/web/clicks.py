@@ -28,11 +28,15 @@ def wait_for_holding(page, name, text):
     page.get_by_label(f"{name}: {text}", exact=True).wait_for()
 
 
-def open_file(page, name, content):
+def go_to(page, view):
+    page.get_by_role("link", name=view).click()
+
+
+def open_file(page, name, content, file_name="file"):
     text = content if isinstance(content, str) else json.dumps(content)
     with page.expect_file_chooser() as chooser:
         press(page, name)
-    chooser.value.set_files({"name": "file", "mimeType": "text/plain", "buffer": text.encode()})
+    chooser.value.set_files({"name": file_name, "mimeType": "text/plain", "buffer": text.encode()})
 
 
 def saved_file(page):

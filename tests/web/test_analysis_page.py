@@ -7,6 +7,7 @@ from searchrisk.rules import DEAL_OPTIONS, OPTIONS, load_rules
 from tests.web.clicks import (
     FRONT,
     board_labels,
+    open_file,
     open_position,
     press,
     shown_position,
@@ -177,3 +178,24 @@ def test_the_calculator_gives_a_chains_odds_and_chart(page):
     page.get_by_label("Attack dice").fill("2")
     page.get_by_label("Attack dice").blur()
     page.locator(".figure", has_text=f"{sr.odds(50, [10] * 5, attack_dice=2).win:.1%}").wait_for()
+
+
+def test_a_search_that_ran_out_of_time_says_so_and_can_go_on_longer(page):
+    page.goto("/#odds")
+    page.evaluate(
+        """() => {
+            const send = window.fetch;
+            window.fetch = async (url, options) => {
+                if (!url.endsWith("analyse")) return send(url, options);
+                const { position, nodes, is_longer } = JSON.parse(options.body);
+                const body = JSON.stringify({ position });
+                const glance = await send("api/glance", { ...options, body });
+                const more = { budget: nodes, nodes: 77, time_limit: is_longer ? 60 : 10 };
+                return Response.json({ answer: { ...(await glance.json()).answer, ...more } });
+            };
+        }"""
+    )
+    open_file(page, "Open…", FRONT.to_dict())
+    page.get_by_text("77 positions, when its 10 s were up").wait_for()
+    press(page, "Think longer")
+    page.get_by_text("77 positions, when its 60 s were up").wait_for()

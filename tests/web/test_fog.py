@@ -137,7 +137,6 @@ def test_a_view_is_entered_followed_and_reviewed(page):
     press(page, "Fill them in")
     page.locator("[data-territory=C].chosen").wait_for()
     page.keyboard.type("g12 ")
-    press(page, "Advice")
     press(page, "Stop attacking")
     press(page, "End the turn")
     page.get_by_text("The fog hides the moves of").wait_for()
@@ -149,6 +148,57 @@ def test_a_view_is_entered_followed_and_reviewed(page):
     press(page, "On to the turn of red")
     page.get_by_text("Best move:").wait_for()
     assert (shown_position(page).to_move, shown_position(page).round) == ("red", 2)
+
+
+def type_as_asked(page, answers):
+    page.locator(".entry:focus").wait_for()
+    while answers:
+        name = page.locator(".token.chosen").get_attribute("data-territory")
+        page.keyboard.type(f"{answers.pop(name)} ")
+
+
+def test_filling_in_visits_only_what_is_in_sight(page):
+    whole = row("b1 b1 r9 b1 b1 g1", rules=FOG, phase="attack").to_dict()
+    open_position(
+        page,
+        sr.Position.from_dict(
+            whole | {"territories": {"C": whole["territories"]["C"]}, "hidden": [*"ABDEF"]}
+        ),
+    )
+    press(page, "Fill them in")
+    type_as_asked(page, {"B": "b2", "D": "g4"})
+    button(page, "Play it").wait_for()
+    assert shown_position(page).hidden == ["A", "E", "F"]
+
+
+def test_after_the_foes_turns_what_was_seen_is_asked_for_again_or_forgotten(page):
+    seen = row("b3 r9 b4 b5 g1 g1", rules=FOG, to_move="blue").to_dict()
+    del seen["territories"]["E"], seen["territories"]["F"], seen["to_place"]
+    fields = {"viewer": "red", "hidden": ["E", "F"], "totals": {"green": {"armies": 2}}}
+    open_position(page, sr.Position.from_dict(seen | fields))
+    press(page, "On to the turn of red")
+    page.get_by_text("Enter keeps that.").wait_for()
+    type_as_asked(page, {"A": "", "B": "", "C": "7"})
+    button(page, "Play it").wait_for()
+    view = shown_position(page)
+    assert [held["armies"] for held in view.territories.values()] == [3, 9, 7]
+    assert (view.hidden, view.totals) == (["D", "E", "F"], {})
+
+
+def test_a_kill_under_fog_is_entered_with_its_cards(page):
+    whole = row("r9 b1 g1 g1 y1", rules=FOG, phase="attack", cards={"blue": 2, "yellow": 1})
+    open_position(page, whole.seen_by("red"))
+    page.locator(".token.able").wait_for()
+    choose_attack(page, "A", "B")
+    press(page, "Attack")
+    press(page, "Go on")
+    press(page, "Yes, blue is out")
+    page.get_by_text("That puts blue out, and hands over 2 cards").wait_for()
+    press(page, "Set up the position")
+    page.get_by_label("yellow is out of the game").check()
+    page.get_by_label("Remove card 1 of yellow").wait_for(state="detached")
+    view = shown_position(page)
+    assert (view.living, len(view.cards["red"])) == (["red", "green"], 2)
 
 
 def test_a_whole_board_is_veiled_and_a_sheet_may_hide_territories(page):

@@ -2,6 +2,8 @@
 
 import json
 
+import pytest
+
 import searchrisk as sr
 from tests.boards import row
 from tests.web.clicks import (
@@ -142,3 +144,43 @@ def test_a_game_goes_on_once_the_server_is_back(page):
         page.locator(".advice:not([inert]) .best").wait_for()
         assert page.locator("#notice").inner_text() == ""
     assert sr.Record.from_text(saved_file(page)).end.round == 2
+
+
+def test_after_a_kill_unknown_cards_are_asked_for_as_on_the_command_line(page, server):
+    open_position(page, row("r12 b1 g9", cards={"red": 2, "blue": 4}, phase="attack"))
+    page.locator(".token.able").wait_for()
+    enter_battle(page, "A", "B", 12, 0)
+    press(page, "Move in")
+    cause = "'red' holds 6 cards and must trade a set first."
+    page.locator(".advice", has_text=cause).wait_for()
+    assert button(page, "Play it").count() == page.locator(".token.able").count() == 0
+    position = shown_position(page)
+    assert cause in server.error("glance", position=position.to_dict())
+    with pytest.raises(sr.InputError, match=cause):
+        sr.best_move(position, nodes=100)
+    press(page, "Trade a set…")
+    press(page, "Trade")
+    page.locator(".best", has_text="Place").wait_for()
+
+
+def test_no_card_gets_into_two_hands(page, server):
+    position = row("r5 b1", cards={"red": 3, "blue": ["cavalry:A"]})
+    twice = "already holds the card of 'A', and the deck has only one"
+    trade = {"type": "trade", "cards": ["cavalry:A", "cavalry", "cavalry"]}
+    assert twice in server.error("advance", position=position.to_dict(), move=trade)
+    ending = position.to_dict() | {"phase": "fortify", "conquered": True}
+    assert twice in server.error(
+        "advance", position=ending, move={"type": "end_turn"}, card="infantry:A"
+    )
+    with pytest.raises(sr.InputError, match=twice):
+        sr.best_move(row("r5 b1", cards={"red": ["wild:A"], "blue": ["cavalry:A"]}), nodes=100)
+    open_position(page, position)
+    press(page, "Name the cards")
+    page.get_by_label("Kind of card 1").select_option("cavalry")
+    page.get_by_label("Territory on card 1").select_option("A")
+    press(page, "Done")
+    page.locator("#notice", has_text=twice).wait_for()
+    press(page, "Set up the position")
+    page.get_by_label("Kind of card 1 of red").select_option("infantry")
+    page.locator("[aria-label='Territory on card 1 of red']:enabled").select_option("A")
+    page.locator(".fault", has_text=f"Cards of blue: 'red' {twice}").first.wait_for()

@@ -119,6 +119,23 @@ def test_the_board_is_one_stop_for_tab_and_arrows_move_within_it(page):
     assert page.locator(".token:focus").count() == 0
 
 
+def test_a_puzzle_is_played_by_keyboard_and_its_results_are_announced(page):
+    puzzle = generate_puzzle(random_map(8, 1), seed=1, conquests=2)
+    page.goto("/#odds")
+    open_file(page, "Open…", puzzle.to_dict())
+    page.locator(".token.able").first.wait_for()
+    ends = (("Your move", "Try again"), ("Right.", "Next puzzle"))
+    for first, (told, offered) in zip(puzzle.first_moves[1::-1], ends, strict=True):
+        for end in ("from", "to"):
+            territory(page, first.move[end]).press("Enter")
+        page.keyboard.press("Enter")
+        page.locator("[role=status]", has_text=told).wait_for()
+        page.locator("button:focus", has_text=offered).wait_for()
+        if offered == "Try again":
+            page.keyboard.press("Enter")
+            page.locator(".token:focus").wait_for()
+
+
 def test_axe_finds_no_serious_fault_in_any_view(page, axe):
     page.add_init_script(axe)
     faults = []

@@ -10,6 +10,7 @@ from tests.web.clicks import (
     board_labels,
     button,
     choose_attack,
+    go_to,
     press,
     saved_file,
     sit_down,
@@ -93,10 +94,11 @@ def test_a_kill_is_told_with_its_cards_and_the_end_with_ranks_and_missions(page)
     press(page, "Attack")
     told = "destroyed 1. That puts green out, and hands over 2 cards"
     page.locator(".news", has_text=told).wait_for()
+    page.locator(".ranking").wait_for()
     assert page.locator(".ranking li").all_text_contents() == [
         "redMission: Destroy green",
         "blueMission: Hold 4 territories",
-        "green",
+        "green out in round 1",
     ]
 
 
@@ -124,3 +126,32 @@ def test_pause_holds_a_bots_turn_where_it_is(page):
     press(page, "Go on")
     page.locator(".headline", has_text="blue").wait_for()
     assert board_labels(page) != paused
+
+
+def test_at_a_shared_screen_a_record_waits_until_all_hands_are_shown(page):
+    missions = {"red": {"territories": 30}, "blue": {"territories": 41}}
+    sit_down(
+        page, classic("b2", {"Asia": "r3"}, rules="missions", missions=missions, phase="fortify")
+    )
+    press(page, "End the turn")
+    button(page, "I am blue: show my hand").wait_for()
+    assert button(page, "Save").count() == 0
+    page.goto("/#review=game")
+    page.get_by_text("its review waits until they are shown").wait_for()
+    assert button(page, "Review my game").count() == 0
+    go_to(page, "Play")
+    page.on("dialog", lambda question: question.accept())
+    press(page, "Show all hands")
+    for mission in ("Hold 30", "Hold 41"):
+        page.get_by_text(mission).wait_for()
+    assert sr.Record.from_text(saved_file(page)).start.missions == missions
+
+
+def test_nobody_takes_back_the_finished_turn_of_another(page):
+    sit_down(page, row("r5 b5", phase="attack"))
+    press(page, "Stop attacking")
+    button(page, "End the turn").wait_for()
+    assert not button(page, "Take back").is_disabled()
+    press(page, "End the turn")
+    page.locator(".headline", has_text="blue").wait_for()
+    assert button(page, "Take back").is_disabled()

@@ -1,4 +1,7 @@
-from tests.web.clicks import button, open_review, press, territory
+import searchrisk as sr
+from searchrisk.records import Step
+from tests.boards import row
+from tests.web.clicks import button, open_file, open_review, press, territory
 
 
 def at_move(page, number):
@@ -56,6 +59,7 @@ def test_my_own_faults_are_posed_again(page):
         territory(page, name).click()
         press(page, "Place")
         page.get_by_text(verdict).wait_for()
+        assert page.locator(".mark.tried.place > circle").count() == 1
         press(page, "Try again")
         button(page, "Try again").wait_for(state="detached")
         page.locator(".token.able").first.wait_for()
@@ -64,3 +68,23 @@ def test_my_own_faults_are_posed_again(page):
     page.get_by_text("Right.").wait_for()
     press(page, "Back to the review")
     at_move(page, 3)
+
+
+def test_the_fault_list_follows_the_stepping(page):
+    start = row("r30 b1 b1 b30", rules={"goal": {"territories": 2}}, phase="attack")
+    steps, position = [], start
+    while position.round < 9:
+        move = position.legal_moves()[-1]
+        steps.append(Step(move))
+        position = position.replay(move)
+    page.goto("/#odds")
+    open_file(page, "Open…", sr.Record(start, steps=steps).to_bytes().decode())
+    page.get_by_text("fault 1 of").wait_for()
+    page.evaluate("() => { document.querySelector('.faults').style.maxHeight = '60px'; }")
+    for rank in (2, 3, 4):
+        page.keyboard.press("n")
+        page.get_by_text(f"fault {rank} of").wait_for()
+    line, shown = (
+        page.locator(each).bounding_box() for each in (".line[aria-pressed=true]", ".faults")
+    )
+    assert shown["y"] - 1 <= line["y"] <= shown["y"] + shown["height"] - line["height"] + 1

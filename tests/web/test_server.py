@@ -1,7 +1,10 @@
+import asyncio
 import base64
 import json
+import mimetypes
 import select
 import sys
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from click.testing import CliRunner
@@ -9,9 +12,10 @@ from click.testing import CliRunner
 import searchrisk as sr
 from searchrisk.cli import main
 from searchrisk.maps.synthetic import random_map
-from searchrisk.web import endpoint, following, thinking
-from searchrisk.web.app import LARGEST_REQUEST
-from searchrisk.web.endpoint import THREADS_AN_ENDPOINT
+from searchrisk.web import following, thinking
+from searchrisk.web.app import LARGEST_REQUEST, create_app
+from searchrisk.web.serving import endpoint
+from searchrisk.web.serving.endpoint import THREADS_AN_ENDPOINT
 from tests.boards import attack, classic, row
 
 START = sr.Position.new(3, seed=1).to_dict()
@@ -81,7 +85,8 @@ def test_no_request_can_name_a_map_on_the_server(server, tmp_path):
         "open_sheet": {"content": sheet, "map": str(path), "players": []},
         "open_position": {"content": file(json.dumps(position))},
         "advance": {"position": position, "move": {}},
-        "try_move": {"position": position, "move": {}},
+        "try_move": {"position": position, "move": {}, "best": {}, "best_value": 1, "loss": 1},
+        "final_places": {"start": position, "steps": []},
         "open_puzzle": {"content": file(json.dumps(position))},
         "review_game": {"content": file(json.dumps(header))},
     }
@@ -98,7 +103,7 @@ def test_no_request_can_name_code_or_lift_a_limit(server, bot):
 
 
 def test_a_search_stops_at_the_time_cap(monkeypatch):
-    monkeypatch.setattr(thinking, "LONGEST_SEARCH", 0.01)
+    monkeypatch.setattr(thinking, "USUAL_SEARCH", 0.01)
     assert thinking.analyse(START, 10**15)["nodes"] < 10**7
 
 
@@ -125,7 +130,7 @@ def test_a_search_ends_when_its_caller_leaves(server):
     for each in left:
         each.close()
     waiting = server.send("POST", "/api/analyse", json.dumps({"position": START, "nodes": 1}))
-    assert select.select([waiting.sock], [], [], thinking.LONGEST_SEARCH / 2)[0]
+    assert select.select([waiting.sock], [], [], thinking.USUAL_SEARCH / 2)[0]
     waiting.close()
 
 
@@ -239,3 +244,23 @@ def test_without_the_extra_the_message_says_how_to_install_it(monkeypatch):
     monkeypatch.setitem(sys.modules, "uvicorn", None)
     result = CliRunner().invoke(main, ["serve"])
     assert (result.exit_code, "[web]" in result.output) == (2, True)
+
+
+def test_scripts_are_served_as_such_whatever_the_system_calls_them():
+    sent = []
+
+    async def send(message):
+        sent.append(message)
+
+    request = {"type": "http", "method": "GET", "path": "/main.js", "server": ("localhost", 80)}
+    request |= {"headers": [(b"host", b"localhost")], "asgi": {"spec_version": "2.4"}}
+    mimetypes.add_type("text/plain", ".js")
+    with ThreadPoolExecutor() as pool:  # this thread may have Playwright's event loop
+        pool.submit(asyncio.run, create_app()(request, None, send)).result()
+    assert dict(sent[0]["headers"])[b"content-type"].startswith(b"text/javascript")
+
+
+def test_a_longer_search_has_more_time_and_each_tells_when_its_time_ran_out(monkeypatch):
+    monkeypatch.setattr(thinking, "USUAL_SEARCH", 0.001)
+    assert thinking.analyse(START, 10**15)["time_limit"] == 0.001
+    assert thinking.analyse(START, 20_000, is_longer=True)["time_limit"] is None

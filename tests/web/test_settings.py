@@ -7,6 +7,7 @@ from tests.boards import classic, row
 from tests.web.clicks import (
     button,
     choose_attack,
+    go_to,
     open_file,
     open_position,
     press,
@@ -49,7 +50,12 @@ def test_teammates_share_armies_and_win_as_a_team(page):
     choose_attack(page, "B", "C")
     press(page, "Attack")
     page.locator(".headline", has_text="red and green win as a team").wait_for()
-    assert page.locator(".ranking li").all_text_contents() == ["red", "green", "blue"]
+    page.locator(".ranking").wait_for()
+    assert page.locator(".ranking li").all_text_contents() == [
+        "red",
+        "green",
+        "blue out in round 1",
+    ]
 
 
 def test_a_mission_to_destroy_a_teammate_shows_as_territories(page):
@@ -144,3 +150,28 @@ def test_a_lux_maps_outlines_are_drawn_and_take_clicks(page):
     assert page.locator(".region").count() == 4
     page.locator("path.plot").nth(2).click(position={"x": 20, "y": 20})
     page.locator("[data-territory=Reef].chosen").wait_for()
+
+
+def test_a_preset_keeps_my_own_options_and_names_those_that_it_replaces(page):
+    own = {"fog": True, "round_limit": 20, "fortify": "none"}
+    open_position(page, row("r5 b1 b1", rules=own))
+    press(page, "Set up the position")
+    page.get_by_role("combobox", name="Rules").select_option("Online")
+    page.get_by_text("Online replaces your choice of “Fortify”.").wait_for()
+    page.get_by_text("Best move:").wait_for()
+    assert shown_position(page).rules.to_json() == {
+        "preset": "online",
+        "round_limit": 20,
+        "fog": True,
+    }
+    go_to(page, "Play")
+    page.get_by_label("Fog of war").check()
+    page.get_by_role("combobox", name="Rules").select_option("Two players and a neutral")
+    page.get_by_label("Who plays green").wait_for(state="detached")
+    assert page.get_by_label("Fog of war").is_checked()
+
+
+def test_a_star_is_explained_as_a_capital(page):
+    open_position(page, row("r5 b2", rules="capitals", capitals={"red": "A", "blue": "B"}))
+    wait_for_holding(page, "B", "blue, 2 armies, the capital of blue")
+    page.get_by_text("The stars mark the capitals: A of red and B of blue.").wait_for()

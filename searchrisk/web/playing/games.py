@@ -8,7 +8,7 @@ import time
 
 from searchrisk.bots import make_bot
 from searchrisk.positions import Move, Position
-from searchrisk.positions.position import respell
+from searchrisk.positions.position import ending_truce, respell
 from searchrisk.records import Ending, Record, Step
 from searchrisk.search import Limits
 from searchrisk.web.playing.frames import frame
@@ -64,7 +64,7 @@ def bot_turn(position: Json, bot: str, viewer: str | None = None) -> Json:
 def recollect(start: Json, steps: list[Step | str], viewer: str | None = None) -> list[Json]:
     """The last moves as `viewer` saw them, or else as they were."""
     record = Record(unseal(start), steps=unseal_steps(steps))
-    moves = zip(itertools.pairwise(record.positions()), record.steps, strict=True)
+    moves = zip(itertools.pairwise(record.positions(ending_truces=True)), record.steps, strict=True)
     last = itertools.islice(moves, max(len(record.steps) - RECALLED_STEPS, 0), None)
     return _frames([(before, step, after) for (before, after), step in last], viewer)
 
@@ -78,7 +78,8 @@ def write_record(start: Json, seats: dict[str, str], steps: list[Step | str]) ->
 
 def _play(before: Position, move: Json | Move) -> Played:
     after, luck = before.play(move)
-    return before, Step(respell(before, move), **luck), after
+    made = respell(before, move)
+    return before, Step(made, **luck), ending_truce(before, made, after)
 
 
 def _report(played: list[Played], is_sealed: bool, viewer: str | None) -> Json:
@@ -88,6 +89,7 @@ def _report(played: list[Played], is_sealed: bool, viewer: str | None) -> Json:
     return {
         "position": seal(end) if is_sealed and end.phase != "over" else end.to_dict(),
         "steps": seal_steps(steps) if is_sealed else steps,
+        "fallen": [player for player in end.players if player not in end.living],
         "has_luck": any(step.result or step.card for step in steps),
         "frames": [] if is_covered else _frames(played, viewer if is_sealed else None),
         "scene": _scene(end, is_sealed, viewer),

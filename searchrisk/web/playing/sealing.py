@@ -15,7 +15,7 @@ from searchrisk.web.scenes import Json, sent_position
 
 SEALED = "sealed"
 # What the page needs in order to draw a covered board, and everybody knows.
-_PUBLIC = ("map", "players", "neutral", "teams", "to_move", "phase", "round")
+_PUBLIC = ("map", "rules", "players", "neutral", "teams", "to_move", "phase", "round")
 
 
 def seal(position: Position) -> Json:

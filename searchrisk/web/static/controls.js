@@ -18,6 +18,15 @@ export const card = (title, ...children) =>
 
 export const row = (...children) => html("div.row", children);
 
+/** A place for results, which a screen reader tells as they come. */
+export const status = (selector = "div") => html(selector, { role: "status" });
+
+/** A line that goes back to something kept since the time `changed`. */
+export function keptLine(text, changed, onclick) {
+  const when = new Date(changed).toLocaleString("en", { dateStyle: "medium", timeStyle: "short" });
+  return button([html("span", text), html("span.muted", when)], onclick, { class: "line" });
+}
+
 export const note = (...children) => html("p.note", children);
 
 /** `choices` are [value, text] pairs. A value may be anything that JSON can hold. */

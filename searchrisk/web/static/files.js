@@ -12,7 +12,7 @@ function pickFile(onContent) {
   const onchange = async ({ target }) => {
     const [file] = target.files;
     if (file.size > LARGEST_FILE) throw new Error(`${file.name} is larger than 5 MB.`);
-    await onContent(toBase64(new Uint8Array(await file.arrayBuffer())));
+    await onContent(toBase64(new Uint8Array(await file.arrayBuffer())), file.name);
   };
   html("input", { type: "file", onchange }).click();
 }
@@ -20,7 +20,7 @@ function pickFile(onContent) {
 /** Tells of each file that the user opens, whichever button it came by. */
 export const fileOpenings = new EventTarget();
 
-const announce = (detail) => fileOpenings.dispatchEvent(new CustomEvent("file", { detail }));
+const announce = (...detail) => fileOpenings.dispatchEvent(new CustomEvent("file", { detail }));
 
 export const openButton = (text, onContent = announce) => button(text, () => pickFile(onContent));
 

@@ -36,11 +36,11 @@ function route() {
  * A view's `readers` has a function for each kind of file that it takes. That reads the file, and
  * returns what shows it, so a faulty file disturbs nothing.
  */
-async function open(content) {
+async function open(content, fileName) {
   const kind = await call("identify", { content });
   const takers = Object.keys(VIEWS).filter((name) => VIEWS[name].readers?.[kind]);
   const name = takers.find((each) => VIEWS[each] === current) ?? takers[0];
-  const show = await VIEWS[name].readers[kind](content);
+  const show = await VIEWS[name].readers[kind](content, fileName);
   if (VIEWS[name] !== current) {
     history.pushState(null, "", `#${name}`);
     switchTo(name);
@@ -48,7 +48,7 @@ async function open(content) {
   await show();
 }
 
-fileOpenings.addEventListener("file", ({ detail }) => open(detail));
+fileOpenings.addEventListener("file", ({ detail }) => open(...detail));
 document.querySelector("header").append(openButton("Open…"));
 addEventListener("hashchange", route);
 addEventListener("keydown", (event) => {

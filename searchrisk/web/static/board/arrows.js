@@ -39,7 +39,7 @@ function badge([x, y], text, radius) {
 /** A glow that leads the eye to the main move, where the tokens are small. */
 export function drawSpotlight({ move, kind }, centreOf, radius) {
   const name = move.to ?? move.territory;
-  if (name === undefined || !["best", "own"].includes(kind)) return null;
+  if (name === undefined || !["best", "own", "tried"].includes(kind)) return null;
   const [cx, cy] = centreOf(name);
   return svg("circle.spotlight", { cx, cy, r: radius * 3.4 });
 }

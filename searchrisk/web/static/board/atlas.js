@@ -4,9 +4,10 @@ import { distance, towards } from "./geometry.js";
 import { CONTINENT_LABELS, DETOURS, SHORT_NAMES, WORLDS } from "./world.js";
 
 const SPACING = 54;
+const DRAWN_HEIGHT = 600;
 
-function parse(drawing) {
-  const readPoint = (text) => text.split(",").map(Number);
+function parse(drawing, stretch) {
+  const readPoint = (text) => text.split(",").map((at, axis) => at * (axis ? stretch : 1));
   const [[centre], ...rings] = drawing
     .split("|")
     .map((part) => part.trim().split(/\s+/).map(readPoint));
@@ -50,25 +51,28 @@ function shortestCrossing(one, other) {
   return `M${from}L${to}`;
 }
 
-function seaRoutes(table, shapes, overland) {
+function seaRoutes(table, shapes, overland, stretch) {
   const touching = new Set(overland.map(({ pair }) => String(pair)));
   const pairs = table.borders.flatMap((targets, a) => targets.map((b) => [a, b]));
   return pairs
     .filter(([a, b]) => a < b && !touching.has(String([a, b])))
     .map(([a, b]) => {
       const names = [table.territories[a], table.territories[b]].sort().join(" ");
-      return svg("path.sea-route", { d: DETOURS[names] ?? shortestCrossing(shapes[a], shapes[b]) });
+      const detour = DETOURS[names]?.replace(/,(\d+)/g, (_, y) => `,${y * stretch}`);
+      return svg("path.sea-route", { d: detour ?? shortestCrossing(shapes[a], shapes[b]) });
     });
 }
 
-function continentLabel({ name, bonus }, tint) {
+function continentLabel({ name, bonus }, tint, stretch) {
   const [x, y] = CONTINENT_LABELS[name];
   const worth = svg("tspan.bonus", { x, dy: "1.25em" }, `+${bonus}`);
-  return svg("text.continent", { x, y, style: { "--tint": tint } }, name, worth);
+  return svg("text.continent", { x, y: y * stretch, style: { "--tint": tint } }, name, worth);
 }
 
+/** A phone's board is taller, which makes room for the names between the tokens. */
 export function drawAtlas(table) {
-  const shapes = table.territories.map((name) => parse(WORLDS[table.name][name]));
+  const stretch = table.size[1] / DRAWN_HEIGHT;
+  const shapes = table.territories.map((name) => parse(WORLDS[table.name][name], stretch));
   const outlines = shapes.map(outline);
   const overland = landBorders(shapes);
   const frontiers = overland.filter(({ pair: [a, b] }) => table.homes[a] !== table.homes[b]);
@@ -83,14 +87,16 @@ export function drawAtlas(table) {
     lands: outlines.map((d) => svg("path.land", { d })),
     below: [
       coasts.map((d, home) => svg("path.shallows", { d, style: { "--tint": table.tints[home] } })),
-      seaRoutes(table, shapes, overland),
+      seaRoutes(table, shapes, overland, stretch),
       coasts.map((d) => svg("path.coast", { d })),
     ],
     above: [
       svg("path.frontier", {
         d: frontiers.map(({ edge }) => `M${edge[0]}${winding(edge)}`).join(""),
       }),
-      table.continents.map((continent, home) => continentLabel(continent, table.tints[home])),
+      table.continents.map((continent, home) =>
+        continentLabel(continent, table.tints[home], stretch),
+      ),
     ],
     touching: overland.map(({ pair }) => pair),
   };

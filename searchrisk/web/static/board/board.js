@@ -34,12 +34,13 @@ function stateOf(position, name) {
     hidden: isAmong(position.hidden),
     portal: isAmong(position.portals),
     taken: isAmong(position.taken),
-    capital: isAmong(Object.values(position.capitals ?? {})),
+    capital: Object.keys(position.capitals ?? {}).find((each) => position.capitals[each] === name),
   };
 }
 
-const remarks = ({ team, hidden, portal, taken }) =>
+const remarks = ({ team, capital, hidden, portal, taken }) =>
   [
+    capital && `the capital of ${capital}`,
     team && `team ${team}`,
     hidden && "hidden by fog",
     portal && "a portal",
@@ -157,7 +158,6 @@ export class Board {
       svg("g.layer", parts("land"), ground.above, this.#spotlights),
       svg("g.layer", this.#arrows, parts("token"), parts("emblem"), parts("tag"), this.#badges),
     );
-    this.element.classList.toggle("world", table.name !== null);
     this.#viewport.putButtonsIn(emptiestCorner(ground.centres, table.size));
     this.#zoomChosen = false;
     this.#viewport.zoomTo(1);

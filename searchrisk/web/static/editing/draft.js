@@ -1,5 +1,6 @@
 // Changes to a position's JSON, which may be unfinished. The server says whether it is legal.
 import { remap, withItem, withMember } from "../lookup.js";
+import { teamOf } from "../sides.js";
 import { spelledOut, withOption } from "./rules.js";
 import { renamedSides } from "./sides.js";
 
@@ -74,13 +75,37 @@ export function withTurn(position, change) {
   return { ...rest, phase, ...ofTheMover, ...change };
 }
 
-/** A view cannot follow the moves of the viewer's foes, so it goes on to the viewer's turn. */
+/** The position in which a player is known to hold no territory, and so no cards. */
+export const withPlayerOut = (position, player) =>
+  withPlayerEntry(withPlayerEntry(position, "cards", player), "totals", player, { territories: 0 });
+
+/** Of the viewer's foes, it keeps only who is out. */
+function withoutSightings(position) {
+  const { territories, hidden, totals, viewer } = position;
+  const side = teamOf(position, viewer);
+  const theirs = Object.keys(territories).filter((name) => !side.includes(territories[name].owner));
+  return {
+    ...position,
+    territories: remap(territories, (entry) => (theirs.includes(entry[0]) ? null : entry)),
+    hidden: [...hidden, ...theirs],
+    totals: remap(totals, (entry) => (Object.values(entry[1]).includes(0) ? entry : null)),
+  };
+}
+
+/**
+ * A view cannot follow the moves of the viewer's foes, so it goes on to the viewer's turn. By then
+ * what was seen of them is out of date.
+ */
 export function atViewersTurn(position) {
   const { players, to_move, viewer, phase, round = 1 } = position;
   const isOpening = ["setup", "capital"].includes(phase);
   const isNextRound = !isOpening && players.indexOf(viewer) < players.indexOf(to_move);
   const turn = { to_move: viewer, phase: isOpening ? phase : "place" };
-  return withTurn(position, { ...turn, viewer: undefined, round: round + isNextRound });
+  return withTurn(withoutSightings(position), {
+    ...turn,
+    viewer: undefined,
+    round: round + isNextRound,
+  });
 }
 
 /** Renames a player everywhere, or removes one if `name` is undefined. */

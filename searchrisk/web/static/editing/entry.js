@@ -33,10 +33,12 @@ export class Entry {
   });
   #where = html("span");
   #brushes = html("div.row");
+  #hint = html("span.note", { "aria-live": "polite" });
   #names = [];
   #cursor = 0;
   #brush;
   #lastOwner;
+  #asked; // {names, sightings, onDone}, while only some territories are wanted
 
   /** `current()` gives the newest position, which the board may not show yet. */
   constructor(board, current, onChange) {
@@ -49,7 +51,7 @@ export class Entry {
       repeater("−1", () => this.#add(-1), { title: "One army fewer" }),
       repeater("+1", () => this.#add(1), { title: "One army more" }),
     ];
-    const form = html("form.row", { onsubmit }, this.#where, this.#input, steppers);
+    const form = html("form.row", { onsubmit }, this.#where, this.#input, steppers, this.#hint);
     this.element = html("div.actions", form, this.#brushes);
     this.#input.addEventListener("keydown", (event) => this.#onKey(event));
     this.#input.addEventListener("input", () => this.#input.setCustomValidity(""));
@@ -78,19 +80,30 @@ export class Entry {
     };
     const fog = spelledOut(this.current().rules).fog && button(["Hidden", html("kbd", "?")], hide);
     patch(this.#brushes, row(brushes, fog));
-    this.#input.placeholder = `${keys[0]}5`;
+    if (this.#asked && !this.#asked.hasBegun) {
+      this.#asked.hasBegun = true;
+      this.#cursor = this.#wanted()[0];
+      this.focus();
+    }
     this.#moveTo(this.#cursor < table.territories.length ? this.#cursor : 0);
   }
 
   restart() {
+    this.stopAsking();
     this.#cursor = 0;
     this.focus();
   }
 
-  /** Marks a territory, ready for its owner and armies. */
-  visit(name) {
-    this.#moveTo(this.#names.indexOf(name));
-    this.focus();
+  /**
+   * From the next `show`, it steps through `names` alone, and calls `onDone` after the last. Where
+   * nothing is typed, what `sightings` has for the territory is taken as still true.
+   */
+  ask(names, sightings, onDone) {
+    this.#asked = { names, sightings, onDone };
+  }
+
+  stopAsking() {
+    this.#asked = undefined;
   }
 
   focus() {
@@ -106,6 +119,15 @@ export class Entry {
     return own(this.current().territories, this.#name);
   }
 
+  get #sighting() {
+    return this.#asked?.names.includes(this.#name) ? own(this.#asked.sightings, this.#name) : null;
+  }
+
+  /** The places in the tour of the territories that are asked for. */
+  #wanted() {
+    return [...this.#names.keys()].filter((at) => this.#asked.names.includes(this.#names[at]));
+  }
+
   #moveTo(cursor) {
     const names = this.#names;
     this.#cursor = (cursor + names.length) % names.length;
@@ -116,6 +138,10 @@ export class Entry {
     };
     const choices = names.map((name, index) => [index, name]);
     fill(this.#where, select(choices, this.#cursor, jump, { "aria-label": "Territory" }));
+    const { players } = this.board.table;
+    const { owner = players[0], armies = 5 } = this.#sighting ?? {};
+    this.#input.placeholder = `${keysOf(players)[players.indexOf(owner)]}${armies}`;
+    this.#hint.textContent = this.#sighting ? `It was ${owner}, ${armies}. Enter keeps that.` : "";
     this.board.highlight("chosen", [this.#name]);
     this.board.reveal({ territory: this.#name });
   }
@@ -154,7 +180,13 @@ export class Entry {
   }
 
   #commitAndStep(step) {
-    if (this.#commit()) this.#moveTo(this.#cursor + step);
+    const isKept = step > 0 && !this.#input.value.trim() && !this.#holding && this.#sighting;
+    if (isKept) this.#set(this.#sighting);
+    if (!this.#commit()) return;
+    if (!this.#asked) return this.#moveTo(this.#cursor + step);
+    const ahead = this.#wanted().filter((at) => Math.sign(at - this.#cursor) === step);
+    if (ahead.length) this.#moveTo(ahead.at(step > 0 ? 0 : -1));
+    else if (step > 0) this.#asked.onDone();
   }
 
   /** Applies what is typed. False if it makes no sense. */
@@ -183,7 +215,7 @@ export class Entry {
     const owner = word
       ? (players[keysOf(players).indexOf(word)] ??
         players.find((name) => name.toLowerCase() === word))
-      : (this.#holding?.owner ?? this.#brush ?? this.#lastOwner);
+      : (this.#holding?.owner ?? this.#sighting?.owner ?? this.#brush ?? this.#lastOwner);
     return (
       players.includes(owner) && { owner, armies: Number(parts[2] ?? (this.#holding?.armies || 1)) }
     );

@@ -5,13 +5,12 @@ import { tableFor } from "../board/table.js";
 import { swatch } from "../board/tokens.js";
 import { button, card, field, note, patch, primary, select } from "../controls.js";
 import { html } from "../dom.js";
+import { HUMAN } from "../games/game.js";
 import { recall, remember } from "../storage.js";
 import { capitalised } from "../words.js";
 import { mapPicker } from "./maps.js";
 import { rulesPicker, spelledOut } from "./rules.js";
 import { renamedSides, sidesEditor } from "./sides.js";
-
-export const HUMAN = "human";
 
 const STARTS = [
   ["place", "Dealt and set up at random"],
@@ -75,10 +74,11 @@ export class Lobby {
     return this.show(this.#onBack);
   }
 
-  #chooseRules(rules) {
+  /** A `preset` that has just been chosen may bring its board, or its number of seats. */
+  #chooseRules(rules, preset) {
     const { seats, map } = this.#choices;
-    const boardOfPreset = catalog.maps.includes(rules) && typeof map === "string" ? rules : map;
-    const isDuel = typeof rules === "string" && spelledOut(rules).neutrals;
+    const boardOfPreset = catalog.maps.includes(preset) && typeof map === "string" ? preset : map;
+    const isDuel = preset && spelledOut(preset).neutrals;
     const table = isDuel && { seats: seats.slice(0, 2), teams: [], truces: [] };
     return this.#choose({ rules, map: boardOfPreset, ...table });
   }
@@ -117,7 +117,7 @@ export class Lobby {
         ),
         rulesPicker(
           () => this.#choices.rules,
-          (chosen) => this.#chooseRules(chosen),
+          (chosen, preset) => this.#chooseRules(chosen, preset),
           { forDeal: true },
         ),
       ),

@@ -1,9 +1,10 @@
 // The form for the rules, built from the server's list of options.
-import { catalog } from "../api.js";
+import { call, catalog } from "../api.js";
 import { checkbox, field, number, numberList, select } from "../controls.js";
 import { html } from "../dom.js";
 import { withMember } from "../lookup.js";
-import { titled } from "../words.js";
+import { notify } from "../notice.js";
+import { listed, titled } from "../words.js";
 
 const overridesOf = (rules) => (typeof rules === "string" ? { preset: rules } : rules);
 
@@ -68,7 +69,7 @@ const SETTINGS = ["fog", "show_totals", "trench", "portals"];
 
 let isUnfolded = false;
 
-/** `forDeal` adds the options that only shape a new game. */
+/** `forDeal` adds the options that only shape a new game. `onChange` also gets any new preset. */
 export function rulesPicker(currentRules, onChange, { forDeal = false } = {}) {
   const isMoot = (name) =>
     name === "teams" || (name === "show_totals" && !spelledOut(currentRules()).fog);
@@ -82,8 +83,14 @@ export function rulesPicker(currentRules, onChange, { forDeal = false } = {}) {
     controls(Object.keys(catalog.options).filter((name) => !SETTINGS.includes(name))),
   );
   const presets = Object.keys(catalog.presets).map((name) => [name, presetTitle(name)]);
+  const choose = async (preset) => {
+    const { rules, replaced } = await call("with_preset", { rules: currentRules(), preset });
+    const names = listed(replaced.map((title) => `“${title}”`));
+    if (replaced.length) notify(`${presetTitle(preset)} replaces your choice of ${names}.`);
+    onChange(rules, preset);
+  };
   return [
-    field("Rules", select(presets, spelledOut(currentRules()).preset, onChange)),
+    field("Rules", select(presets, spelledOut(currentRules()).preset, choose)),
     controls(SETTINGS),
     details,
   ];

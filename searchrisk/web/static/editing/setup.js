@@ -21,6 +21,7 @@ import {
   emptied,
   withPlayerEarlier,
   withPlayerEntry,
+  withPlayerOut,
   withPlayerRenamed,
   withRules,
   withTurn,
@@ -165,6 +166,12 @@ function playerRows(table, now, seat, change) {
       icon("×", `Remove ${player}`, players.length <= 2, () => withPlayerRenamed(now(), player)),
     ),
     handEditor(table, player, cardList(own(position.cards, player)), set("cards")),
+    fog &&
+      checkbox(
+        `${player} is out of the game`,
+        own(position.totals, player)?.territories === 0,
+        (is) => (is ? change(withPlayerOut(now(), player)) : set("totals")(undefined)),
+      ),
     fog && totalsEditor(player, () => own(now().totals, player), set("totals")),
     (goal === "capitals" || goal.capitals > 0) &&
       capitalPicker(table, own(position.capitals, player), set("capitals")),

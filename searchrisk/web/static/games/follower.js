@@ -8,6 +8,7 @@ import { own } from "../lookup.js";
 import { notify } from "../notice.js";
 import { cardList, cardsForm, KINDS, UNKNOWN } from "../parts/hand.js";
 import { Mover } from "../parts/mover.js";
+import { isInFog } from "../sides.js";
 import { diceForm } from "./dice.js";
 import { positions } from "./history.js";
 
@@ -39,14 +40,15 @@ export class Follower {
     // Whoever won with fewer dice may move fewer armies in.
     const isFree = position.phase === "occupy" && positions.lastDeed?.asked?.result;
     const options = isFree ? scene.options.map((option) => option.with(3, 1)) : scene.options;
-    this.mover.offer({ ...scene, options }, [
+    const mustTrade = scene.obstacle?.code === "unknown_set";
+    this.mover.offer({ ...scene, options: mustTrade ? [] : options }, [
       mayTrade && button("Trade a set…", () => this.#askForSet()),
       hasUnknown && button("Name the cards", () => this.#askForHand()),
     ]);
   }
 
   /** Says what the last move did, and asks for the card that it earned. */
-  tell() {
+  tell(scene) {
     const { player, text, hasDrawn } = positions.lastDeed ?? {};
     const { table } = this.board;
     const question = { prompt: `Which card did ${player} get?`, cards: [UNKNOWN], verb: "Name it" };
@@ -55,7 +57,28 @@ export class Follower {
       this.stage.news,
       text && html("p", playerTag(table, player), `: ${text}`),
       hasDrawn && html("div.row", cardsForm(table, question, name)),
+      this.#killQuestion(scene),
     );
+  }
+
+  /** Under fog only the user can know that a conquest took a player's last territory. */
+  #killQuestion({ position, living }) {
+    const { asked } = positions.lastDeed ?? {};
+    if (!position.hidden || position.phase !== "occupy" || asked?.move.type !== "attack")
+      return null;
+    const before = positions.previous;
+    const victim = before.territories[asked.move.to].owner;
+    const isSeen = Object.values(position.territories).some(({ owner }) => owner === victim);
+    const foes = living.filter((player) => isInFog(position, player));
+    if (isSeen || !foes.includes(victim) || foes.length < 2) return null;
+    const last = withPlayerEntry(before, "totals", victim, { territories: 1 });
+    const kill = () =>
+      this.#advance(last, asked, () => {
+        positions.undo();
+        positions.push(last);
+      });
+    const text = html("span", `Was that the last territory of ${victim}?`);
+    return html("div.row", text, button(`Yes, ${victim} is out`, kill));
   }
 
   async #make(move) {
@@ -120,8 +143,10 @@ export class Follower {
       async (cards) => {
         const all = [...hand.filter(known), ...cards];
         const named = withPlayerEntry(position, "cards", position.to_move, all);
+        const scene = await call("show", { position: named }, this.begin());
+        if (scene.obstacle?.code === "twin_cards") return notify(scene.obstacle.text, "error");
         // A record needs no step for this: its cards may stay unknown until they are traded.
-        this.onChange(await call("show", { position: named }, this.begin()), { steps: [] });
+        this.onChange(scene, { steps: [] });
       },
     );
   }

@@ -1,7 +1,7 @@
 // A board of Analyse: its position, with undo and redo. The browser keeps the last few boards, and
 // each tab works on its own.
 import { own, remap } from "../lookup.js";
-import { forget, namesStartingWith, recall, remember, storageKey, THIS_TAB } from "../storage.js";
+import { forget, newName, recall, recallAll, remember, storageKey, THIS_TAB } from "../storage.js";
 
 const LONGEST = 2000;
 const KEPT_BOARDS = 8;
@@ -27,13 +27,7 @@ const patched = (position, patch) => ({
   territories: merged(position.territories, patch.territories),
 });
 
-const newName = () => `board.${Math.random().toString(36).slice(2)}`;
-
-/** Every board kept, the last one worked on first. */
-export const savedBoards = () =>
-  namesStartingWith("board.")
-    .map((name) => ({ name, ...recall(name) }))
-    .sort((a, b) => b.changed - a.changed);
+export const savedBoards = () => recallAll("board.");
 
 class History {
   name;
@@ -50,14 +44,14 @@ class History {
     else if (recall("analysis")) this.begin(recall("analysis")); // as version 0.3 kept it
     // Another tab has changed this board, so this one goes on with a copy.
     addEventListener("storage", ({ key, newValue }) => {
-      if (key === storageKey(this.name) && newValue) this.#saveAs(newName());
+      if (key === storageKey(this.name) && newValue) this.#saveAnew();
     });
   }
 
   /** Starts another board, and leaves this one as it is. */
   begin(position) {
     [this.current, this.#past, this.#future, this.#changed] = [position, [], [], 0];
-    this.#saveAs(newName());
+    this.#saveAnew();
   }
 
   resume(name) {
@@ -127,10 +121,10 @@ class History {
     this.#save();
   }
 
-  #saveAs(name) {
+  #saveAnew() {
     for (const old of savedBoards().slice(KEPT_BOARDS)) forget(old.name);
-    this.name = name;
-    remember("board", name, THIS_TAB);
+    this.name = newName("board.");
+    remember("board", this.name, THIS_TAB);
     this.#save();
   }
 

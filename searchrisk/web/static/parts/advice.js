@@ -13,6 +13,7 @@ const STAGES = [
 ];
 const USUAL_BUDGET = STAGES.at(-1)[1];
 const LAST_BUDGET = 4_000_000;
+const LONGER_TITLE = `Up to ${count(LAST_BUDGET, "position")}, for a minute at most`;
 const CUT_SHORT = ". The search was cut short, before it could look past this turn.";
 
 /** Asks for the first answer ahead of `think`. A fault counts only if that comes to need it. */
@@ -26,7 +27,7 @@ export class Advice {
   element = html("div.advice");
   onAnswer = () => {};
   // These outlast each answer, so that a deeper one never swallows a click.
-  #bestText = html("p");
+  #bestText = html("p", { "aria-live": "polite" });
   #effort = note();
   #bestCard = card(
     "Best move",
@@ -58,6 +59,13 @@ export class Advice {
     this.#turns.erase();
   }
 
+  /** Says why there is no advice. */
+  refuse(text) {
+    this.clear();
+    this.element.inert = false;
+    fill(this.element, html("p.fault", { role: "status" }, text));
+  }
+
   async think(position, signal, glance = askEarly(position, signal)) {
     [this.#position, this.#signal] = [position, signal];
     // The old answer stays for a moment, which stops the panel from jumping, but takes no clicks.
@@ -69,34 +77,41 @@ export class Advice {
     for (const [patience, nodes] of STAGES) {
       await pause(patience, signal);
       const answer = await call("analyse", { position, nodes }, signal);
-      const isSolved = answer.nodes < nodes / 2;
-      this.#show(answer, !isSolved && nodes !== USUAL_BUDGET);
-      if (isSolved) return;
+      const isLast = answer.time_limit || answer.nodes < nodes / 2 || nodes === USUAL_BUDGET;
+      this.#show(answer, !isLast);
+      if (isLast) return;
     }
   }
 
   async #thinkLonger(answer) {
     this.#show(answer, true);
-    const request = { position: this.#position, nodes: LAST_BUDGET };
+    const request = { position: this.#position, nodes: LAST_BUDGET, is_longer: true };
     this.#show(await call("analyse", request, this.#signal), false);
   }
 
   #show(answer, isThinking) {
     const { best } = answer;
-    const effort = count(answer.nodes, "position") + (answer.cut_short ? CUT_SHORT : "");
-    const longer = !isThinking && answer.budget === USUAL_BUDGET;
+    const { nodes, time_limit, cut_short, budget } = answer;
+    const timeUp = time_limit ? `, when its ${time_limit} s were up` : "";
+    const effort = count(nodes, "position") + timeUp + (cut_short ? CUT_SHORT : "");
+    const longer = !isThinking && budget < LAST_BUDGET && (budget === USUAL_BUDGET || !!time_limit);
     this.element.inert = false;
     this.element.dataset.budget = answer.budget;
     this.#best = best;
-    this.#bestText.textContent = best.text;
+    if (this.#bestText.textContent !== best.text) this.#bestText.textContent = best.text;
     this.#effort.classList.toggle("thinking", isThinking);
     fill(
       this.#effort,
       effort,
-      longer && button("Think longer", () => this.#thinkLonger(answer), { class: "link" }),
+      longer &&
+        button("Think longer", () => this.#thinkLonger(answer), {
+          class: "link",
+          title: LONGER_TITLE,
+        }),
     );
     this.#turns.show(answer, !this.element.hidden);
-    if (!this.element.firstChild) fill(this.element, this.#bestCard, this.#turns.element);
+    if (!this.element.contains(this.#bestCard))
+      fill(this.element, this.#bestCard, this.#turns.element);
     this.onAnswer(answer);
   }
 }

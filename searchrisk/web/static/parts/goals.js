@@ -1,4 +1,5 @@
 // What the players are after, what the next set pays, and how the game came out.
+import { call } from "../api.js";
 import { playerTag } from "../board/tokens.js";
 import { card, note } from "../controls.js";
 import { html } from "../dom.js";
@@ -22,10 +23,16 @@ function nextSetText({ next_sets: { mixed, ...alike } }) {
   return ` Sets pay: ${pays.join(", ")}, one of each ${mixed}.`;
 }
 
-function settingsText({ position: { teams = [], truces = [], portals }, rules, unseen }) {
+function settingsText({
+  position: { teams = [], truces = [], portals, capitals = {} },
+  rules,
+  unseen,
+}) {
+  const seats = Object.entries(capitals).map(([player, name]) => `${name} of ${player}`);
   const groups = (title, all) => all.length > 0 && `${title}: ${all.map(listed).join("; ")}.`;
   return [
-    groups("Teams, which share their win and their chance", teams),
+    groups("Teams, each with one win and one chance", teams),
+    seats.length > 0 && `The stars mark the capitals: ${listed(seats)}.`,
     groups("Truces", truces),
     portals && `The portals, in violet rings, join ${listed(portals)}.`,
     rules.trench && "A territory just taken cannot attack.",
@@ -37,7 +44,9 @@ function settingsText({ position: { teams = [], truces = [], portals }, rules, u
 
 export function stakes(scene) {
   const settings = settingsText(scene);
-  return [note(`Goal: ${goalText(scene)}.`, nextSetText(scene)), settings ? note(settings) : null];
+  const { round_limit, rank_by } = scene.rules;
+  const limit = `If nobody has won after round ${round_limit}, the most ${rank_by} win.`;
+  return [note(`Goal: ${goalText(scene)}.`, nextSetText(scene)), note(limit, " ", settings)];
 }
 
 /** The player's mission as it now stands, if it is known. */
@@ -50,7 +59,16 @@ export function missionNote({ missions, position }, player) {
   return note(`Mission: ${missionText(mission)}`, victim && !mission.destroy && `, as ${why}`);
 }
 
-export function resultCard(table, scene) {
-  const place = (player) => html("li", playerTag(table, player), missionNote(scene, player));
-  return card("The result", html("ol.ranking", scene.ranking.map(place)));
+/** The game's `start` and `steps` tell in which order the players fell. */
+export async function resultCard(table, scene, { start, steps }, signal) {
+  const line = ({ player, place, out }) =>
+    html(
+      "li",
+      { value: place },
+      playerTag(table, player),
+      out && html("small.muted", ` out in round ${out}`),
+      missionNote(scene, player),
+    );
+  const places = await call("final_places", { start, steps }, signal);
+  return card("The result", html("ol.ranking", places.map(line)));
 }

@@ -19,7 +19,7 @@ const PROMPTS = {
 
 export class Mover {
   // What ends or replaces something has a place of its own, where no other button ever is.
-  #controls = html("div.controls");
+  #controls = html("div.controls", { "aria-live": "polite" });
   #ending = html("div.ending");
   element = html("div.actions.mover", this.#controls, this.#ending);
   #scene;

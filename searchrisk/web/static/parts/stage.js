@@ -1,14 +1,16 @@
 // The layout that the views with a board share: the board, a bar under it, and a side panel.
 import { Board } from "../board/board.js";
-import { button, patch } from "../controls.js";
+import { button, patch, status } from "../controls.js";
 import { fill, html } from "../dom.js";
+import { keepFocus } from "../focus.js";
 import { headline } from "./standings.js";
 
 export class Stage {
   board = new Board();
   tools = html("div.row");
   bar = html("div.bar-slot");
-  news = html("div.news", { role: "status" });
+  news = status("div.news");
+  alert = status();
   below = html("div.below");
   side = html("aside");
   #title = html("div");
@@ -16,13 +18,18 @@ export class Stage {
 
   constructor() {
     const top = html("div.top", this.#title, this.tools);
-    const parts = [top, this.board.element, this.bar, this.news, this.below, this.#key];
+    const parts = [top, this.alert, this.board.element, this.bar, this.news, this.below, this.#key];
     const main = html("div.table", parts);
     this.element = html("div.stage", main, this.side);
+    const find = (selector) => main.querySelector(selector);
+    const next = () =>
+      find(".bar-slot .primary") ??
+      (find(".token:is(.able, .target)") && find(".token[tabindex='0']"));
+    keepFocus(this.element, this.bar, next);
   }
 
-  /** `unseen` territories are shown, but under fog. */
-  show(table, position, unseen = []) {
+  /** Of a scene, `unseen` territories are shown, but under fog, and `ranking` names a winner. */
+  show(table, position, { unseen = [], ranking } = {}) {
     // The built-in boards name their continents on the map itself.
     if (table !== this.board.table) {
       fill(
@@ -32,7 +39,7 @@ export class Stage {
     }
     this.board.show(table, position);
     this.board.highlight("unseen", unseen);
-    patch(this.#title, headline(table, position));
+    patch(this.#title, headline(table, position, ranking));
   }
 
   #keyEntry(table, home) {

@@ -1,6 +1,7 @@
 // Whose turn it is, and the table of players.
 import { playerTag } from "../board/tokens.js";
 import { html } from "../dom.js";
+import { spelledOut } from "../editing/rules.js";
 import { own } from "../lookup.js";
 import { isInFog, teamLetter, teamOf } from "../sides.js";
 import { percent } from "../words.js";
@@ -16,16 +17,21 @@ const DOING = {
   fortify: "to fortify",
 };
 
-export function headline(table, position) {
-  const round = html("span.muted", `Round ${position.round ?? 1}`);
+/** At the round limit, the first of the `ranking` wins. */
+export function headline(table, position, ranking) {
+  const { round_limit, rank_by } = spelledOut(position.rules ?? "classic");
+  const limit = position.rules ? ` of ${round_limit}` : "";
+  const round = html("span.muted", `Round ${position.round ?? 1}${limit}`);
   if (position.phase !== "over") {
     const doing = DOING[position.phase ?? "place"];
     return html("h1.headline", playerTag(table, position.to_move), doing, round);
   }
-  if (!position.winner) return html("h1.headline", "The round limit is reached", round);
-  const winners = teamOf(position, position.winner);
+  const winner = position.winner ?? ranking?.[0];
+  if (winner === undefined) return html("h1.headline", "The round limit is reached", round);
+  const winners = teamOf(position, winner);
   const tags = winners.map((player, index) => [index > 0 && " and ", playerTag(table, player)]);
-  return html("h1.headline", tags, winners.length > 1 ? " win as a team" : "wins", round);
+  const how = position.winner ? "" : ` on ${rank_by}, at the round limit`;
+  return html("h1.headline", tags, (winners.length > 1 ? " win as a team" : " wins") + how, round);
 }
 
 /** Territories and armies. A count that the fog may have cut short ends in a plus. */
@@ -64,6 +70,7 @@ export function standings(table, { position, incomes, living }, { chances, seats
           playerTag(table, player),
           team && html("span.team", { title: `Team ${team}` }, team),
         ),
+        isOut && html("span.fallen", "out"),
         bot && html("small.muted", ` ${bot}`),
       ),
       figures.map((figure) => html("td", figure)),

@@ -1,7 +1,7 @@
 // The analysis board: set a position up, get advice, and follow a real game.
 import { call, catalog, Latest } from "../api.js";
 import { tableFor } from "../board/table.js";
-import { button, card, patch, primary, repeater } from "../controls.js";
+import { button, card, keptLine, patch, primary, repeater } from "../controls.js";
 import { fill, html } from "../dom.js";
 import { afresh, atViewersTurn, isOfGame, withSheet } from "../editing/draft.js";
 import { Entry } from "../editing/entry.js";
@@ -66,7 +66,7 @@ export function onKey(event) {
 }
 
 export const readers = {
-  position: readPosition,
+  position: (content) => readPosition(content),
   sheet: readSheet,
   map: mapReader(async (map) => {
     await ensureBoard();
@@ -108,6 +108,7 @@ async function readSheet(content) {
 }
 
 function travel(way) {
+  entry.stopAsking();
   positions[way]();
   refresh();
 }
@@ -135,16 +136,16 @@ function restart(position) {
   entry.restart();
 }
 
-async function fillIn(name) {
+/** Asks for those territories and no others, and then goes back to the advice. */
+function fillIn(names, sightings = {}) {
   isEditing = true;
-  const signal = latest.restart();
-  await showPosition(signal);
-  entry.visit(name);
-  await advise(signal);
+  entry.ask(names, sightings, () => setEditing(false));
+  return refresh();
 }
 
 function setEditing(editing) {
   isEditing = editing;
+  entry.stopAsking();
   refresh();
   if (editing) entry.focus();
 }
@@ -161,6 +162,7 @@ const isFoesTurn = ({ position }) => isInFog(position, position.to_move);
 
 function advise(signal, glance) {
   if (!scene || scene.position.phase === "over" || isFoesTurn(scene)) return advice.clear();
+  if (scene.obstacle) return advice.refuse(scene.obstacle.text);
   return advice.think(scene.position, signal, glance);
 }
 
@@ -181,14 +183,15 @@ async function showPosition(signal, known) {
     signal.throwIfAborted();
     return showPanel(table, faultText(table, position, error));
   }
-  stage.show(table, scene.position, scene.unseen);
+  stage.show(table, scene.position, scene);
   showPanel(table);
   if (isEditing) return;
-  follower.tell();
+  follower.tell(scene);
   askForSights(scene.come_into_sight);
-  if (scene.position.phase === "over") mover.rest(html("span.prompt", "The game is over."));
-  else if (isFoesTurn(scene)) offerToSkip(scene.position);
-  else follower.offer(scene);
+  if (isFoesTurn(scene) && scene.position.phase !== "over") return offerToSkip(scene);
+  if (scene.position.phase !== "over") return follower.offer(scene);
+  mover.rest(html("span.prompt", "The game is over."));
+  fill(verdict, await resultCard(table, scene, positions.game(), signal));
 }
 
 function askForSights(names) {
@@ -198,15 +201,17 @@ function askForSights(names) {
     html(
       "div.row",
       text,
-      button("Fill them in", () => fillIn(names[0])),
+      button("Fill them in", () => fillIn(names)),
     ),
   );
 }
 
-function offerToSkip({ viewer, to_move }) {
+function offerToSkip({ position, in_sight }) {
+  const { viewer, to_move, territories } = position;
   const skip = () => {
-    isEditing = true;
-    change(atViewersTurn(positions.current));
+    const next = atViewersTurn(positions.current);
+    positions.push(next);
+    return fillIn([...Object.keys(next.territories), ...in_sight], territories);
   };
   const text = `The fog hides the moves of ${to_move}. Enter what ${viewer} sees after them.`;
   mover.rest(html("span.prompt", text), primary(`On to the turn of ${viewer}`, skip));
@@ -232,10 +237,10 @@ function showPanel(table, fault) {
     fill(players);
     fill(verdict, html("p.fault", { role: "status" }, fault));
     if (!isEditing) mover.rest(button("Finish setting it up", () => setEditing(true)));
-  } else if (scene.position.phase === "over") {
+  } else if (scene.position.phase === "over" || isFoesTurn(scene) || scene.obstacle) {
     showAnswer(table, {});
-    fill(verdict, resultCard(table, scene));
-  } else if (isFoesTurn(scene)) showAnswer(table, {});
+    if (isEditing && scene.obstacle) fill(verdict, html("p.fault", scene.obstacle.text));
+  }
   // This comes last, as a field that it replaces reports what was typed, which drops the scene.
   patch(form, isEditing && setupForm(table, () => positions.current, change, restart));
 }
@@ -252,10 +257,7 @@ function showOtherBoards() {
       positions.resume(name);
       return enter();
     };
-    const text = `Round ${current.round ?? 1}, ${current.to_move} to move`;
-    const style = { dateStyle: "medium", timeStyle: "short" };
-    const when = html("span.muted", new Date(changed).toLocaleString("en", style));
-    return button([html("span", text), when], resume, { class: "line" });
+    return keptLine(`Round ${current.round ?? 1}, ${current.to_move} to move`, changed, resume);
   };
   const boards = savedBoards().filter(({ name, changed }) => changed && name !== positions.name);
   fill(others, boards.length > 0 && card("Your other boards", boards.map(line)));

@@ -2,22 +2,29 @@
 import { call, Latest, pause } from "../api.js";
 import { tableFor } from "../board/table.js";
 import { playerTag } from "../board/tokens.js";
-import { button, card, note, primary, repeater, row, select } from "../controls.js";
+import { button, card, note, patch, primary, repeater, row, select } from "../controls.js";
 import { fill, html } from "../dom.js";
-import { HUMAN, Lobby } from "../editing/lobby.js";
+import { Lobby } from "../editing/lobby.js";
 import { mapReader } from "../editing/maps.js";
 import { download } from "../files.js";
 import { Brake } from "../games/brake.js";
 import {
   afterOwnMove,
   extended,
+  HUMAN,
+  hasCoveredHands,
+  hasSecrets,
   isSealed,
+  isSecret,
   logLine,
+  mayTakeBack,
   newGame,
+  peopleIn,
   recollected,
   recordOf,
   savedGame,
   takenBack,
+  withOpenHands,
   withoutFog,
 } from "../games/game.js";
 import { logItems, news } from "../games/log.js";
@@ -30,6 +37,7 @@ import { Mover } from "../parts/mover.js";
 import { Stage } from "../parts/stage.js";
 import { standings } from "../parts/standings.js";
 import { recall, remember, storageKey } from "../storage.js";
+import { listed } from "../words.js";
 
 // Milliseconds that each of a bot's moves stays on show.
 const PACES = [
@@ -50,9 +58,10 @@ const advice = new Advice(board, (move) => mover.send(move));
 const undo = repeater("Take back", takeBack);
 const save = button("Save", async () => download("game.jsonl", await recordOf(game)));
 const lift = button("Lift the fog", liftFog, { class: "lift" });
+const openHands = button("Show all hands", showAllHands, { class: "lift" });
 const [players, secrets, log] = [
   html("div.players"),
-  html("div"),
+  html("div.stack"),
   html("ol.log", { reversed: true, tabindex: 0, "aria-label": "Moves" }),
 ];
 let pace = recall("pace") ?? PACES[1][0];
@@ -131,6 +140,8 @@ async function resume() {
 
 const isHuman = (player) => game.seats[player] === HUMAN;
 
+const hasPeople = () => peopleIn(game).some((player) => !game.fallen?.includes(player));
+
 function coverOthers() {
   if (game.position.to_move !== uncoveredFor) uncoveredFor = undefined;
 }
@@ -149,15 +160,16 @@ async function proceed(first, signal) {
     await brake.released(signal);
     const turn = await botTurn(position, signal);
     if (!turn) continue;
-    const lines = game.log;
+    const [lines, hadPeople] = [game.log, hasPeople()];
     game = extended(game, turn);
     await animate(scene, lines, turn.frames, prompt, signal);
     scene = turn.scene;
+    if (hadPeople && !hasPeople()) brake.set(true);
   }
   const isOver = game.position.phase === "over";
   if (isOver && game.start.sealed) game = await recollected(game, undefined, signal);
   show(scene, game.log);
-  if (isOver) return finish(scene);
+  if (isOver) return finish(scene, signal);
   await (scene ? offer(scene) : offerBoard());
 }
 
@@ -196,8 +208,9 @@ async function animate(scene, earlierLines, frames, prompt, signal) {
 
 /** Whose secrets may be on show: the only person's, or those of the one who asked. */
 function viewer() {
-  const people = Object.keys(game.seats).filter(isHuman);
-  return people.length === 1 ? people[0] : uncoveredFor;
+  const people = peopleIn(game);
+  if (people.length === 1) return people[0];
+  return game.isOpen && isHuman(game.position.to_move) ? game.position.to_move : uncoveredFor;
 }
 
 const isBoardCovered = () =>
@@ -222,12 +235,17 @@ async function liftFog() {
   await resume();
 }
 
+function showAllHands() {
+  if (!confirm("Uncover everyone's cards and missions for the rest of this game?")) return;
+  game = withOpenHands(game);
+  return resume();
+}
+
 /** Trades and hints would give a covered hand away. */
 function offer(scene) {
   offered = scene;
-  const { to_move, cards, missions } = scene.position;
-  const hasSecrets = cardList(own(cards, to_move)).length > 0 || own(missions, to_move);
-  if (!hasSecrets || viewer() === to_move) {
+  const { to_move } = scene.position;
+  if (!hasSecrets(scene.position, to_move) || viewer() === to_move) {
     mover.offer(scene);
     return hint(scene);
   }
@@ -266,44 +284,62 @@ function hint(scene) {
   return advice.think(scene.position, signal);
 }
 
-function finish(scene) {
+async function finish(scene, signal) {
   advice.clear();
   const review = primary("Review the game", () => location.assign("#review=game"));
   mover.rest([html("span.prompt", "The game is over."), review]);
-  fill(secrets, resultCard(table, scene));
+  fill(secrets, await resultCard(table, scene, game, signal));
 }
 
 function show(scene, lines) {
   stage.show(
     table,
     scene?.position ?? { ...game.position, territories: {}, hidden: table.territories },
+    { ranking: scene?.ranking },
   );
+  showFallen(scene);
   board.mark("moves", []);
-  undo.disabled = !game.earlier?.length;
-  // A record holds the whole board.
-  [save.hidden, lift.hidden] = [isSealed(game), !isSealed(game)];
+  undo.disabled = !mayTakeBack(game);
+  save.hidden = isSecret(game);
+  lift.hidden = !isSealed(game);
+  openHands.hidden = !hasCoveredHands(game);
   moves.hidden = !scene;
   if (!scene) {
     for (const part of [players, secrets, log, stage.news]) fill(part);
     return;
   }
   showPlayers(scene);
-  showSecrets(scene, viewer());
+  fill(
+    secrets,
+    (game.isOpen ? peopleIn(game) : [viewer()]).map((player) => handCard(scene, player)),
+  );
   fill(log, logItems(board, lines));
   fill(stage.news, news(table, lines, isHuman));
+}
+
+/** The game goes on among the others, so a person who is out could easily miss it. */
+function showFallen(scene) {
+  const isOut = (player) =>
+    scene ? !scene.living.includes(player) : game.fallen?.includes(player);
+  const fallen = peopleIn(game).filter(isOut);
+  const who =
+    peopleIn(game).length === 1
+      ? "You are"
+      : `${listed(fallen)} ${fallen.length > 1 ? "are" : "is"}`;
+  patch(stage.alert, fallen.length > 0 && html("p.fault.fallen", `${who} out of the game.`));
 }
 
 function showPlayers(scene, chances) {
   fill(players, card(null, standings(table, scene, { chances, seats: game.seats }), stakes(scene)));
 }
 
-function showSecrets(scene, player) {
+function handCard(scene, player) {
   const cards = player === undefined ? [] : cardList(own(scene.position.cards, player));
   const content = [
     cards.length > 0 && row(cardChips(cards)),
     player !== undefined && missionNote(scene, player),
   ];
-  fill(secrets, content.some(Boolean) && card(`In the hand of ${player}`, content));
+  return content.some(Boolean) && card(`In the hand of ${player}`, content);
 }
 
 function toggleHints({ target }) {
@@ -324,5 +360,6 @@ fill(
   select(PACES, pace, setPace, { "aria-label": "Pace of the bots" }),
   save,
   lift,
+  openHands,
   button("New game", showLobby),
 );

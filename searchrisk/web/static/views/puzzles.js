@@ -1,14 +1,14 @@
 // Find the best move.
 import { call, catalog, Latest } from "../api.js";
 import { tableFor } from "../board/table.js";
-import { button, card, field, note, primary, row, select } from "../controls.js";
+import { button, card, field, note, patch, primary, row, select, status } from "../controls.js";
 import { fill, html } from "../dom.js";
 import { mapPicker, mapReader } from "../editing/maps.js";
 import { download, linkTo } from "../files.js";
 import { Mover } from "../parts/mover.js";
 import { Stage } from "../parts/stage.js";
-import { recall, remember } from "../storage.js";
-import { capitalised, percent } from "../words.js";
+import { recall, recallOwn, remember, rememberOwn } from "../storage.js";
+import { capitalised, count, percent } from "../words.js";
 
 const THEMES = {
   any: "Any",
@@ -24,8 +24,8 @@ const stage = new Stage();
 const { board } = stage;
 const latest = new Latest();
 const mover = new Mover(board, attempt);
-const [verdict, source] = [html("div.stack"), html("div")];
-let current = recall("puzzle"); // {puzzle, scene, moves}
+const [verdict, source] = [status("div.stack"), html("div")];
+let current = recallOwn("puzzle"); // {puzzle, scene, moves, outcome}
 let map = current?.puzzle.map ?? "classic";
 let order = recall("puzzle.order") ?? { theme: "any", level: "medium" };
 
@@ -72,8 +72,11 @@ function showSource() {
   const levels = catalog.puzzle_levels.map((name) => [name, capitalised(name)]);
   const pickers = [orderPicker("Theme", "theme", themes), orderPicker("Level", "level", levels)];
   const save = () => download("puzzle.json", `${JSON.stringify(current.puzzle, null, 2)}\n`);
-  fill(source, card("More puzzles", html("div.fields", pickers), mapPicker(map, chooseMap)));
-  fill(stage.tools, button("Save", save, { disabled: !current }), button("New puzzle", compose));
+  const solved = recall("puzzle.solved");
+  const tally = solved && note(`You have solved ${count(solved, "puzzle")}.`);
+  const choices = [html("div.fields", pickers), mapPicker(map, chooseMap)];
+  patch(source, card("More puzzles", tally, choices));
+  patch(stage.tools, button("Save", save, { disabled: !current }), button("New puzzle", compose));
 }
 
 async function compose() {
@@ -91,13 +94,24 @@ async function compose() {
 
 async function take(puzzle) {
   latest.restart();
-  current = puzzle;
-  remember("puzzle", current);
-  showSource();
+  keep(puzzle);
   await pose();
 }
 
-const giveUp = () => button("Show the answer", () => explain());
+function keep(puzzle) {
+  current = puzzle;
+  rememberOwn("puzzle", current);
+  showSource();
+}
+
+/** The `outcome` is "solved" or "shown". */
+function finish(outcome) {
+  if (outcome === "solved") remember("puzzle.solved", (recall("puzzle.solved") ?? 0) + 1);
+  keep({ ...current, outcome });
+  explain();
+}
+
+const giveUp = () => button("Show the answer", () => finish("shown"));
 
 async function pose() {
   const { scene, puzzle } = current;
@@ -110,17 +124,19 @@ async function pose() {
     targets.length > 0 && "The goal is outlined in gold. ",
     !isPlacing && "Point at a target, or choose it, to see its odds.",
   ];
-  fill(verdict, card(null, note(help), row(giveUp())));
   board.highlight("goal", targets);
-  // The new armies all go to one territory.
-  mover.offer({ ...scene, options: scene.options.map((option) => option.with(3, option[4])) });
   const lastAttack = current.moves.findLast(({ move }) => move.to !== undefined)?.move;
   board.closeUp(lastAttack ?? { territory: targets[0] });
+  if (current.outcome) return explain();
+  fill(verdict, card(null, note(help), row(giveUp())));
+  // The new armies all go to one territory.
+  mover.offer({ ...scene, options: scene.options.map((option) => option.with(3, option[4])) });
+  mover.cancel();
 }
 
 async function attempt(move) {
   const grade = await call("grade", { puzzle: current.puzzle, move }, latest.restart());
-  if (grade.correct) return explain(html("p.ready", "Right."));
+  if (grade.correct) return finish("solved");
   mover.rest([
     html("span.prompt", `That gives ${percent(grade.value)}. There is a better move.`),
     primary("Try again", pose),
@@ -129,7 +145,7 @@ async function attempt(move) {
   fill(verdict, card("Your move", html("p", grade.explanation), row(giveUp())));
 }
 
-function explain(praise) {
+function explain() {
   const { answer, explanation } = current.puzzle.puzzle;
   const analyse = async () => location.assign(await linkTo(current.scene.position));
   mover.rest(html("span.prompt", current.moves[0].text), primary("Next puzzle", compose));
@@ -154,7 +170,7 @@ function explain(praise) {
   );
   fill(
     verdict,
-    praise,
+    current.outcome === "solved" && html("p.ready", "Right."),
     card(
       "The answer",
       explanation.split("\n\n").map((paragraph) => html("p", paragraph)),

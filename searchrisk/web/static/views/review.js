@@ -2,13 +2,30 @@
 import { call, Latest } from "../api.js";
 import { tableFor } from "../board/table.js";
 import { playerTag } from "../board/tokens.js";
-import { button, card, note, primary, repeater, row, select } from "../controls.js";
+import {
+  button,
+  card,
+  keptLine,
+  note,
+  primary,
+  repeater,
+  row,
+  select,
+  status,
+} from "../controls.js";
 import { fill, html } from "../dom.js";
 import { encodeText, linkTo, openButton } from "../files.js";
 import { followedGame } from "../games/follower.js";
-import { isSealed, recordOf, savedGame } from "../games/game.js";
+import { isSecret, recordOf, savedGame } from "../games/game.js";
 import { positions } from "../games/history.js";
-import { decisionLines, decisionMarks, gradeTag, reviewed } from "../games/reviewed.js";
+import {
+  decisionLines,
+  decisionMarks,
+  gradeTag,
+  reviewed,
+  savedReviews,
+} from "../games/reviewed.js";
+import { notify } from "../notice.js";
 import { Graph } from "../parts/graph.js";
 import { Stage } from "../parts/stage.js";
 import { standings } from "../parts/standings.js";
@@ -18,12 +35,14 @@ import { points } from "../words.js";
 const GAMES = {
   game: {
     title: "Review my game",
-    exists: () => savedGame()?.steps.length > 0 && !isSealed(savedGame()),
+    exists: () => savedGame()?.steps.length > 0 && !isSecret(savedGame()),
+    name: () => `Your game in Play, up to round ${savedGame().position.round}`,
     get: savedGame,
   },
   analysis: {
     title: "Review the game in Analyse",
     exists: () => positions.hasMoves,
+    name: () => `The game in Analyse, up to round ${positions.current.round ?? 1}`,
     get: followedGame,
   },
 };
@@ -32,8 +51,9 @@ const stage = new Stage();
 const { board } = stage;
 const [reviewing, stepping] = [new Latest(), new Latest()];
 const graph = new Graph(goTo);
-const [verdict, faultList, players] = [html("div"), html("div.players"), html("div.players")];
-const [filter, skill, sources] = [html("span"), html("div.last"), html("div.last")];
+const caption = html("p.note.caption");
+const [verdict, faultList, players] = [status(), html("div.players"), html("div.players")];
+const [filter, skill, sources] = [html("span"), html("div.last"), html("div.last.stack")];
 const slider = html("input.timeline", {
   type: "range",
   "aria-label": "Move",
@@ -43,11 +63,12 @@ const [worse, milder] = [
   repeater("Previous fault", () => stepToFault(-1), { title: "Or the key P" }),
   repeater("Next fault", () => stepToFault(1), { title: "Or the key N" }),
 ];
+let underWay; // the name of the review that the server is working on
 const practise = button("Practise", () => location.assign("#practice"));
 
 export const element = html("div");
 stage.element.classList.add("review");
-fill(stage.side, verdict, faultList, players, sources);
+fill(stage.side, caption, verdict, faultList, players, sources);
 fill(stage.tools, filter, worse, milder, practise);
 fill(stage.below, card(null, graph.element));
 stage.below.after(skill);
@@ -69,14 +90,13 @@ fill(
 );
 
 export async function enter(argument) {
-  if (GAMES[argument]?.exists?.()) return reviewGame(GAMES[argument].get());
+  if (GAMES[argument]?.exists?.()) return reviewGame(GAMES[argument]);
   await reviewed.restore();
-  return reviewed.review ? show() : fill(element, welcome());
+  if (!reviewed.name) return fill(element, welcome());
+  return reviewed.review ? show() : goOver();
 }
 
-export const leave = () => reviewing.restart();
-
-export const readers = { record: (content) => () => start({ content }) };
+export const readers = { record: (content, fileName) => () => start({ content }, fileName) };
 
 export function onKey({ key, target, ctrlKey, metaKey }) {
   if (!stage.element.isConnected || ctrlKey || metaKey) return;
@@ -88,7 +108,22 @@ export function onKey({ key, target, ctrlKey, metaKey }) {
 const sourceButtons = (style) =>
   Object.values(GAMES)
     .filter(({ exists }) => exists())
-    .map(({ title, get }) => style(title, () => reviewGame(get())));
+    .map((game) => style(game.title, () => reviewGame(game)));
+
+const secrecyNote = () =>
+  savedGame() &&
+  isSecret(savedGame()) &&
+  note("The game in Play still has its secrets, so its review waits until they are shown.");
+
+function otherReviews() {
+  const line = ({ name, title, changed }) =>
+    keptLine(title, changed, async () => {
+      await reviewed.resume(name);
+      await enter();
+    });
+  const others = savedReviews().filter(({ name }) => name !== reviewed.name);
+  return others.length > 0 && card("Your other reviews", others.map(line));
+}
 
 const welcome = () =>
   html(
@@ -97,28 +132,46 @@ const welcome = () =>
     html("p", "See how the chances went, what each decision gave away, and how much was luck."),
     row(sourceButtons(primary), openButton("Open a record…")),
     note("A record is a .jsonl file, such as Save in Play writes."),
+    secrecyNote(),
   );
 
-const reviewGame = async (game) => start({ content: encodeText(await recordOf(game)) });
+const reviewGame = async ({ get, name }) =>
+  start({ content: encodeText(await recordOf(get())) }, name());
 
-async function start(source) {
+async function start(source, title) {
+  await reviewed.restore();
+  await reviewed.begin(source, title);
+  await goOver();
+}
+
+async function giveUp() {
+  reviewing.restart();
+  underWay = undefined;
+  await reviewed.discard();
+  await enter();
+}
+
+/** It goes on while the user is in another view. */
+async function goOver() {
+  const { name, source, title } = reviewed;
+  if (underWay === name) return;
   const signal = reviewing.restart();
   const progress = html("progress", { "aria-label": "Moves gone over" });
-  fill(
-    element,
-    html("section.card.welcome", html("h1.headline", "Going over every move…"), progress),
-  );
+  const parts = [html("p", title), progress, row(button("Cancel", giveUp))];
+  fill(element, html("section.card.welcome", html("h1.headline", "Going over every move…"), parts));
+  underWay = name;
   const onProgress = (share) => progress.setAttribute("value", share);
   try {
-    await reviewed.take(source, await call("review_game", source, signal, onProgress));
+    await reviewed.take(await call("review_game", source, signal, onProgress));
   } catch (error) {
     signal.throwIfAborted();
-    await enter();
+    await giveUp();
     if (error.code !== "several_games") throw error;
     const game = Number.parseInt(prompt("The record holds several games. Which one?", "1"), 10);
-    return game && start({ ...source, game });
+    return game && start({ ...source, game }, `${title}, game ${game}`);
   }
-  await show();
+  if (element.isConnected) await show();
+  else notify(`The review is ready: ${title}.`);
 }
 
 async function show() {
@@ -138,8 +191,8 @@ async function show() {
     skill,
     card("Skill and luck", html("p", review.headline), skillTable(table), note(review.key)),
   );
-  const others = sourceButtons(button);
-  fill(sources, others.length > 0 && row(others));
+  caption.textContent = `Review of: ${reviewed.title}`;
+  fill(sources, row(sourceButtons(button)), secrecyNote(), otherReviews());
   fill(element, stage.element);
   await goTo(place.step);
 }
@@ -163,20 +216,34 @@ async function goTo(target) {
   // Unlike `disabled`, this leaves the keyboard where it is.
   worse.ariaDisabled = !faults.length || rank === 0;
   milder.ariaDisabled = rank === faults.length - 1;
-  faultList.querySelectorAll(".line").forEach((line, index) => {
-    line.ariaPressed = index === rank;
-  });
+  followInList(step);
   const scene = await reviewed.sceneAt(step, signal);
   const table = await tableFor(scene.position, signal);
   const decision = review.decisions[step];
   const chances = review.chances.map((line) => line?.[step]);
-  stage.show(table, scene.position);
+  stage.show(table, scene.position, { ranking: scene.ranking });
   fill(players, card(null, standings(table, scene, { chances })));
   const end = card("The end", html("p", review.headline));
   fill(verdict, decision ? verdictCard(decision, rank, scene.position) : end);
   const marks = decision ? decisionMarks(decision, scene.position) : [];
   board.mark("moves", marks);
   for (const { move } of marks.slice(-2)) board.reveal(move);
+}
+
+/** Marks the fault of the turn that is on the board, and scrolls the list alone to show it. */
+function followInList(step) {
+  const { review, faults } = reviewed;
+  faultList.querySelectorAll(".line").forEach((line, index) => {
+    const isOfTurn = faults[index].turn === review.decisions[step]?.turn;
+    line.ariaPressed = faults[index].step === step;
+    line.ariaCurrent = isOfTurn ? "step" : null;
+    if (!isOfTurn) return;
+    const [box, list] = [line, line.parentElement].map((each) => each.getBoundingClientRect());
+    line.parentElement.scrollBy(
+      0,
+      Math.min(box.top - list.top, Math.max(box.bottom - list.bottom, 0)),
+    );
+  });
 }
 
 function verdictCard(decision, rank, position) {
@@ -194,7 +261,7 @@ function verdictCard(decision, rank, position) {
 }
 
 function showFaults(table) {
-  const { review, faults } = reviewed;
+  const { review, faults, solved } = reviewed;
   const lines = faults.map(({ step, player, move_text, grade, loss }, index) => {
     const text = html("span", `${index + 1}. `, playerTag(table, player), `: ${move_text}`);
     const cost = html(`b.grade.${grade}`, { title: grade }, points(-loss));
@@ -202,7 +269,8 @@ function showFaults(table) {
       board.element.scrollIntoView({ block: "nearest" });
       return goTo(step);
     };
-    return button([text, cost], visit, { class: "line" });
+    const tick = solved[step] && html("span", { role: "img", "aria-label": "solved" }, "✓");
+    return button([text, tick, cost], visit, { class: "line" });
   });
   const list = lines.length ? html("div.faults", lines) : note(review.faultless);
   fill(faultList, card("Each turn's worst fault", list));

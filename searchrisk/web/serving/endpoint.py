@@ -19,7 +19,7 @@ from starlette.responses import Response, StreamingResponse
 from searchrisk._plumbing.decoding import convert, decode_json, encode_json
 from searchrisk.errors import InputError
 from searchrisk.search.stop_signal import StopSignal
-from searchrisk.web.faults import plainly
+from searchrisk.web.serving.faults import plainly
 
 # Each endpoint has its own allowance, so that a long search never holds up a quick answer.
 THREADS_AN_ENDPOINT = 2

@@ -1,0 +1,1 @@
+"""What lies between a request and the function that answers it."""

@@ -4,15 +4,16 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
-from searchrisk._core.game.board import ANY_CONTINENT, MAX_CARDS, MAX_MISSIONS, NO_CONTINENT
+from searchrisk._core.game.board import ANY_CONTINENT, MAX_MISSIONS, MAX_WILDS, NO_CONTINENT
 from searchrisk._plumbing.names import Names, fold
 from searchrisk._plumbing.ranges import whole_number
 from searchrisk.errors import InputError
 
 KINDS: Names = Names("card", ("infantry", "cavalry", "artillery", "wild"))
 WILD: int = KINDS.exact["wild"]
+MOST_GARRISON = 1000  # that a mission may ask for on each territory
 
-ContinentsCard = tuple[int, int, int]  # the last may be NO_CONTINENT or ANY_CONTINENT
+ContinentsCard = tuple[int, int, int]  # those that are named, then ANY_CONTINENT, then NO_CONTINENT
 
 
 @dataclass(frozen=True)
@@ -22,6 +23,7 @@ class MissionDeck:
     continents: tuple[ContinentsCard, ...]
     territories: tuple[tuple[int, int], ...]  # how many, and the armies on each
     destroy: int  # the territories that stand in for a lost target; 0 without such missions
+    destroy_armies: int = 1  # on each of those
 
     def __post_init__(self) -> None:
         if max(len(self.continents), len(self.territories)) > MAX_MISSIONS:
@@ -35,7 +37,7 @@ class Deck:
     missions: MissionDeck | None = None
 
     def __post_init__(self) -> None:
-        whole_number(self.wilds, "wilds", 0, MAX_CARDS)
+        whole_number(self.wilds, "wilds", 0, MAX_WILDS)
 
     def renumbered(self, order: Sequence[int], places: Mapping[int, int]) -> "Deck":
         """With the territories in that `order`, and each continent at its new place."""
@@ -55,26 +57,27 @@ class Deck:
             ]
             data["territories"] = list(map(list, self.missions.territories))
             data["destroy"] = self.missions.destroy
+            if self.missions.destroy_armies > 1:
+                data["destroy_armies"] = self.missions.destroy_armies
         return data
 
 
-def mission_card(continents: Sequence[int]) -> ContinentsCard:
-    """Of one to three continents, of which the last may be ANY_CONTINENT."""
-    named = [each for each in dict.fromkeys(continents) if each != ANY_CONTINENT]
-    third = ANY_CONTINENT if ANY_CONTINENT in continents else NO_CONTINENT
-    return named[0], named[:2][-1], named[2] if len(named) > 2 else third
+def mission_card(named: Sequence[int], anys: int = 0) -> ContinentsCard:
+    """For the continents that are named and so many others, one to three in all."""
+    first, second, third, *_ = *dict.fromkeys(named), *[ANY_CONTINENT] * anys, *[NO_CONTINENT] * 2
+    return first, second, third
+
+
+def continents_asked(card: ContinentsCard) -> list[int]:
+    return [index for index in card if index != NO_CONTINENT]
 
 
 def read_mission_continents(names: Names, texts: Sequence[str], field: str) -> ContinentsCard:
     named = [text for text in texts if fold(text) != "any" or names.matches(text)]
-    found = [names.index(text, field) for text in named]
-    if len(named) == len(texts):
-        return mission_card(found)
-    if len(texts) - len(named) > 1 or not named:
-        raise InputError(f"{field}: 'any' stands for one more continent, besides those named")
-    return mission_card([*found, ANY_CONTINENT])
+    return mission_card([names.index(text, field) for text in named], len(texts) - len(named))
 
 
 def mission_continents(names: Names, card: ContinentsCard) -> list[str]:
-    asked = (index for index in dict.fromkeys(card) if index != NO_CONTINENT)
-    return ["any" if index == ANY_CONTINENT else names.names[index] for index in asked]
+    return [
+        "any" if each == ANY_CONTINENT else names.names[each] for each in continents_asked(card)
+    ]

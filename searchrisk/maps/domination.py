@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 from itertools import takewhile
 
-from searchrisk._core.game.board import ANY_CONTINENT, MAX_CONTINENTS, MAX_TERRITORIES
+from searchrisk._core.game.board import MAX_CONTINENTS, MAX_TERRITORIES
 from searchrisk._plumbing.names import Names, quote
 from searchrisk.errors import InputError
-from searchrisk.maps.deck import KINDS, WILD, Deck, MissionDeck, mission_card
+from searchrisk.maps.deck import KINDS, MOST_GARRISON, WILD, Deck, MissionDeck, mission_card
 from searchrisk.maps.mapfile import NUMBER, Draft, Line, MapFile, Sections
 
 
@@ -36,6 +36,8 @@ def read_domination(sections: Sections, cards: str | None = None) -> MapFile:
         deck = None if cards is None else _read_deck(Sections(cards), draft, by_id)
     except InputError as error:
         raise InputError(f"{quote(cards_file(sections))}: {error}") from None
+    if cards is None and (name := cards_file(sections)):
+        draft.note("deck not found beside the map, so the usual one is used", name)
     return draft.finish(deck)
 
 
@@ -59,27 +61,34 @@ def _read_deck(sections: Sections, draft: Draft, by_id: dict[int, int]) -> Deck:
 
 
 def _read_missions(lines: list[Line], draft: Draft) -> MissionDeck | None:
-    continents, territories, destroy = [], [], 0
+    continents, territories, fallbacks = [], [], list[tuple[int, int]]()
     held = {row.continent for row in draft.territories}
     for line, words in _rows(lines):
         if len(words) < 6:
             raise line.error(f"a mission starts with six numbers, not {quote(line.text)}")
         victim, count, armies = (line.numbered(word, "whole") for word in words[:3])
-        asked = [
-            line.numbered(word, "continent") - 1 for word in words[3:6] if word not in ("0", "*")
-        ]
-        anys = [ANY_CONTINENT] * words[3:6].count("*")
-        if asked and not (victim or count) and held >= set(asked) and len(anys) < 2:
-            continents.append(mission_card([*asked, *anys]))
-        elif asked or anys or not 0 < count <= len(draft.territories):
+        named, total = _read_continents_asked(line, words[3:6])
+        land = count, max(armies, 1)
+        if total and not (victim or count) and held >= set(named) and total <= len(held):
+            continents.append(mission_card(named, total - len(named)))
+        elif total or not 0 < count <= len(draft.territories) or armies > MOST_GARRISON:
             draft.note("mission that cannot be played, left out", str(line))
         elif victim:
-            destroy = count
+            fallbacks.append(land)
+            if land != fallbacks[0]:
+                draft.note("mission to destroy that gets the first one's territories", str(line))
         else:
-            territories.append((count, max(armies, 1)))
-    if not (continents or territories or destroy):
+            territories.append(land)
+    if not (continents or territories or fallbacks):
         return None
-    return MissionDeck(tuple(continents), tuple(territories), destroy)
+    return MissionDeck(tuple(continents), tuple(territories), *next(iter(fallbacks), (0, 1)))
+
+
+def _read_continents_asked(line: Line, words: list[str]) -> tuple[list[int], int]:
+    """Those that are named, and how many in all. A * in the nth place asks for n in all."""
+    numbers = dict.fromkeys(line.numbered(word, "continent") for word in words if word != "*")
+    named = [number - 1 for number in numbers if number]
+    return named, max([len(named), *(n for n, word in enumerate(words, 1) if word == "*")])
 
 
 def _read_countries(lines: list[Line], draft: Draft) -> dict[int, int]:

@@ -48,6 +48,7 @@ class InlineDeck(msgspec.Struct, forbid_unknown_fields=True):
     continents: list[Annotated[list[str], msgspec.Meta(min_length=1, max_length=3)]] = []
     territories: list[tuple[Size, Size]] = []
     destroy: Annotated[int, msgspec.Meta(ge=0, le=MAX_TERRITORIES)] = 0
+    destroy_armies: Size = 1
 
 
 class InlineMap(msgspec.Struct):
@@ -90,7 +91,7 @@ def _read_deck(deck: InlineDeck, territories: Names, continents: tuple[Continent
     }
     names = Names("continent", [continent.name for continent in continents])
     cards = tuple(read_mission_continents(names, card, "map.deck") for card in deck.continents)
-    missions = MissionDeck(cards, tuple(deck.territories), deck.destroy)
+    missions = MissionDeck(cards, tuple(deck.territories), deck.destroy, deck.destroy_armies)
     has_missions = cards or deck.territories or deck.destroy
     return Deck(
         _for_all(kinds, territories, "map.deck.cards"),

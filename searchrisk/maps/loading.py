@@ -4,7 +4,7 @@ import dataclasses
 import os
 from collections.abc import Mapping
 from functools import cache, lru_cache
-from pathlib import Path, PurePath
+from pathlib import Path, PureWindowsPath
 from typing import Any
 
 from searchrisk._plumbing.decoding import (
@@ -65,10 +65,12 @@ def parse_map(data: bytes) -> Map:
 
 
 def _cards_beside(path: Path, data: bytes) -> bytes | None:
-    """The deck that a Domination map names. Many maps are passed on without theirs."""
-    cards = path.parent / _deck_name(data)
-    # Unlike Path.is_file, this takes any name, however long or odd.
-    return read_file(cards) if os.path.isfile(cards) else None  # noqa: PTH113
+    """The deck that a Domination map names, in any case, since Windows minds none."""
+    if not (name := _deck_name(data)):
+        return None
+    alike = (each for each in path.parent.glob("*") if each.name.casefold() == name.casefold())
+    cards = min(filter(Path.is_file, alike), key=lambda f: (f.name != name, f.name), default=None)
+    return read_file(cards) if cards else None
 
 
 @lru_cache(maxsize=4)
@@ -76,7 +78,7 @@ def _deck_name(data: bytes) -> str:
     text = decode_text(data).lower()
     if "crd" not in text or "[countries]" not in text:
         return ""
-    return PurePath(cards_file(Sections(decode_text(data))) or "").name
+    return PureWindowsPath(cards_file(Sections(decode_text(data))) or "").name
 
 
 @lru_cache(maxsize=4)

@@ -11,7 +11,14 @@ from searchrisk._core.game.board import ANY_CONTINENT, MAX_TERRITORIES, NO_CONTI
 from searchrisk._plumbing.names import Names
 from searchrisk.errors import InputError
 from searchrisk.maps import Map
-from searchrisk.maps.deck import MissionDeck, mission_continents, read_mission_continents
+from searchrisk.maps.deck import (
+    MOST_GARRISON,
+    ContinentsCard,
+    MissionDeck,
+    continents_asked,
+    mission_continents,
+    read_mission_continents,
+)
 from searchrisk.rules import Rules
 
 CoreMission = tuple[int, int, int, int]
@@ -32,7 +39,7 @@ PAIR_SHARE, PAIR_WITH_A_THIRD_SHARE = 0.37, 0.26
 class Mission(msgspec.Struct, forbid_unknown_fields=True):
     continents: Annotated[list[str], Meta(min_length=1, max_length=3)] | None = None
     territories: Annotated[int, Meta(ge=1, le=MAX_TERRITORIES)] | None = None
-    armies: Annotated[int, Meta(ge=1, le=1000)] = 1
+    armies: Annotated[int, Meta(ge=1, le=MOST_GARRISON)] = 1
     destroy: str | None = None
 
 
@@ -70,10 +77,16 @@ def mission_deck(game_map: Map, rules: Rules, blizzards: Sequence[int]) -> Missi
 
 def _playable(deck: MissionDeck, sizes: list[int]) -> MissionDeck:
     """Blizzards may close a continent, and leave too few territories."""
+
+    def is_open(card: ContinentsCard) -> bool:
+        are_enough = len(continents_asked(card)) <= sum(map(bool, sizes))
+        return are_enough and all(sizes[each] for each in card if each >= 0)
+
     return MissionDeck(
-        tuple(card for card in deck.continents if all(sizes[each] for each in card if each >= 0)),
+        tuple(filter(is_open, deck.continents)),
         tuple((min(count, sum(sizes)), armies) for count, armies in deck.territories),
         min(deck.destroy, sum(sizes)),
+        deck.destroy_armies,
     )
 
 

@@ -130,7 +130,7 @@ def _cards(position: Position, names: list[str], players: list[str]) -> Iterator
 def _missions(position: Position, players: list[str]) -> Iterator[str]:
     for player, (kind, first, second, third) in zip(players, position.game.missions, strict=True):
         if kind == HOLD_CONTINENTS:
-            card = min(first, second), max(first, second), third
+            card = (second, first, third) if 0 <= second < first else (first, second, third)
             asked = map(atom, mission_continents(position.map.continent_names, card))
             yield f"mission({player}, continents([{', '.join(asked)}]))"
         elif kind == HOLD_TERRITORIES:

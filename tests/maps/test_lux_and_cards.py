@@ -9,6 +9,8 @@ from searchrisk.maps import parse_map
 from searchrisk.maps.layout import layout, outline_layout
 from searchrisk.maps.loading import open_map
 from searchrisk.maps.outlines import MOST_CORNERS
+from searchrisk.prolog.facts import atom, to_prolog
+from tests.boards import conquer, holding
 from tests.shared import DATA, needs_data
 
 LUX = """<?xml version="1.0" ?>
@@ -151,8 +153,70 @@ def test_the_cards_beside_a_map_become_its_deck(shores):
     }
     assert [oddity.places for oddity in opened.oddities] == [("line 7",), ("line 12",)]
     assert sr.load_map(opened.map.to_dict()) == pickle.loads(pickle.dumps(opened.map)) == opened.map
-    shores.with_suffix(".cards").unlink()
+
+
+def test_a_deck_is_found_in_any_case_and_missed_aloud(shores):
+    deck = sr.load_map(shores).deck
+    renamed = shores.with_suffix(".cards").rename(shores.with_name("Shores.CARDS"))
+    assert sr.load_map(shores).deck == deck
+    renamed.unlink()
     assert sr.load_map(shores).deck is None
+    assert [oddity.places for oddity in open_map(shores).oddities] == [("shores.cards",)]
+
+
+def on_shores(held):
+    return dict(zip(["Port", "Dune", "Cape", "Reef"], map(holding, held.split()), strict=True))
+
+
+def with_missions(shores, *lines):
+    cards = CARDS.partition("[missions]")[0].replace("Infantry 9", "wildcard\n" * 65)
+    shores.with_suffix(".cards").write_text("\n".join([cards, "[missions]", *lines]))
+    return open_map(shores)
+
+
+@pytest.mark.parametrize(
+    ("asked", "names", "held", "wins"),
+    [
+        ("* * *", ["any"] * 3, "r9 r1 r9 b1", True),
+        ("* * *", ["any"] * 3, "b1 r1 r9 b1", False),
+        ("1 * *", ["West", "any", "any"], "r9 r1 r9 b1", True),
+        ("1 * *", ["West", "any", "any"], "r9 b1 r9 b1", False),
+        ("2 0 *", ["East", "any", "any"], "b1 r1 r9 b1", False),  # a third * asks for three
+        ("* 3 0", ["North"], "b1 b1 r9 b1", True),
+        ("* * 0", ["any"] * 2, "r1 b1 r9 b1", True),
+        ("* * 0", ["any"] * 2, "b1 b1 r9 b1", False),
+        ("* 0 0", ["any"], "b1 b1 r9 b1", True),
+    ],
+)
+def test_a_mission_may_leave_any_of_its_continents_open(shores, asked, names, held, wins):
+    opened = with_missions(shores, *[f"0 0 0 {asked} Take them."] * 3)
+    assert (opened.oddities, opened.map.deck.wilds) == ((), 66)
+    assert sr.load_map(opened.map.to_dict()) == opened.map
+    data = sr.Position.new(2, opened.map, "missions", 1).to_dict()
+    assert data["missions"]["red"] == {"continents": names}
+    turn = {"territories": on_shores(held), "phase": "attack", "to_place": None}
+    position = sr.Position.from_dict(data | turn)
+    assert (conquer(position, "Cape", "Reef").winner == "red") == wins
+    assert f"continents([{', '.join(map(atom, names))}])" in to_prolog(position)
+    if wins:
+        advised = sr.best_move(position, nodes=300).move
+        assert conquer(position, advised["from"], advised["to"]).winner == "red"
+
+
+def test_a_lost_target_leaves_the_land_and_the_armies_that_its_card_names(shores):
+    opened = with_missions(shores, "1 3 2 0 0 0 Or three with 2 armies.", "2 3 2 0 0 0 Likewise.")
+    assert opened.map.to_dict()["deck"].items() >= {("destroy", 3), ("destroy_armies", 2)}
+    assert sr.load_map(opened.map.to_dict()) == opened.map
+    own = {"red": {"destroy": "red"}}
+    data = {"map": opened.map, "rules": "missions", "players": ["red", "blue"], "missions": own}
+    data["phase"] = "attack"
+    position = sr.Position.from_dict(data | {"territories": on_shores("b1 r2 r9 b1")})
+    taken = conquer(position, "Cape", "Reef")
+    assert taken.winner is None
+    assert taken.apply({"type": "occupy", "armies": 8}).winner is None
+    assert taken.apply({"type": "occupy", "armies": 7}).winner == "red"
+    unequal = with_missions(shores, "1 3 2 0 0 0 Or three.", "2 4 1 0 0 0 Or four.")
+    assert len(unequal.oddities) == 1
 
 
 def test_a_game_draws_and_deals_from_the_maps_deck(shores):
@@ -180,3 +244,6 @@ def test_the_real_samples_open(tmp_path):
     deck = sr.load_map(tmp_path / "risk.map").to_dict()["deck"]
     assert (len(deck["cards"]), deck["wilds"], deck["destroy"]) == (42, 2, 24)
     assert ["Europe", "Oceania", "any"] in deck["continents"]
+    assert sr.load_map(DATA / "formats/ameroki.map").deck.wilds == 66
+    europe = open_map(DATA / "formats/RiskEurope.map")
+    assert (len(europe.map.deck.missions.continents), europe.oddities) == (10, ())

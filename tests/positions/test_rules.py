@@ -239,6 +239,14 @@ def test_capitals_are_chosen_after_setup():
     assert (position.phase, len(position.to_dict()["capitals"])) == ("place", 2)
 
 
+def test_the_capitals_own_cards_are_never_drawn():
+    capitals, rng = {"red": "A", "blue": "C"}, np.random.default_rng(1)
+    fields = {"rules": "capitals", "capitals": capitals, "phase": "fortify", "conquered": True}
+    position = row("r1 r1 b1 b1", **fields)
+    drawn = {position.play(END_TURN, rng)[1]["card"] for _ in range(100)}
+    assert drawn == {"cavalry:B", "infantry:D", "wild"}
+
+
 def test_holding_every_capital_wins_and_a_capital_may_roll_three_dice():
     position = row(
         "r11 b10 b1",

@@ -107,6 +107,17 @@ def test_luck_averages_exactly_zero_over_a_battle_s_endings(armies, stop_at):
     assert np.abs(luck).max() > 1e-4
 
 
+def test_the_luck_of_a_card_averages_zero_over_a_deck_without_the_capitals():
+    fields = {"rules": "capitals", "capitals": {"red": "A", "blue": "D"}, "conquered": True}
+    hand = {"red": ["cavalry:B", "cavalry:E"]}
+    start = row("r3 r2 b2 b3 b1", phase="fortify", cards=hand, **fields)
+    meter, move = LuckMeter(load_evaluator()), start.legal_move({"type": "end_turn"})
+    deck = [(2, 2), (3, -1), (3, -1)]  # C and the two wilds
+    luck = np.array([meter.luck_of(start.game, move, 0, 0, card) for card in deck])
+    assert luck.mean(0) == pytest.approx(0, abs=1e-9)
+    assert np.abs(luck).max() > 1e-4
+
+
 def test_winning_a_long_shot_is_luck_and_losing_it_is_not_a_worse_decision():
     start = row("r4 b6", phase="attack")
     won, lost = (

@@ -2,6 +2,7 @@
 
 from searchrisk._core.base.elementary cimport expf
 from searchrisk._core.game.board cimport continent_size
+from searchrisk._core.game.goals cimport with_nearest
 from searchrisk._core.game.state cimport HOLD_CONTINENTS, Mission, State, held_in
 
 
@@ -18,6 +19,7 @@ cdef inline float likelihood_of_progress(
 cdef inline float likelihood_of(const State* state, int player, Mission mission) noexcept nogil:
     if mission.kind != HOLD_CONTINENTS:
         return 1
+    mission = with_nearest(state, player, mission)
     cdef float held = held_in(state, mission.first, player) + held_in(state, mission.second, player)
     cdef int size = continent_size(state.board, mission.first)
     size += continent_size(state.board, mission.second)

@@ -11,7 +11,7 @@ from searchrisk._core.game.game cimport Game, snapshot
 from searchrisk._core.battle.endings cimport battle_endings, most_endings
 from searchrisk._core.eval.features.observer cimport start_observer
 from searchrisk._core.game.board cimport NOBODY, lowest_bit
-from searchrisk._core.game.cards cimport FULL_HAND, hand_size, set_chance
+from searchrisk._core.game.cards cimport FULL_HAND, hand_size, is_set_aside, set_chance
 from searchrisk._core.game.rules cimport ATTACK, OCCUPY, Undo, do_move, undo_move
 from searchrisk._core.game.sides cimport can_attack
 from searchrisk._core.game.state cimport ATTACKING, OCCUPYING, OVER, PLACING, UNKNOWN, WILD, Card
@@ -81,14 +81,14 @@ cdef void count_deck(const State* state, int drawn, int* counts) noexcept nogil:
     for kind in range(4):
         counts[kind] = 0
     for index in range(state.board.territories):
-        counts[state.board.card_kinds[index]] += 1
+        counts[state.board.card_kinds[index]] += not is_set_aside(state, index)
     counts[<int>WILD] = state.board.wilds
     for player in range(state.board.players):
         held |= state.turn.hands[player]
     held &= ~(1ULL << drawn)
     while held:
         kind = state.cards[lowest_bit(held)].kind
-        if kind != UNKNOWN:
+        if kind != UNKNOWN and not is_set_aside(state, state.cards[lowest_bit(held)].territory):
             counts[kind] = max(counts[kind] - 1, 0)
         held &= held - 1
 

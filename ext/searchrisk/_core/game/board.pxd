@@ -12,6 +12,7 @@ cpdef enum:
     MAX_CONTINENTS = 128
     MAX_ARMIES = 1000000
     MAX_CARDS = 64  # in all hands together
+    MAX_WILDS = 1024  # in a deck
     MAX_MISSIONS = 32  # of one kind, in a deck
     MAX_PORTALS = 32
     MAX_FORTIFIES = 100  # of the rule `fortifies`
@@ -72,11 +73,12 @@ cdef struct Rules:
 
 # The missions that a deal may hand out.
 cdef struct MissionDeck:
-    int continents[MAX_MISSIONS][3]  # the last may be NO_CONTINENT or ANY_CONTINENT
+    int continents[MAX_MISSIONS][3]  # as in a Mission
     int continent_cards
     int territories[MAX_MISSIONS][2]  # how many, and the armies on each
     int territory_cards
     bint destroy_cards  # one for each player
+    int fallback_armies  # on each territory, once such a card's target is gone
 
 
 # Lists of territories, end to end: list i is items[start[i]:start[i + 1]].

@@ -81,7 +81,7 @@ cdef class PackedBoard:
             raise ValueError("its deck needs one card for each territory")
         for index in range(count):
             board.card_kinds[index] = within("card", deck.kinds[index], 0, 2) if deck else index % 3
-        board.wilds = within("wilds", deck.wilds, 0, MAX_CARDS) if deck else 2
+        board.wilds = within("wilds", deck.wilds, 0, MAX_WILDS) if deck else 2
 
         board.zobrist = <uint64_t*>self.allocate(count * (OWNERS + 1) * sizeof(uint64_t))
         for index in range(board.territories * (OWNERS + 1)):
@@ -206,16 +206,13 @@ cdef class PackedBoard:
         cdef MissionDeck* packed = &self.board.missions
         cdef int last = self.board.continents - 1
         packed.continent_cards = within("missions", len(deck.continents), 0, MAX_MISSIONS)
-        for index, (first, second, third) in enumerate(deck.continents):
-            packed.continents[index] = [
-                within("continent", first, 0, last),
-                within("continent", second, 0, last),
-                within("continent", third, ANY_CONTINENT, last),
-            ]
+        for index, card in enumerate(deck.continents):
+            packed.continents[index] = [within("continent", n, ANY_CONTINENT, last) for n in card]
         packed.territory_cards = within("missions", len(deck.territories), 0, MAX_MISSIONS)
         for index, card in enumerate(deck.territories):
             packed.territories[index] = [within("mission", n, 1, MAX_TERRITORIES) for n in card]
         packed.destroy_cards = deck.destroy > 0
+        packed.fallback_armies = within("mission", deck.destroy_armies, 1, MAX_TERRITORIES)
         if packed.destroy_cards:
             self.board.rules.goal_territories = within("mission", deck.destroy, 1, MAX_TERRITORIES)
         elif packed.continent_cards + packed.territory_cards < count_bits(self.board.contenders):

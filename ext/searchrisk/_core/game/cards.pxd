@@ -49,3 +49,12 @@ cdef inline bint earns_card_bonus(const State* state, int shown) noexcept nogil:
 
 cdef inline bint in_hand(const State* state, int player, int slot) noexcept nogil:
     return 0 <= slot < 64 and (state.turn.hands[player] >> slot) & <uint64_t>1
+
+
+cdef inline bint is_set_aside(const State* state, int territory) noexcept nogil:
+    """A capital's card marks it, and stays out of the deck."""
+    cdef int player
+    for player in range(state.board.players):
+        if state.turn.capitals[player] == territory:
+            return territory >= 0
+    return False

@@ -61,7 +61,7 @@ cdef void pass_hand(State* state, int giver, int taker) noexcept nogil:
 
 
 cdef Card draw_card(const State* state, Rng* rng) noexcept nogil:
-    """A card that no hand holds, from a deck of one for each territory and the wilds."""
+    """A card that no hand holds, from a deck of the wilds and one for each ordinary territory."""
     cdef int territories = state.board.territories
     cdef int drawn = 0, copies
     cdef uint64_t held
@@ -69,7 +69,7 @@ cdef Card draw_card(const State* state, Rng* rng) noexcept nogil:
     for _ in range(32):
         drawn = random_below(rng, territories + state.board.wilds)
         card = Card(state.board.card_kinds[drawn], drawn) if drawn < territories else Card(WILD, -1)
-        copies = 1 if drawn < territories else 1 + drawn - territories
+        copies = not is_set_aside(state, drawn) if drawn < territories else 1 + drawn - territories
         held = held_slots(state)
         while held:
             other = state.cards[lowest_bit(held)]

@@ -128,11 +128,12 @@ cdef Card read_card(const Board* board, card) except *:
 cdef Mission read_mission(const Board* board, mission) except *:
     kind, first, second, third = mission
     if kind == HOLD_CONTINENTS:
-        within("continent", max(first, second), 0, board.continents - 1)
-        within("continent", third, ANY_CONTINENT, board.continents - 1)
-    elif kind == DESTROY:
+        for continent in first, second, third:
+            within("continent", continent, ANY_CONTINENT, board.continents - 1)
+    else:
+        within("mission", min(first, second), 0, MAX_ARMIES)
+    if kind == DESTROY:
         within("player", first, 0, board.players - 1)
-    within("mission", min(first, second), 0, MAX_ARMIES)
     return Mission(within("mission kind", kind, 0, DESTROY), first, second, third)
 
 

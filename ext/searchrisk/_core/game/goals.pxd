@@ -97,7 +97,7 @@ cdef inline int next_player(const State* state, int player) noexcept nogil:
     return player
 
 
-cdef inline int nearest_third(const State* state, int player, Mission mission) noexcept nogil:
+cdef inline int nearest_other(const State* state, int player, Mission mission) noexcept nogil:
     """Of the continents that the mission does not name, the one that lacks the fewest."""
     cdef int nearest = mission.first, fewest = MAX_TERRITORIES + 1
     cdef int continent, size
@@ -109,10 +109,18 @@ cdef inline int nearest_third(const State* state, int player, Mission mission) n
     return nearest
 
 
-cdef inline Mission with_third(const State* state, int player, Mission mission) noexcept nogil:
-    """A mission for any third continent, as one for the nearest."""
-    if mission.kind == HOLD_CONTINENTS and mission.third == ANY_CONTINENT:
-        mission.third = nearest_third(state, player, mission)
+cdef inline Mission with_nearest(const State* state, int player, Mission mission) noexcept nogil:
+    """A mission for any continents, as one for the nearest. A lone continent is named twice."""
+    if mission.kind != HOLD_CONTINENTS:
+        return mission
+    if mission.first < 0:
+        mission.first = nearest_other(state, player, mission)
+    if mission.second == NO_CONTINENT:
+        mission.second = mission.first
+    elif mission.second == ANY_CONTINENT:
+        mission.second = nearest_other(state, player, mission)
+    if mission.third == ANY_CONTINENT:
+        mission.third = nearest_other(state, player, mission)
     return mission
 
 
@@ -127,14 +135,21 @@ cdef inline Mission mission_in_force(const State* state, int player) noexcept no
         not are_foes(state.board, player, mission.first)
         or state.territory_count[mission.first] == 0
     ):
-        return Mission(HOLD_TERRITORIES, state.board.rules.goal_territories, 1, 0)
+        return Mission(
+            HOLD_TERRITORIES,
+            state.board.rules.goal_territories,
+            state.board.missions.fallback_armies,
+            0,
+        )
+    if min(mission.first, mission.second) < 0:
+        mission = with_nearest(state, player, mission)
     if (
         mission.kind == HOLD_CONTINENTS
         and mission.third != NO_CONTINENT
         and holds_continent(state, mission.first, player)
         and holds_continent(state, mission.second, player)
     ):
-        mission = with_third(state, player, mission)
+        mission = with_nearest(state, player, mission)
         return Mission(HOLD_CONTINENTS, mission.third, mission.third, NO_CONTINENT)
     return mission
 

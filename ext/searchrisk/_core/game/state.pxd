@@ -33,11 +33,12 @@ cdef struct Card:
     int16_t territory  # -1 if it shows none
 
 
+# Continents stand in this order: those that are named, each ANY_CONTINENT, each NO_CONTINENT.
 cdef struct Mission:
     int16_t kind
     int16_t first  # a continent, a number of territories, or the player to destroy
-    int16_t second  # the other continent, or the armies needed on each territory
-    int16_t third  # with continents: one more, ANY_CONTINENT or NO_CONTINENT
+    int16_t second  # another continent, or the armies needed on each territory
+    int16_t third  # one more continent
 
 
 cdef struct Territory:

@@ -6,7 +6,7 @@ from searchrisk._core.base.bounds cimport greater
 from searchrisk._core.base.elementary cimport expf
 from searchrisk._core.base.rng cimport golden_fraction
 from searchrisk._core.game.board cimport CAPITALS, NO_CONTINENT, Board
-from searchrisk._core.game.goals cimport prey_of, with_third
+from searchrisk._core.game.goals cimport prey_of, with_nearest
 from searchrisk._core.game.sides cimport can_attack, may_attack_from
 from searchrisk._core.game.state cimport (
     HOLD_CONTINENTS,
@@ -129,7 +129,7 @@ cdef int want_thin_land(Route* route, float in_hand) noexcept nogil:
 cdef void want_goal(Route* route) noexcept nogil:
     """The capitals, or the continents of the mover's mission."""
     cdef const State* state = route.state
-    cdef Mission mission = with_third(state, state.turn.mover, state.missions[state.turn.mover])
+    cdef Mission mission = with_nearest(state, state.turn.mover, state.missions[state.turn.mover])
     cdef int player
     if mission.kind == HOLD_CONTINENTS:
         want_continent(route, mission.first)

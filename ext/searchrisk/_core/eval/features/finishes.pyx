@@ -28,7 +28,7 @@ from searchrisk._core.game.goals cimport (
     count_garrisons,
     mission_in_force,
     side_territories,
-    with_third,
+    with_nearest,
 )
 from searchrisk._core.game.sides cimport are_foes, is_hostile
 from searchrisk._core.game.state cimport (
@@ -111,7 +111,8 @@ cdef inline GoalDistance capitals_distance(
 cdef inline GoalDistance continents_distance(
     const Observer* observer, const State* state, int player, Mission mission
 ) noexcept nogil:
-    cdef int[3] continents = [mission.first, with_third(state, player, mission).third, 0]
+    mission = with_nearest(state, player, mission)
+    cdef int[3] continents = [mission.first, mission.third, 0]
     cdef int count = 1 + (mission.third != NO_CONTINENT)
     cdef float cost = 0, shortfall = 0
     cdef int held = 0, size = 0, continent

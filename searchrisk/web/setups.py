@@ -15,7 +15,8 @@ from searchrisk.rules import DEAL_OPTIONS, OPTIONS, PRESETS, load_rules
 from searchrisk.search import LEVELS
 from searchrisk.web.scenes import Json, scene, sent_map
 
-NARROW_HEIGHT = 1000.0  # on a phone the board is square
+# On a phone the board is square, and the built-in worlds nearly so.
+NARROW_HEIGHT, NARROW_WORLD_HEIGHT = 1000.0, 900.0
 
 Groups = tuple[Players, ...]
 
@@ -95,7 +96,8 @@ def table(
 ) -> Json:
     """How to draw a map, and the players on it."""
     board, styles = sent_map(map), player_styles(players, neutral)
-    size = WIDTH, NARROW_HEIGHT if is_narrow else HEIGHT
+    narrow_height = NARROW_WORLD_HEIGHT if board.name else NARROW_HEIGHT
+    size = WIDTH, narrow_height if is_narrow else HEIGHT
     return {
         "name": board.name,
         "size": size,

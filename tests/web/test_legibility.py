@@ -35,7 +35,7 @@ def is_in_sight(page, selector):
 
 
 @pytest.mark.parametrize(
-    ("size", "board", "fewest"), [(None, random_map(120, 1), 100), (PHONE, "classic", 12)]
+    ("size", "board", "fewest"), [(None, random_map(120, 1), 100), (PHONE, "classic", 42)]
 )
 def test_names_show_unzoomed_and_always_for_the_advised_move(page, size, board, fewest):
     page.set_viewport_size(size or page.viewport_size)
@@ -44,9 +44,53 @@ def test_names_show_unzoomed_and_always_for_the_advised_move(page, size, board, 
     advised = page.locator(".best p").inner_text()
     names = page.locator(".name[visibility=visible]")
     assert names.count() >= fewest
-    assert any(line.split()[-1] in advised for line in names.locator("tspan").all_text_contents())
+    assert any(
+        line.split()[-1].rstrip(".") in advised
+        for line in names.locator("tspan").all_text_contents()
+    )
     assert min(box["height"] for box in boxes(page, ".name[visibility=visible]")) >= 10
     assert page.locator(".mark > path ~ .name, .names ~ .marks .mark > path").count() == 0
+
+
+MISPLACED_NAMES = """async (name) => {
+    const { Board } = await import("/board/board.js");
+    const { tableFor } = await import("/board/table.js");
+    const [board, table] = [new Board(), await tableFor({ map: name, players: [] })];
+    document.querySelector("main").replaceChildren(board.element);
+    board.show(table, { territories: {} });
+    const boxes = (all) =>
+        [...board.element.querySelectorAll(all)].map((each) => each.getBoundingClientRect());
+    const middle = ({ x, y, width, height }) => [x + width / 2, y + height / 2];
+    const apart = (a, b) => Math.hypot(...middle(a).map((at, axis) => at - middle(b)[axis]));
+    const isOn = ([x, y], box) =>
+        Math.abs(x - middle(box)[0]) < box.width / 2 && Math.abs(y - middle(box)[1]) < 4;
+    const faults = [];
+    for (const [source, targets] of table.borders.entries()) {
+        for (const target of targets) {
+            const [from, to] = [source, target].map((index) => table.territories[index]);
+            board.mark("moves", [{ kind: "best", move: { type: "attack", from, to } }]);
+            const [names, tokens, arrows] = [".name", ".token path", ".mark > path"].map(boxes);
+            board.element.querySelectorAll(".name").forEach((text, at) => {
+                const box = names[at];
+                const isOver = (token) =>
+                    Math.abs(middle(token)[0] - middle(box)[0]) < box.width / 2
+                    && apart(token, box) < Math.min(apart(tokens[at], box) - 2, 20);
+                const fault = (text.getAttribute("visibility") === "hidden" && "missing")
+                    || (tokens.some(isOver) && "by another token")
+                    || (arrows.some((arrow) => isOn(middle(arrow), box)) && "on the arrow");
+                if (fault) faults.push(`${from} to ${to}: ${table.territories[at]} is ${fault}`);
+            });
+        }
+    }
+    return faults;
+}"""
+
+
+@pytest.mark.parametrize("board", ["classic", "risiko"])
+def test_on_a_phone_every_name_stands_by_its_token_and_off_the_arrow_of_any_attack(page, board):
+    page.set_viewport_size(PHONE)
+    page.goto("/#odds")
+    assert page.evaluate(MISPLACED_NAMES, board) == []
 
 
 @pytest.mark.parametrize("size", [None, PHONE])

@@ -1,7 +1,7 @@
 // The ground of the built-in boards: land, coasts and sea routes.
 import { svg } from "../dom.js";
 import { distance, towards } from "./geometry.js";
-import { CONTINENT_LABELS, DETOURS, SHORT_NAMES, WORLDS } from "./world.js";
+import { CONTINENT_LABELS, DETOURS, SPELLINGS, WORLDS } from "./world.js";
 
 const SPACING = 54;
 const DRAWN_HEIGHT = 600;
@@ -83,7 +83,8 @@ export function drawAtlas(table) {
     centres: shapes.map((shape) => shape.centre),
     spacing: SPACING,
     roomForNames: 0.75,
-    names: table.territories.map((name) => SHORT_NAMES[name] ?? name),
+    names: table.territories.map((name) => SPELLINGS[name] ?? [name]),
+    labels: Object.values(CONTINENT_LABELS).map(([x, y]) => [x, y * stretch + 8]),
     lands: outlines.map((d) => svg("path.land", { d })),
     below: [
       coasts.map((d, home) => svg("path.shallows", { d, style: { "--tint": table.tints[home] } })),

@@ -6,7 +6,7 @@ import { armies } from "../words.js";
 import { drawMarks, drawSpotlight, placesOf } from "./arrows.js";
 import { drawAtlas } from "./atlas.js";
 import { distance, emptiestCorner, nearestTowards } from "./geometry.js";
-import { formsOf, LINE, MARGIN, placeNames } from "./names.js";
+import { formsOf, LINE, leaderTo, MARGIN, placeNames } from "./names.js";
 import { drawNetwork } from "./network.js";
 import { drawSigns, playerTag, TOKEN_RADIUS, UNOWNED_SHAPE } from "./tokens.js";
 import { Viewport } from "./viewport.js";
@@ -57,6 +57,7 @@ export class Board {
   #tip = html("div.tip", { hidden: true });
   #arrows = svg("g.marks");
   #badges = svg("g.marks");
+  #leaders = svg("path.leaders");
   #spotlights = svg("g.marks");
   #marks = new Map();
   #spots = [];
@@ -156,8 +157,17 @@ export class Board {
       this.#picture,
       ground.below,
       svg("g.layer", parts("land"), ground.above, this.#spotlights),
-      svg("g.layer", this.#arrows, parts("token"), parts("emblem"), parts("tag"), this.#badges),
+      svg(
+        "g.layer",
+        this.#leaders,
+        this.#arrows,
+        parts("token"),
+        parts("emblem"),
+        parts("tag"),
+        this.#badges,
+      ),
     );
+    this.element.classList.toggle("world", table.name !== null);
     this.#viewport.putButtonsIn(emptiestCorner(ground.centres, table.size));
     this.#zoomChosen = false;
     this.#viewport.zoomTo(1);
@@ -187,7 +197,7 @@ export class Board {
     });
     token.addEventListener("blur", () => this.#hover(undefined));
     const tag = svg("text.name", { "aria-hidden": "true", visibility: "hidden" });
-    return { name, land, token, shape, digits, emblem, tag, forms: formsOf(names[index]) };
+    return { name, land, token, shape, digits, emblem, tag, forms: names[index].flatMap(formsOf) };
   }
 
   #onKey(index, event) {
@@ -285,8 +295,13 @@ export class Board {
     if (look === this.#namesLook) return;
     this.#namesLook = look;
     const urgent = new Set(numbers.filter((number) => number !== undefined));
+    const { centres, labels = [] } = this.#ground;
     const forms = this.#spots.map((spot) => spot.forms);
-    const places = placeNames({ centres: this.#ground.centres, forms, urgent, ...scenery });
+    const places = placeNames({ centres, labels, forms, urgent, ...scenery });
+    const leaders = places.map((place, index) =>
+      place?.misleads ? leaderTo(place, centres[index]) : "",
+    );
+    this.#leaders.setAttribute("d", leaders.join(""));
     this.#spots.forEach((spot, index) => {
       const place = places[index];
       const transform = place && `translate(${place.x},${place.y}) scale(${scenery.pixel})`;

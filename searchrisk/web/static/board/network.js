@@ -55,7 +55,7 @@ export function drawNetwork(table) {
     centres: table.centres,
     spacing: table.spacing,
     roomForNames: 46 / table.spacing,
-    names: table.territories,
+    names: table.territories.map((name) => [name]),
     lands: table.centres.map(plot),
     below: [
       table.continents.map((_, home) => patch(table, home, reach)),

@@ -85,6 +85,9 @@ def random_start(seed, with_settings=False, **fixed):
     rules |= {"teams": pick(0, int(rng.integers(2, players))) if players > 2 else 0}
     by_players = {"neutrals": 1, "neutral_batch": pick(1, 3)}
     rules |= pick({}, by_players, {"fog": True}, {"fog": True, "show_totals": True})
+    if seed % 4 == 1:
+        rules |= {"kill_bonus": 4, "sets_rise": "apart", "through_teammates": False}
+        rules["fortifies"] = 3 if (rules | fixed)["fortify"] in ("adjacent", "connected") else 1
     position = sr.Position.new(players, board, rules | fixed, seed, start)
     truces = pick([], [position.players[:2]]) if players > 2 else []
     return sr.Position.from_dict(position.to_dict() | {"truces": truces})

@@ -125,7 +125,7 @@ class Position:
             "phase": self.phase,
             "territories": self.territories,
             "cards": {player: self._write_hand(seat) for seat, player in enumerate(players)},
-            "sets_traded": game.sets_traded,
+            "sets_traded": self._write_sets(),
             "conquered": game.conquered,
             "card_bonus_taken": game.card_bonus_taken,
             "round": game.round,
@@ -134,6 +134,7 @@ class Position:
             data["to_place"] = game.to_place
         elif self.phase == "occupy":
             data["occupy"] = self.occupy
+            data |= {"to_place": game.to_place} if game.to_place else {}
         elif self.phase == "over":
             data["winner"] = self.winner
         optional: dict[str, Any] = {
@@ -143,6 +144,7 @@ class Position:
             "missions": self.missions,
             "revealed": list(self.revealed),
             "moved": {names[index]: count for index, count in enumerate(game.moved) if count},
+            "fortified": game.fortified,
             "teams": self.teams,
             "truces": self.truces,
             "portals": self.portals,
@@ -420,6 +422,11 @@ class Position:
             occupy_min=self.game.occupy[2],
         )
         raise IllegalMoveError(f"illegal move: {reason}") from None
+
+    def _write_sets(self) -> int | dict[str, int]:
+        if self.rules.sets_rise == "together":
+            return self.game.sets_traded
+        return dict(zip(self.players, self.game.own_sets, strict=True))
 
     def _write_hand(self, seat: int) -> int | list[str]:
         cards = sorted(self.game.hand(seat).values())

@@ -61,7 +61,7 @@ cdef void rebuild(State* fresh, const State* blank, const State* state) noexcept
     cdef int index, player
     cdef unsigned long long hand
     copy_state(fresh, blank)
-    fresh.turn = state.turn
+    fresh.turn, fresh.fog = state.turn, state.fog
     fresh.turn.cards_key = fresh.turn.moved_key = 0
     memset(fresh.turn.hands, 0, sizeof(fresh.turn.hands))
     for index in range(state.board.territories):

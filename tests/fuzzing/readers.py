@@ -40,7 +40,8 @@ def _use(position, chance):
                 move = result.move
                 position = position.apply(move, np.random.default_rng(1))
     except sr.InputError as error:
-        raise AssertionError("it was accepted at first") from error
+        if error.code != "twin_cards":  # such a file opens, so that it can be put right
+            raise AssertionError("it was accepted at first") from error
 
 
 def _load(data, reader):

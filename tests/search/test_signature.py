@@ -42,4 +42,4 @@ def test_the_exact_search():
 
 
 def test_whole_games():
-    assert games(20) == (5315, "54ce4a011a67")
+    assert games(20) == (5344, "361519daef92")

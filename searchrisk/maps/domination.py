@@ -36,8 +36,8 @@ def read_domination(sections: Sections, cards: str | None = None) -> MapFile:
         deck = None if cards is None else _read_deck(Sections(cards), draft, by_id)
     except InputError as error:
         raise InputError(f"{quote(cards_file(sections))}: {error}") from None
-    if cards is None and (name := cards_file(sections)):
-        draft.note("deck not found beside the map, so the usual one is used", name)
+    if cards is None and (missing := cards_file(sections)):
+        draft.note("deck not found beside the map, so the usual one is used", missing)
     return draft.finish(deck)
 
 

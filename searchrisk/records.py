@@ -4,6 +4,7 @@ import collections
 import functools
 import io
 import os
+import warnings
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -36,6 +37,7 @@ SUFFIX = ".jsonl"
 
 # Editors leave marks at the ends of a file, and a power cut may leave zeros.
 _PADDING = " \t\r\n\xa0\ufeff\x1a\0"
+_CUT = object()  # stands for a last line that breaks off
 _ENCODER = msgspec.json.Encoder()
 
 
@@ -73,12 +75,16 @@ class _Header(msgspec.Struct):
 
 @dataclass
 class Record:
-    """One game. `seats` names each player's bot. `ending` is None without a closing line."""
+    """One game. `seats` names each player's bot. `ending` is None without a closing line.
+
+    `is_cut_short` tells that its file ends in the middle of a line, so the game went on.
+    """
 
     start: Position = field(repr=False)
     seats: dict[str, str] = field(default_factory=dict)
     steps: list[Step] = field(default_factory=list, repr=False)
     ending: Ending | None = None
+    is_cut_short: bool = field(default=False, compare=False)
 
     @classmethod
     def load(cls, path: str | os.PathLike[str], game: int | None = None) -> "Record":
@@ -143,7 +149,7 @@ def load_records(path: str | os.PathLike[str]) -> Iterator[Record]:
     for file in files:
         lines = _lines_of(file)
         try:
-            yield from _parse(lines, file.parent)
+            yield from _parse(lines, file)
         except InputError as error:
             raise error.at(file) from None
 
@@ -161,15 +167,22 @@ def _streamed_lines(file: Path) -> Iterator[str]:
         yield from iter(functools.partial(stream.readline, LARGEST_FILE), "")
 
 
-def _parse(lines: Iterable[str], folder: Path | None) -> Iterator[Record]:
+def _parse(lines: Iterable[str], file: Path | None) -> Iterator[Record]:
     reader = None
-    for number, line in _whole_lines(lines):
+    for number, line in _entries(lines):
+        if line is _CUT:
+            if reader:
+                reader.record.is_cut_short = reader.record.ending is None
+            if reader and file:
+                told = f"{file} is cut short in line {number}; what followed is lost"
+                warnings.warn(told, stacklevel=3)
+            break
         try:
             entry = line if isinstance(line, dict) else convert(line, dict[str, Any])
             if "format" in entry or reader is None:
                 if reader:
                     yield reader.record
-                reader = _Reader(entry, folder)
+                reader = _Reader(entry, file.parent if file else None)
             else:
                 reader.add(entry)
         except InputError as error:
@@ -179,7 +192,7 @@ def _parse(lines: Iterable[str], folder: Path | None) -> Iterator[Record]:
     yield reader.record
 
 
-def _whole_lines(lines: Iterable[str]) -> Iterator[tuple[int, Any]]:
+def _entries(lines: Iterable[str]) -> Iterator[tuple[int, Any]]:
     """A broken line is a fault, unless the file ends in the middle of it."""
     for number, line in enumerate(lines, 1):
         if len(line) >= LARGEST_FILE:
@@ -189,6 +202,7 @@ def _whole_lines(lines: Iterable[str]) -> Iterator[tuple[int, Any]]:
                 yield number, decode_edited_json(text)
             except InputError as error:
                 if not line.endswith("\n") and is_cut_short(text):
+                    yield number, _CUT
                     return
                 fault = f"line {number}: " + str(error).replace("line 1, ", "")
                 if number == 1:

@@ -64,9 +64,9 @@ class Findings:
     nodes: int  # of the first search of each decision
 
     def to_dict(self) -> dict[str, Any]:
-        """Everything but the record, as JSON values."""
+        """As JSON values. Of the record it tells only whether that is cut short."""
         found = {name: value for name, value in vars(self).items() if name != "record"}
-        return dict(msgspec.to_builtins(found))
+        return dict(msgspec.to_builtins(found), cut_short=self.record.is_cut_short)
 
     def __repr__(self) -> str:
         return f"<Review of {len(self.decisions):,} moves, best play first: {self.ranking}>"

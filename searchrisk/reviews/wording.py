@@ -26,13 +26,14 @@ class Fault(NamedTuple):
 
 def headline(review: Findings) -> str:
     moves = f"{len(review.decisions):,} move{'s' * (len(review.decisions) != 1)}"
+    is_cut_short = review.record.is_cut_short
     if not review.decisions:
-        return "The record holds no moves."
+        return f"The record {'is cut short, and ' * is_cut_short}holds no moves."
     when = f"in round {review.decisions[-1].round:,}, after {moves}."
     if not review.winner:
         end = review.record.end
         if end.phase != "over":
-            return f"The record ends {when}"
+            return f"The record {'is cut short' if is_cut_short else 'ends, unfinished,'} {when}"
         leaders = " and ".join(end.team_of(end.ranking[0]))
         return f"{leaders} won on {end.rules.rank_by} at the round limit, {when}"
     return f"{' and '.join(review.record.start.team_of(review.winner))} won {when}"

@@ -1,10 +1,13 @@
 import json
 import re
+import warnings
 
 import pytest
+from click.testing import CliRunner
 
 import searchrisk as sr
 from searchrisk import records
+from searchrisk.cli import main
 from tests.boards import row
 
 # Written out in full, as files like this one must open in every later release.
@@ -41,9 +44,30 @@ def test_a_file_cut_anywhere_loads_up_to_its_last_whole_line(streamed, tmp_path,
         monkeypatch.setattr(records, "LARGEST_FILE", 1000)
     data, whole = b"\n" * 1000 + VERSION_1.encode(), sr.Record.from_text(VERSION_1)
     for cut in range(data.index(b'{"move"') - 1, len(data) - 1):
-        record = load(tmp_path, data[:cut])
+        with warnings.catch_warnings(record=True, action="always") as told:
+            record = load(tmp_path, data[:cut])
+        is_within_a_line = b"\n" not in data[cut - 1 : cut + 1]
+        assert len(told) == record.is_cut_short == is_within_a_line
         assert (record.start, record.ending) == (whole.start, None)
         assert record.steps == whole.steps[: data[1000 : cut + 1].count(b"\n") - 1]
+
+
+def test_a_review_says_that_its_record_is_cut_short(tmp_path):
+    (path := tmp_path / "game.jsonl").write_text(
+        VERSION_1[: VERSION_1.index("end_attack")], "utf-8"
+    )
+    words, data = (
+        CliRunner().invoke(main, ["review", str(path), "--nodes=20", *more])
+        for more in ([], ["--json"])
+    )
+    assert words.stdout.startswith("The record is cut short in round 1, after 3 moves.")
+    assert json.loads(data.stdout)["cut_short"]
+    assert data.stderr == f"Warning: {path} is cut short in line 5; what followed is lost\n"
+
+
+def test_a_cut_in_the_next_games_header_is_told_too(tmp_path):
+    with pytest.warns(UserWarning, match="cut short in line 8"):
+        assert not load(tmp_path, (VERSION_1 + VERSION_1[:40]).encode()).is_cut_short
 
 
 @pytest.mark.parametrize(

@@ -34,6 +34,10 @@ def printable(text: str) -> str:
     return _CONTROLS.sub(lambda found: repr(found[0])[1:-1], text)
 
 
+def printable_lines(text: str) -> str:
+    return "\n".join(map(printable, text.split("\n")))
+
+
 def _without_case(text: str) -> str:
     return unicodedata.normalize("NFKD", text.strip()).casefold()
 

@@ -3,6 +3,7 @@
 import importlib
 import io
 import sys
+import warnings
 from typing import Any
 
 import click
@@ -47,16 +48,25 @@ class LazyCommands(click.Group):
 
     def invoke(self, ctx: click.Context) -> Any:
         try:
-            return super().invoke(ctx)
+            with warnings.catch_warnings():
+                warnings.showwarning = _show_warning
+                return super().invoke(ctx)
         except BrokenPipeError:
             raise  # click ends quietly on this one
         except (InputError, OSError) as error:
-            from searchrisk._plumbing.names import printable
-
-            lines = [printable(line) for line in str(error).split("\n")]
-            raise BadInput("\n".join(lines)) from error
+            raise BadInput(_printable(error)) from error
         except MemoryError:
             raise click.ClickException("there is not enough memory for this") from None
+
+
+def _show_warning(message: Warning | str, *source: Any, **more: Any) -> None:
+    click.echo(f"Warning: {_printable(message)}", err=True)
+
+
+def _printable(message: object) -> str:
+    from searchrisk._plumbing.names import printable_lines
+
+    return printable_lines(str(message))
 
 
 @click.group(cls=LazyCommands)
@@ -64,5 +74,7 @@ class LazyCommands(click.Group):
 def main() -> None:
     """Best moves, battle odds and opponents for the board game Risk."""
     # Windows would write to a file or a pipe in a code page, which lacks most of the world's names.
-    if isinstance(sys.stdout, io.TextIOWrapper) and sys.stdout.encoding.startswith("cp"):
-        sys.stdout.reconfigure(encoding="utf-8", errors=sys.stdout.errors)
+    for stream in sys.stdout, sys.stderr:
+        if isinstance(stream, io.TextIOWrapper):
+            encoding = stream.encoding if stream.isatty() else "utf-8"
+            stream.reconfigure(encoding=encoding, errors="backslashreplace")

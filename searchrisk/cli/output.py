@@ -2,12 +2,13 @@
 
 import contextlib
 from collections.abc import Callable, Iterator
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import click
 
 if TYPE_CHECKING:
     from rich.console import Console
+    from rich.text import Text
 
 INTERRUPTED = 130  # the exit status after Ctrl-C
 
@@ -23,10 +24,19 @@ def print_json(report: object) -> None:
 
 
 def make_console(*, stderr: bool = False) -> "Console":
-    """A console on which a name such as `[red]` or `:smile:` stays text, also in a table."""
+    """A console on which a name such as `[red]` or `:smile:` stays text, also in a table.
+
+    A character that would steer the terminal is shown as an escape.
+    """
     from rich.console import Console
 
-    return Console(stderr=stderr, markup=False, emoji=False, highlight=False)
+    from searchrisk._plumbing.names import printable_lines
+
+    class PlainConsole(Console):
+        def render_str(self, text: str, **options: Any) -> "Text":
+            return super().render_str(printable_lines(text), **options)
+
+    return PlainConsole(stderr=stderr, markup=False, emoji=False, highlight=False)
 
 
 @contextlib.contextmanager

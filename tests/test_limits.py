@@ -25,6 +25,7 @@ from tests.boards import attack, classic, row
 MOST_BYTES, MOST_SECONDS = 300 * 2**20, 5
 MIB = 2**20
 START = row("r5 b2", phase="attack")
+SHEET = START.to_sheet()
 TWO_COUNTRIES = b"[continents]\nA 1\n[countries]\n1 a 1\n2 b 1\n[borders]\n"
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="the caps need Linux")
@@ -90,7 +91,12 @@ COUNTS = {
     "conclusions": (lambda n: parse_personality(conclusions(min(n, 999))), 250, "conclusions"),
     "personality": (lambda n: parse_personality("NOISE 0".ljust(n)), 200_000, "longer than"),
     "sheet": (
-        lambda n: sr.Position.from_text(START.to_sheet().ljust(n, "\n"), map=START.map),
+        lambda n: sr.Position.from_text(SHEET.ljust(n + SHEET.count("\n")), map=START.map),
+        MIB,
+        "a sheet has at most",
+    ),
+    "lines of a sheet": (
+        lambda n: sr.Position.from_text(SHEET + "\n" * (n - SHEET.count("\n")), map=START.map),
         MIB,
         "a sheet has at most",
     ),

@@ -1,12 +1,14 @@
 """Turns whatever names or holds a map into a Map."""
 
 import dataclasses
+import itertools
 import os
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from functools import cache, lru_cache
 from pathlib import Path, PureWindowsPath
 from typing import Any
 
+from searchrisk._core.game.board import MAX_TERRITORIES
 from searchrisk._plumbing.decoding import (
     LARGEST_FILE,
     decode_edited_json,
@@ -25,6 +27,8 @@ from searchrisk.maps.mapfile import MapFile, Sections
 from searchrisk.maps.model import Map
 
 MapSpec = Map | str | os.PathLike[str] | Mapping[str, Any]
+
+MOST_SLIPS = 2  # unknown names on a board; more suggest another map
 
 _BOARD_NAMES = Names("map", BUILT_IN, {"RisiKo!": "risiko"})
 
@@ -62,6 +66,25 @@ def parse_map(data: bytes) -> Map:
     if len(data) > LARGEST_FILE:
         raise InputError(f"it is larger than {LARGEST_FILE:,} bytes", "map")
     return _parse(bytes(data)).map
+
+
+def refuse_other_map(board: Map, names: Iterable[tuple[str, str]]) -> None:
+    """Raises if many of a position's territories, each with its place, are not on the board."""
+    given = list(itertools.islice(names, MAX_TERRITORIES))
+    unknown = [(name, place) for name, place in given if not board.territory_names.matches(name)]
+    if len(unknown) <= MOST_SLIPS:
+        return
+    cause = f"If the board is for another map than {quote(board.name) if board.name else 'this'},"
+    for other in BUILT_IN:
+        if all(load_map(other).territory_names.matches(name) for name, _ in given):
+            cause = f"The board seems to be for the map {quote(other)}, so"
+            break
+    raise InputError(
+        f"unknown territory {quote(unknown[0][0])}, and {len(unknown) - 1} more. {cause}",
+        unknown[0][1],
+        code="wrong_map",
+        remedy="give its map (--map)",
+    )
 
 
 def _cards_beside(path: Path, data: bytes) -> bytes | None:

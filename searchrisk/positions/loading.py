@@ -11,8 +11,7 @@ from searchrisk.errors import InputError
 from searchrisk.maps import load_map
 from searchrisk.positions.dealing import usual_map
 from searchrisk.positions.reading import PHASES, Players, given_fields
-from searchrisk.positions.sheet import read_sheet
-from searchrisk.positions.sheet_players import seat_players
+from searchrisk.positions.sheet import read_sheet, seat_players
 from searchrisk.rules import load_rules
 
 Fields = dict[str, Any]
@@ -35,7 +34,7 @@ def position_text(data: bytes) -> str:
     """The JSON or the sheet in a file, which may be a workbook."""
     if not data.startswith(_WORKBOOK_MARKS):
         return decode_text(data)
-    from searchrisk.positions.workbook import workbook_text
+    from searchrisk.positions.sheet.workbook import workbook_text
 
     return workbook_text(data)
 

@@ -14,6 +14,7 @@ from searchrisk._plumbing.decoding import convert
 from searchrisk._plumbing.names import Names, quote
 from searchrisk.errors import InputError
 from searchrisk.maps import load_map
+from searchrisk.maps.loading import refuse_other_map
 from searchrisk.positions.cards import UNKNOWN_CARD, CoreCard, read_card, write_card
 from searchrisk.positions.fog import Fog, Total, check_fog, in_sight
 from searchrisk.positions.lineup import Lineup, make_lineup
@@ -197,7 +198,11 @@ def _read_lineup(fields: Fields, folder: Path | None) -> Lineup:
 def _read_board(fields: Fields, lineup: Lineup) -> tuple[list[int], list[int]]:
     names = lineup.map.territories
     owners, armies = [NOBODY] * len(names), [0] * len(names)
-    holdings = _by_name(fields.territories, lineup.map.territory_names, Holding, "territories")
+    try:
+        holdings = _by_name(fields.territories, lineup.map.territory_names, Holding, "territories")
+    except InputError:
+        refuse_other_map(lineup.map, ((name, "territories") for name in fields.territories))
+        raise
     seats = lineup.player_names
     for index, holding in holdings.items():
         owner = seats.exact.get(holding.owner)

@@ -1,7 +1,10 @@
 """A target for each reader of users' input. What it accepts must then work in every use."""
 
+import io
 import json
+import re
 import tempfile
+import zipfile
 import zlib
 from pathlib import Path
 
@@ -16,6 +19,9 @@ from searchrisk.maps.oddities import find_oddities
 from searchrisk.prolog import to_prolog
 from tests.fuzzing import samples
 from tests.fuzzing.damage import NUMBERS, damaged_bytes, damaged_json
+from tests.workbooks import zipped
+
+WORKBOOKS = Path(__file__).parents[1] / "positions"
 
 # Damage must never make a request search for long, or name a program.
 _FIXED_LIMITS = b', "nodes": 100, "time": 5}'
@@ -82,6 +88,20 @@ def sheets(chance):
     else:
         text = damaged_bytes(chance.choice((text, text, text.partition(b"\n")[2])), chance)
     _use(_load(text, lambda path: sr.Position.load(path, **fields, map=position.map)), chance)
+
+
+def workbooks(chance):
+    data = (WORKBOOKS / f"friday.{chance.choice(('xlsx', 'ods', 'xls'))}").read_bytes()
+    if data.startswith(b"PK") and chance.random() < 0.9:
+        with zipfile.ZipFile(io.BytesIO(data)) as archive:
+            parts = {name: archive.read(name) for name in archive.namelist()}
+        name = chance.choice(
+            [name for name in parts if re.search("content|sheet3|work|s.xml", name)]
+        )
+        data = zipped(parts | {name: damaged_bytes(parts[name], chance)})
+    else:
+        data = damaged_bytes(data, chance)
+    _load(data, sr.Position.load)
 
 
 def maps(chance):
@@ -195,6 +215,6 @@ def odds(chance):
 
 
 TARGETS = (
-    *(positions, moves, sheets, maps, personalities, records, weights, requests),
+    *(positions, moves, sheets, workbooks, maps, personalities, records, weights, requests),
     *(puzzles, bots, odds),
 )

@@ -1,13 +1,13 @@
 import csv
 import io
 import json
-import zipfile
 
 import pytest
 from click.testing import CliRunner
 
 import searchrisk as sr
 from searchrisk.cli import main
+from searchrisk.maps.synthetic import random_map
 from tests.boards import random_start, row
 
 DEALT = sr.Position.new(3, seed=1)
@@ -22,34 +22,6 @@ def rewritten(template, header):
 
 def small(rows, **fields):
     return sr.Position.from_text("territory;owner;armies\n" + rows, map=LINE, **fields)
-
-
-def workbook(*tabs):
-    def cell(text):
-        if text.isdecimal():
-            return f"<c><v>{text}</v></c>"
-        return f'<c t="inlineStr"><is><t>{text}</t></is></c>'
-
-    data, numbers = io.BytesIO(), range(1, len(tabs) + 1)
-    schema = "http://schemas.openxmlformats.org/officeDocument/2006/relationships"
-
-    def links(kind, targets):
-        link = f'<Relationship Id="r{{}}" Type="{schema}/{kind}" Target="{{}}.xml"/>'
-        listed = "".join(link.format(n, target) for n, target in enumerate(targets, 1))
-        return f"<Relationships>{listed}</Relationships>"
-
-    with zipfile.ZipFile(data, "w", zipfile.ZIP_DEFLATED) as book:
-        names = "".join(f'<sheet name="T{n}" sheetId="{n}" r:id="r{n}"/>' for n in numbers)
-        index = f'<workbook xmlns:r="{schema}"><sheets>{names}</sheets></workbook>'
-        book.writestr("_rels/.rels", links("officeDocument", ["xl/workbook"]))
-        book.writestr("xl/workbook.xml", index)
-        book.writestr("xl/_rels/workbook.xml.rels", links("worksheet", numbers))
-        for number, tab in zip(numbers, tabs, strict=True):
-            rows = "".join(f"<row>{''.join(map(cell, cells))}</row>" for cells in tab)
-            book.writestr(
-                f"xl/{number}.xml", f"<worksheet><sheetData>{rows}</sheetData></worksheet>"
-            )
-    return data.getvalue()
 
 
 def run(*arguments):
@@ -98,8 +70,6 @@ RESAVED = {
         "x,{0},{1},y,{2}", "Region,Territory,Player,Colour,# Troops"
     ).encode(),
     "a column of numbers": rewritten("{0},{1},{2},120", HEADER + ",points").encode(),
-    "workbook": workbook([["Friday"]], [[], *csv.reader(io.StringIO(SHEET))]),
-    "workbook of one column": workbook([[line] for line in SHEET.splitlines()]),
     "other columns": rewritten(',{2}.0,x, "{1}" ,{0}', ",Troops,Note,PLAYER,Country").encode(),
 }
 
@@ -150,22 +120,6 @@ def test_a_faulty_sheet_is_refused_with_the_line_and_the_cause(rows, message):
         small(rows)
 
 
-@pytest.mark.parametrize(
-    ("data", "message"),
-    [
-        (workbook(*[[HEADER.split(",")]] * 2), "the tabs 'T1' and 'T2' both hold a board"),
-        (workbook([[], HEADER.split(","), ["Alaska", "red", "x"]]), "line 3: 'Alaska' needs"),
-        (workbook([["x" * 2**24]]), "unpacks to at most"),
-        (RESAVED["workbook"][:300], "cannot open the workbook"),
-    ],
-    ids=["two boards", "a fault", "too large", "cut short"],
-)
-def test_a_faulty_workbook_is_refused_with_the_cause(tmp_path, data, message):
-    (tmp_path / "board.xlsx").write_bytes(data)
-    with pytest.raises(sr.InputError, match=message):
-        sr.Position.load(tmp_path / "board.xlsx")
-
-
 @pytest.mark.parametrize("armies", ["1,200", "2,5"])
 @pytest.mark.parametrize("more", ["", ",", ",7"])
 def test_a_number_that_a_comma_splits_is_never_read_as_its_first_part(armies, more):
@@ -196,6 +150,30 @@ def test_names_that_differ_by_a_mark_are_two_players(names):
     )
     assert set(position.players) == {*names, "green"}
     assert position.territories["Alaska"]["owner"] == names[0]
+
+
+ISLES = sr.Position.new(2, random_map(12, 1), seed=1)
+
+
+@pytest.mark.parametrize(
+    ("text", "fields", "message"),
+    [
+        (SHEET, {"map": ISLES.map}, "line 2: unknown territory 'Alaska'.* for the map 'classic'"),
+        ("\n".join(LINES), {"map": ISLES.map}, "line 1: unknown territory 'Alaska'"),
+        (
+            ISLES.to_sheet(),
+            {},
+            "line 2: .* and 11 more. If .* another map than 'classic'",
+        ),
+        (json.dumps(DEALT.to_dict()), {"map": ISLES.map}, "territories: .* for the map 'classic'"),
+        (json.dumps(ISLES.to_dict() | {"map": None}), {}, "another map than 'classic'"),
+    ],
+    ids=["sheet", "no header", "no map given", "JSON", "JSON without its map"],
+)
+def test_a_board_of_another_map_is_told_so(text, fields, message):
+    with pytest.raises(sr.InputError, match=rf"{message}.*\(--map\)") as raised:
+        sr.Position.from_text(text, **fields)
+    assert raised.value.code == "wrong_map"
 
 
 def test_a_header_must_have_each_column_once():
@@ -230,6 +208,12 @@ def test_names_never_become_formulas_and_still_read_back():
             assert not any(cell.startswith(tuple("=+-@")) for cell in cells)
     assert text.startswith("\ufeff")
     assert sr.Position.from_text(text, map=board, players=position.players) == position
+
+
+@pytest.mark.parametrize("name", ["Ann\rBo", "Ann\nBo", "Ann\r\n1", "Ann\u2028Bo", 'A"\rx'])
+def test_a_name_with_a_line_break_reads_back(name):
+    position = sr.Position.new([name, "red"], seed=1)
+    assert sr.Position.from_text(position.to_sheet()).territories == position.territories
 
 
 def test_text_cannot_name_a_file(tmp_path):

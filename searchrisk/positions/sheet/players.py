@@ -10,11 +10,10 @@ from searchrisk._core.game.board import MAX_PLAYERS
 from searchrisk._plumbing.names import LONGEST_NAME, Names, fold, fold_but_accents, quote
 from searchrisk.errors import InputError
 from searchrisk.positions.dealing import COLOURS
-from searchrisk.positions.sheet import BLIZZARD, HIDDEN, Entry
+from searchrisk.positions.sheet.rows import BLIZZARD, HIDDEN, SPREADSHEET_ERROR, Entry
 
 _TICKS = ("x", "y", "yes", "true", "1", "*", "capital")
 _PLACEHOLDERS = ("na", "tbd", "unknown", "none", "nobody", "null", "nan")
-_SPREADSHEET_ERROR = re.compile(r"#N/A|#[A-Z/0]+[!?]")
 _NO_TICKS = ("", "n", "no", "false", "0")
 
 
@@ -100,7 +99,7 @@ def _refuse_slips(held: Mapping[str, Entry], owners: Sequence[str]) -> None:
 def _is_placeholder(owner: str) -> bool:
     is_punctuation = all(unicodedata.category(letter)[0] in "PZ" for letter in owner)
     return (
-        is_punctuation or fold(owner) in _PLACEHOLDERS or bool(_SPREADSHEET_ERROR.fullmatch(owner))
+        is_punctuation or fold(owner) in _PLACEHOLDERS or bool(SPREADSHEET_ERROR.fullmatch(owner))
     )
 
 

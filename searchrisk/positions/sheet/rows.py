@@ -1,4 +1,4 @@
-"""A board as a CSV sheet of territory, owner and armies, as people type and save it."""
+"""Reads and writes a sheet's rows as CSV, in the forms that people type and save."""
 
 import csv
 import io
@@ -7,47 +7,33 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
-from searchrisk._plumbing.names import LONGEST_NAME, Names, fold, quote
+from searchrisk._plumbing.names import Names, fold, quote
 from searchrisk.errors import InputError
 from searchrisk.maps import Map
+from searchrisk.maps.loading import refuse_other_map
+from searchrisk.positions.sheet.headers import (
+    EMPTY,
+    LATEST_HEADER,
+    NEEDED,
+    Columns,
+    Lines,
+    has_header,
+    read_header,
+    without_standings,
+)
 
-LARGEST_SHEET = 2**20  # characters
-LATEST_HEADER = 100  # rows that are not empty
+LARGEST_SHEET = 2**20  # characters besides line ends; and lines
 SEPARATORS = ",;\t|"
 BLIZZARD = "blizzard"
 HIDDEN = "hidden"
 _WITHOUT_ARMIES = {BLIZZARD: BLIZZARD, HIDDEN: HIDDEN, "fog": HIDDEN}
-# Beside a header of an earlier group, one of a later group is some other column.
-_HEADERS = {
-    "territory": ("territory territories territorio", "country countries", "region province"),
-    "owner": (
-        "owner owners owned held controlled occupied proprietario",
-        "player players giocatore",
-        "colour color colore",
-    ),
-    "armies": ("armies army troops troop units armate carri",),
-    "capital": ("capital capitals",),
-}
-_COLUMNS = {
-    word: (column, rank)
-    for column, groups in _HEADERS.items()
-    for rank, words in enumerate(groups)
-    for word in words.split()
-}
-# What may stand around those, as in 'Number of armies' and 'Owned by'.
-_FILLER = "(?:[#°?]|number|num|no|nr|n|of|by|count|total|amount|qty|size|name|current|player|di)"
-_HEADER = re.compile(f"({_FILLER}*?)({'|'.join(_COLUMNS)})({_FILLER}*)")
-_NEEDED = ("territory", "owner", "armies")
-_EMPTY = ("", "-", "\u2013", "\u2014")
+SPREADSHEET_ERROR = re.compile(r"#N/A|#[A-Z/0]+[!?]")
 
 # A spreadsheet runs a cell that starts like this as a formula, or turns it into a number or date.
 # Some split a line at semicolons, so a cell may start there too. An apostrophe keeps it text.
 _CELL_START = r"(?:^|(?<=[;\t\r\n]))"
 _RISKY = r"""(?=\s*[=+\-@'"\d])"""
 _GUARD = re.compile(f"{_CELL_START}'{_RISKY}")
-
-Lines = list[tuple[int, list[str]]]  # the number and the cells of each
-Columns = dict[str, list[int]]  # where each header stands
 
 
 class Row(NamedTuple):
@@ -73,15 +59,19 @@ def write_sheet(game_map: Map, data: Mapping[str, Any]) -> str:
         for field, mark in (("blizzards", BLIZZARD), ("hidden", HIDDEN))
         for name in data.get(field, ())
     }
-    text = io.StringIO()
-    writer = csv.writer(text, lineterminator="\n")
-    writer.writerow([*_NEEDED, *["capital"] * ("capitals" in data)])
+    lines = [_line([*NEEDED, *["capital"] * ("capitals" in data)])]
     for name in game_map.territories:
         held = holdings.get(name, {})
         row = [_guarded(name), _guarded(held.get("owner", "")), held.get("armies", "")]
-        writer.writerow(row + [_guarded(capitals.get(name, ""))] * ("capitals" in data))
-    # Excel needs the mark to read UTF-8.
-    return text.getvalue() if text.getvalue().isascii() else "\ufeff" + text.getvalue()
+        lines.append(_line(row + [_guarded(capitals.get(name, ""))] * ("capitals" in data)))
+    text = "".join(lines)
+    return text if text.isascii() else "\ufeff" + text  # Excel needs the mark to read UTF-8
+
+
+def _line(cells: Iterable[object]) -> str:
+    """The writer quotes only the kinds of line break that its own lines end with."""
+    csv.writer(line := io.StringIO(), lineterminator="\r\n").writerow(cells)
+    return line.getvalue().removesuffix("\r\n") + "\n"
 
 
 def _guarded(name: str) -> str:
@@ -94,12 +84,13 @@ def _unguarded(cell: str) -> str:
 
 def read_sheet(text: str, game_map: Map) -> dict[str, Entry]:
     """The rows that are filled in, by the map's name for their territory."""
-    if len(text) > LARGEST_SHEET:
-        raise InputError(f"a sheet has at most {LARGEST_SHEET:,} characters")
+    breaks = text.count("\n")
+    check_size(len(text) - breaks, breaks)
     names, entries = game_map.territory_names, dict[str, Entry]()
-    for row in _rows(text.lstrip("\ufeff"), names):
-        if _is_remark(row, names):
-            continue
+    rows = [row for row in _rows(text.lstrip("\ufeff"), names) if not _is_remark(row, names)]
+    typed = ((row.territory, f"line {row.line}") for row in rows if row.territory)
+    refuse_other_map(game_map, typed)
+    for row in rows:
         if not row.territory:
             raise InputError(f"line {row.line}: the territory's cell is empty")
         name = names.match(row.territory, f"line {row.line}")
@@ -109,15 +100,16 @@ def read_sheet(text: str, game_map: Map) -> dict[str, Entry]:
     return entries
 
 
-def has_header(rows: Iterable[Sequence[str]]) -> bool:
-    return any(_header(cells).keys() >= set(_NEEDED) for cells in rows)
+def check_size(characters: int, lines: int) -> None:
+    if max(characters, lines) > LARGEST_SHEET:
+        raise InputError(f"a sheet has at most {LARGEST_SHEET:,} characters, and as many lines")
 
 
 def _is_remark(row: Row, names: Names) -> bool:
     """A row left blank, a note, a heading or a total. A missing territory is reported later."""
-    if row.owner in _EMPTY and row.armies in (*_EMPTY, "0"):
+    if row.owner in EMPTY and row.armies in (*EMPTY, "0"):
         return True
-    if names.matches(row.territory):
+    if names.matches(row.territory) or SPREADSHEET_ERROR.fullmatch(row.territory):
         return False
     is_total = re.match(r"(sub|grand)?(total|sum)", fold(row.territory or row.owner))
     return bool(is_total) or row.territory.startswith("#") or not (row.territory or row.owner)
@@ -125,13 +117,13 @@ def _is_remark(row: Row, names: Names) -> bool:
 
 def _entry(row: Row, name: str) -> Entry:
     where = f"line {row.line}: {quote(name)}"
-    if row.owner in _EMPTY:
+    if row.owner in EMPTY:
         raise InputError(f"{where} has armies but no owner")
-    if row.armies in (*_EMPTY, "0", "?") and (mark := _WITHOUT_ARMIES.get(fold(row.owner))):
+    if row.armies in (*EMPTY, "0", "?") and (mark := _WITHOUT_ARMIES.get(fold(row.owner))):
         return Entry(row.line, mark, 0, row.capital if mark == HIDDEN else "")
     if row.owner == row.armies == "?":
         return Entry(row.line, HIDDEN, 0, row.capital)
-    if row.armies in _EMPTY:
+    if row.armies in EMPTY:
         raise InputError(f"{where} has no number of armies")
     return Entry(row.line, row.owner, _whole_number(row.armies, where), row.capital)
 
@@ -150,7 +142,7 @@ def _whole_number(cell: str, where: str) -> int:
 
 def _rows(text: str, names: Names) -> Iterator[Row]:
     lines, columns = _find_table(text, names)
-    rows = [(line, cells) for line, cells in lines if _header(cells) != columns]
+    rows = [(line, cells) for line, cells in lines if read_header(cells) != columns]
     at = columns["territory"][0]
     held = [(line, cells) for line, cells in rows if names.matches("".join(cells[at : at + 1]))]
     _refuse_split_numbers(held, columns, lines[0][1] if len(rows) < len(lines) else ())
@@ -184,40 +176,48 @@ def _find_table(text: str, names: Names) -> tuple[Lines, Columns]:
     """The lines from the header on. A sheet with no header has its columns in the usual order."""
     tables = [_lines(text, separator) for separator in SEPARATORS if separator in text]
     headers = (
-        (lines, start, _header(cells))
+        (lines, start, read_header(cells))
         for lines in tables
         for start, (_, cells) in enumerate(lines[:LATEST_HEADER])
     )
     lines, start, columns = max(headers, key=lambda each: len(each[2]), default=([], 0, {}))
     if len(columns) > 1:
-        for column in _NEEDED:
+        for column in NEEDED:
             if len(places := columns.get(column, [])) != 1:
                 fault = "more than one" if places else "no"
                 raise InputError(f"line {lines[start][0]}: the header has {fault} {column} column")
         return lines[start:], columns
-    for lines in tables:
-        for start, (_, cells) in enumerate(lines[:LATEST_HEADER]):
-            if len(cells) >= len(_NEEDED) and names.matches(cells[0]):
-                return lines[start:], {column: [at] for at, column in enumerate(_NEEDED)}
+    starts = [
+        (not names.matches(cells[0]), lines, start)
+        for lines in tables
+        for start, (_, cells) in enumerate(lines[:LATEST_HEADER])
+        if len(cells) >= len(NEEDED) and (names.matches(cells[0]) or _may_be_a_holding(cells))
+    ]
+    if starts:
+        _, lines, start = min(starts, key=lambda each: each[0])
+        return lines[start:], {column: [at] for at, column in enumerate(NEEDED)}
     raise InputError(
         "not a position: expected JSON, or a sheet with the columns territory, owner and armies",
         code="not_a_position",
     )
 
 
+def _may_be_a_holding(cells: Sequence[str]) -> bool:
+    """Of a territory on some other map."""
+    return cells[1][:1].isalpha() and cells[2].isdecimal()
+
+
 def _lines(text: str, separator: str) -> Lines:
+    """Each has the number of the line on which it starts."""
     reader = csv.reader(io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True)
+    lines, last = [], 0
     try:
-        return [(reader.line_num, list(map(_unguarded, cells))) for cells in reader if any(cells)]
+        for cells in reader:
+            if any(cells):
+                lines.append((last + 1, list(map(_unguarded, cells))))
+            last = reader.line_num
     except csv.Error as error:
-        raise InputError(f"line {reader.line_num}: {error}") from None
-
-
-def _header(cells: Sequence[str]) -> Columns:
-    ranked: dict[str, dict[tuple[int, bool], list[int]]] = {}
-    for at, cell in enumerate(cells):
-        if len(cell) <= LONGEST_NAME and (header := _HEADER.fullmatch(fold(cell))):
-            column, rank = _COLUMNS[header[2]]
-            is_padded = header[0] != header[2]
-            ranked.setdefault(column, {}).setdefault((rank, is_padded), []).append(at)
-    return {column: places[min(places)] for column, places in ranked.items()}
+        raise InputError(f"line {last + 1}: {error}") from None
+    # A tiny board whose territories are numbered looks like standings, but is all that there is.
+    board = without_standings(lines)
+    return board if has_header(board) else lines

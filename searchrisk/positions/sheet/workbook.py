@@ -2,55 +2,63 @@
 
 import csv
 import io
-import zipfile
+import itertools
+from collections.abc import Iterable
 
-from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, SheetVisibleEnum
-
-from searchrisk._plumbing.decoding import LARGEST_FILE
 from searchrisk._plumbing.names import quote
+from searchrisk._plumbing.spreadsheets import DAMAGE, Rows, read_tabs
 from searchrisk.errors import InputError
-from searchrisk.positions.sheet import LARGEST_SHEET, has_header
+from searchrisk.positions.sheet.headers import LATEST_HEADER, Lines, has_header, without_standings
+from searchrisk.positions.sheet.rows import check_size
+
+MOST_TABS = 256
+LONGEST_CELL = 1000  # characters that are read; only a remark is longer
 
 
 def workbook_text(data: bytes) -> str:
-    """From .xlsx, .ods or .xls. Of several tabs, it takes the one with the headers."""
+    """From .xlsx, .ods or .xls. Each row is one line, so a message's line is the row's number."""
     try:
-        _check_unpacked_size(data)
-        book = CalamineWorkbook.from_filelike(io.BytesIO(data))
-        shown = (
-            tab.name for tab in book.sheets_metadata if tab.visible == SheetVisibleEnum.Visible
-        )
-        tabs = {
-            name: _rows(book.get_sheet_by_name(name, load_merged_cells=False)) for name in shown
-        }
-    except (CalamineError, zipfile.BadZipFile, NotImplementedError, OSError, UnicodeError) as error:
-        raise InputError(f"cannot open the workbook: {error}") from None
-    boards = [name for name, rows in tabs.items() if has_header(rows)]
+        tabs = list(itertools.islice(read_tabs(data), MOST_TABS + 1))
+        if len(tabs) > MOST_TABS:
+            raise InputError(f"a workbook has at most {MOST_TABS} tabs")
+        return _text(_board(tabs))
+    except InputError:
+        raise
+    except DAMAGE as error:
+        raise InputError(f"cannot open the workbook: {str(error)[:200]}") from None
+
+
+def _board(tabs: list[tuple[str, Rows]]) -> Iterable[tuple[int, list[str]]]:
+    """The tab with the headers, or else the first that holds more than standings."""
+    boards, others = [], []
+    for name, rows in tabs:
+        lines = ((number, _cells(cells)) for number, cells in rows)
+        top: Lines = list(itertools.islice(lines, LATEST_HEADER))
+        if has_header(rest := without_standings(top)):
+            boards.append((name, itertools.chain(top, lines)))
+        elif top:
+            others.append((not rest, itertools.chain(top, lines)))
     if len(boards) > 1:
         raise InputError(
-            f"the tabs {quote(boards[0])} and {quote(boards[1])} both hold a board; "
+            f"the tabs {quote(boards[0][0])} and {quote(boards[1][0])} both hold a board; "
             "hide all but one, or save that one as CSV"
         )
-    text = io.StringIO()
-    rows = tabs[boards[0]] if boards else next(filter(None, tabs.values()), [])
-    csv.writer(text, delimiter="\t", lineterminator="\n").writerows(rows)
+    return boards[0][1] if boards else min(others, key=lambda tab: tab[0], default=(0, ()))[1]
+
+
+def _cells(filled: dict[int, str]) -> list[str]:
+    cells = [""] * (max(filled) + 1)
+    for column, text in filled.items():
+        cells[column] = " ".join(text[:LONGEST_CELL].splitlines()).strip()
+    return cells
+
+
+def _text(lines: Iterable[tuple[int, list[str]]]) -> str:
+    rows, size = list[list[str]](), 0
+    for number, cells in lines:
+        check_size(size := size + sum(map(len, cells)) + len(cells), number)
+        rows += [*itertools.repeat([], number - len(rows) - 1), cells]
+    width = max(map(len, rows), default=0)  # a row that is longer than most looks mistyped
+    padded = (cells and cells + [""] * (width - len(cells)) for cells in rows)
+    csv.writer(text := io.StringIO(), delimiter="\t", lineterminator="\n").writerows(padded)
     return text.getvalue()
-
-
-def _check_unpacked_size(data: bytes) -> None:
-    if data.startswith(b"PK"):
-        with zipfile.ZipFile(io.BytesIO(data)) as archive:
-            if sum(part.file_size for part in archive.infolist()) > LARGEST_FILE:
-                raise InputError(f"a workbook unpacks to at most {LARGEST_FILE:,} bytes")
-
-
-def _rows(tab: CalamineSheet) -> list[list[str]]:
-    """From the first row on, so that a message's line is the row's number."""
-    last_row, last_column = tab.end or (0, 0)
-    if (last_row + 1) * (last_column + 1) > LARGEST_SHEET:
-        raise InputError(f"the tab {quote(tab.name)} spans more than {LARGEST_SHEET:,} cells")
-    return [list(map(_text, row)) for row in tab.to_python(skip_empty_area=False)]
-
-
-def _text(cell: object) -> str:
-    return str(int(cell) if isinstance(cell, float) and cell.is_integer() else cell)

@@ -24,6 +24,7 @@ _OF_A_PLAYER = {"cards": "Cards", "capitals": "Capital", "missions": "Mission", 
 _REMEDIES = {
     "doubtful_owner": "add that player under “Set up the position” first",
     "unlisted_players": "add them under “Set up the position” first",
+    "wrong_map": "open or choose that map first",
     "needs_fog": "which is under “Set up the position”",
     "unknown_set": "Press “Trade a set…” or “Name the cards”",
 }

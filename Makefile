@@ -33,7 +33,8 @@ emulate: .venv/core .venv/wheels
 
 # Needs firefox-esr, WebKitWebDriver and xvfb-run on PATH.
 other-browsers: .venv/core .venv/test .venv/webdriver
-	xvfb-run -a $(BIN)/pytest -q tests/web/other_browsers.py
+	SEARCHRISK_BROWSER=firefox $(BIN)/pytest -q tests/web
+	SEARCHRISK_BROWSER=webkit xvfb-run -a $(BIN)/pytest -q tests/web
 
 bench: .venv/core .venv/test
 	$(BIN)/pytest bench --benchmark-enable

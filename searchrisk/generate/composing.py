@@ -70,9 +70,10 @@ def generate_puzzle(
             if found := list(islice(puzzles, 1 if level else SHORTLIST[needed])):
                 return explained(max(found, key=_difficulty))
     raise InputError(
-        f"no position found on it has a move that is best by {lead:g} without looking so; "
-        "try another theme, a smaller margin, another number of conquests or another seed",
+        f"no position found on it has a move that is best by {lead:g} without looking so;",
         "map",
+        code="no_puzzle",
+        remedy="try another theme, a smaller margin, another number of conquests or another seed",
     )
 
 

@@ -11,6 +11,7 @@ from urllib.parse import urlsplit
 
 import pytest
 
+OTHER_BROWSER = os.environ.get("SEARCHRISK_BROWSER")  # firefox or webkit
 # The page never gets an answer to its longer searches, which would keep a core busy for seconds.
 NO_LONG_SEARCHES = """
     const send = window.fetch;
@@ -97,8 +98,31 @@ def faults():
     assert found == []
 
 
+@pytest.fixture(scope="package")
+def other_browser():
+    from tests.web.other_browsers.drivers import DRIVERS
+
+    driver = DRIVERS[OTHER_BROWSER]()
+    yield driver
+    driver.quit()
+
+
 @pytest.fixture
-def page(browser, server, faults):
+def other_page(other_browser, server, faults, tmp_path):
+    from tests.web.other_browsers.page import Profile
+
+    profile = Profile(other_browser, server.url, NO_LONG_SEARCHES, tmp_path, faults)
+    yield profile.new_page()
+    profile.close()
+
+
+@pytest.fixture
+def page(request):
+    return request.getfixturevalue("other_page" if OTHER_BROWSER else "chromium_page")
+
+
+@pytest.fixture
+def chromium_page(browser, server, faults):
     """A fresh profile. An error, or a request to anywhere else, fails the test."""
     with browser.new_context(
         base_url=server.url,

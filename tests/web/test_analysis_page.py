@@ -162,7 +162,7 @@ def test_armies_stay_legible_on_a_large_map_on_a_phone(page):
     page.locator(".best p").wait_for()
     assert page.locator(".token").count() == 255
     assert page.locator(".token").first.bounding_box()["width"] >= 14
-    assert page.evaluate("document.documentElement.scrollWidth") == 390
+    assert page.evaluate("document.body.scrollWidth") == 390
 
 
 def test_the_calculator_gives_a_chains_odds_and_chart(page):

@@ -133,8 +133,10 @@ def test_the_better_moves_mark_stands_beside_the_played_ones(page):
             ]));
         }"""
     )
-    for marks in (".place .badge", ".fortify > path"):
-        assert not overlap(*boxes(page, marks))
+    shape = "({ x, y, width, height }) => ({ x, y, width, height })"  # without its white edge
+    for marks in (".place:has(.badge)", ".fortify > path"):
+        found = f"(all) => all.map((each) => each.getBBox()).map({shape})"
+        assert not overlap(*page.locator(marks).evaluate_all(found))
 
 
 def test_on_a_phone_results_are_in_sight_and_nothing_is_cut_off(page):
@@ -149,7 +151,7 @@ def test_on_a_phone_results_are_in_sight_and_nothing_is_cut_off(page):
     assert min(box["height"] for box in boxes(page, ".graph text")) >= 12
     assert max(box["right"] for box in boxes(page, ".skill td, header *")) <= PHONE["width"]
     assert not any(itertools.starmap(overlap, itertools.combinations(boxes(page, ".flag text"), 2)))
-    assert page.evaluate("document.documentElement.scrollWidth") == PHONE["width"]
+    assert page.evaluate("document.body.scrollWidth") == PHONE["width"]
 
 
 def test_the_board_is_one_stop_for_tab_and_arrows_move_within_it(page):
@@ -178,6 +180,13 @@ def test_a_puzzle_is_played_by_keyboard_and_its_results_are_announced(page):
         if offered == "Try again":
             page.keyboard.press("Enter")
             page.locator(".token:focus").wait_for()
+
+
+def test_the_keyboard_stays_on_play_it_from_move_to_move(page):
+    open_position(page, row("r5 b30"))
+    page.locator(".advice:not([inert]) .best button").press("Enter")
+    page.locator(".headline", has_text="to attack").wait_for()
+    page.locator(".advice:not([inert]) .best button:focus").wait_for()
 
 
 def test_axe_finds_no_serious_fault_in_any_view(page, axe):

@@ -174,4 +174,4 @@ def test_a_preset_keeps_my_own_options_and_names_those_that_it_replaces(page):
 def test_a_star_is_explained_as_a_capital(page):
     open_position(page, row("r5 b2", rules="capitals", capitals={"red": "A", "blue": "B"}))
     wait_for_holding(page, "B", "blue, 2 armies, the capital of blue")
-    page.get_by_text("The stars mark the capitals: A of red and B of blue.").wait_for()
+    page.get_by_text("The stars mark the capitals: red's A and blue's B.").wait_for()

@@ -1,23 +1,26 @@
 // Keeps the keyboard's place when an action removes the control that did it.
 
 /**
- * The focus waits on `rest` until `next()` gives a control to go on with. Somebody who uses the
- * mouse is left alone, or the board would take their arrow keys.
+ * The focus goes back to its control if that only pauses, and otherwise waits on `rest` until
+ * `next()` gives one. Somebody who uses the mouse is left alone, or the board would take their
+ * arrow keys.
  */
 export function keepFocus(root, rest, next) {
   let last;
+  let isKeyboard = false;
   rest.tabIndex = -1;
   root.addEventListener("focusin", ({ target }) => {
-    last = target.matches(":focus-visible") ? target : undefined;
+    if (target !== rest) last = target;
   });
-  root.addEventListener("pointerdown", () => {
-    last = undefined;
-  });
+  for (const type of ["keydown", "pointerdown"]) {
+    const note = () => {
+      isKeyboard = type === "keydown";
+    };
+    addEventListener(type, note, { capture: true });
+  }
   new MutationObserver(() => {
-    const focused = document.activeElement;
-    const isUsable = last?.isConnected && !last.disabled && !last.closest("[inert]");
-    const isLost = last === rest ? focused === rest : !isUsable;
-    if (!last || !isLost || ![document.body, last].includes(focused)) return;
-    (next() ?? rest).focus({ preventScroll: true, focusVisible: true });
-  }).observe(root, { childList: true, subtree: true });
+    if (!isKeyboard || !last || ![document.body, rest].includes(document.activeElement)) return;
+    const control = last.isConnected ? last : (next() ?? rest);
+    control.focus({ preventScroll: true, focusVisible: true });
+  }).observe(root, { childList: true, subtree: true, attributeFilter: ["inert", "disabled"] });
 }

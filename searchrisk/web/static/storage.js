@@ -36,7 +36,11 @@ export function rememberOwn(name, value) {
   for (const store of [THIS_TAB, ALL_TABS]) remember(name, value, store);
 }
 
-export const forget = (name) => localStorage.removeItem(storageKey(name));
+export const forget = (name) =>
+  attempt(
+    () => localStorage.removeItem(storageKey(name)),
+    () => {},
+  );
 
 const namesStartingWith = (start) =>
   attempt(

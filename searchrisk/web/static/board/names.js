@@ -107,7 +107,7 @@ function isMisleading(box, [x, y], tokens, radius) {
 
 /** A line from a token along its name, which could otherwise be taken for another's. */
 export function leaderTo({ x, y, halfWidth, halfHeight }, [fromX, fromY]) {
-  const [across, down] = [Math.sign(x - fromX) * halfWidth, y > fromY ? -halfHeight : halfHeight];
+  const [across, down] = [Math.sign(x - fromX) * halfWidth, y < fromY ? -halfHeight : halfHeight];
   return `M${fromX},${fromY}L${x - across},${y + down}H${x + across}`;
 }
 

@@ -115,8 +115,8 @@ export const CONTINENT_LABELS = {
   "North America": [72, 268],
   "South America": [176, 474],
   Europe: [474, 52],
-  Africa: [452, 490],
-  Asia: [912, 306],
+  Africa: [440, 545],
+  Asia: [950, 322],
   Australia: [764, 548],
 };
 

@@ -108,7 +108,7 @@ export class Entry {
 
   focus() {
     // On a phone, the keyboard would cover the board.
-    if (matchMedia("(pointer: fine)").matches) this.#input.focus({ preventScroll: true });
+    if (!matchMedia("(pointer: coarse)").matches) this.#input.focus({ preventScroll: true });
   }
 
   get #name() {

@@ -28,7 +28,7 @@ function settingsText({
   rules,
   unseen,
 }) {
-  const seats = Object.entries(capitals).map(([player, name]) => `${name} of ${player}`);
+  const seats = Object.entries(capitals).map(([player, name]) => `${player}'s ${name}`);
   const groups = (title, all) => all.length > 0 && `${title}: ${all.map(listed).join("; ")}.`;
   return [
     groups("Teams, each with one win and one chance", teams),

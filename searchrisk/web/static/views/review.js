@@ -138,15 +138,20 @@ const welcome = () =>
 const reviewGame = async ({ get, name }) =>
   start({ content: encodeText(await recordOf(get())) }, name());
 
+function stopGoingOver() {
+  reviewing.restart();
+  underWay = undefined;
+}
+
 async function start(source, title) {
+  stopGoingOver();
   await reviewed.restore();
   await reviewed.begin(source, title);
   await goOver();
 }
 
 async function giveUp() {
-  reviewing.restart();
-  underWay = undefined;
+  stopGoingOver();
   await reviewed.discard();
   await enter();
 }

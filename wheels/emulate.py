@@ -8,6 +8,7 @@ import platform
 import shutil
 import subprocess
 import sys
+from dataclasses import replace
 from pathlib import Path
 
 import click
@@ -33,9 +34,10 @@ TESTS = (
 
 def install(target: Target) -> Path:
     """The wheel with its dependencies and pytest, in a folder of their own."""
-    folder = ROOT / "build" / "installed" / target.name
+    folder = ROOT / "build" / "installed" / str(target)
     shutil.rmtree(folder, ignore_errors=True)
     command = [sys.executable, "-m", "pip", "install", "-q", "--only-binary", ":all:"]
+    command += ["--python-version", target.python]
     command += ["--platform", target.tag, "--platform", f"manylinux2014_{target.processor}"]
     subprocess.run([*command, "--target", folder, target.wheel, "pytest"], check=True)
     return folder
@@ -66,11 +68,13 @@ def run(python: list[str], package: Path, *arguments: str) -> str:
 @click.command(help=__doc__)
 @click.argument("names", nargs=-1, type=click.Choice(list(PROCESSORS)))
 @click.option("--test", "tests", multiple=True, help="Run this instead of the usual tests.")
-def main(names: tuple[str, ...], tests: tuple[str, ...]) -> None:
+@click.option("--python", "version", default=Target.python, show_default=True)
+def main(names: tuple[str, ...], tests: tuple[str, ...], version: str) -> None:
     expected = run([sys.executable], ROOT, "wheels.games")
     installed: dict[Target, Path] = {}
     for name in names or PROCESSORS:
-        target, model = TARGETS[PROCESSORS[name][0]], PROCESSORS[name][1]
+        system, model = PROCESSORS[name]
+        target = replace(TARGETS[system], python=version)
         if target not in installed:
             build(target)
             installed[target] = install(target)

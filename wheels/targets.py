@@ -1,16 +1,19 @@
-"""The platforms that wheels are built for, each with its own copy of this version of Python."""
+"""The platforms and versions of Python that wheels are built for, each with its own Python."""
 
 import os
 import subprocess
 import sysconfig
 import tomllib
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[1]
 PROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]
-PYTHON = sysconfig.get_python_version()
-CPYTHON = PYTHON.replace(".", "")
+PYTHONS = [
+    classifier.rpartition(" ")[2]
+    for classifier in PROJECT["classifiers"]
+    if classifier.startswith("Programming Language :: Python :: 3.")
+]
 GLIBC = "2.28"
 
 
@@ -20,6 +23,14 @@ class Target:
     triple: str  # as Zig has it
     platform: str  # as setuptools has it
     abi: str  # as it stands in the names of Python's modules
+    python: str = sysconfig.get_python_version()
+
+    def __str__(self) -> str:
+        return f"{self.name}-{self.python}"
+
+    @property
+    def cpython(self) -> str:
+        return self.python.replace(".", "")
 
     @property
     def system(self) -> str:
@@ -36,23 +47,23 @@ class Target:
     @property
     def suffix(self) -> str:
         if self.system == "win":
-            return f".cp{CPYTHON}-{self.abi}.pyd"
-        return f".cpython-{CPYTHON}-{self.abi}.so"
+            return f".cp{self.cpython}-{self.abi}.pyd"
+        return f".cpython-{self.cpython}-{self.abi}.so"
 
     @property
     def wheel(self) -> Path:
         release = f"{PROJECT['name']}-{PROJECT['version']}"
-        return ROOT / "dist" / f"{release}-cp{CPYTHON}-cp{CPYTHON}-{self.tag}.whl"
+        return ROOT / "dist" / f"{release}-cp{self.cpython}-cp{self.cpython}-{self.tag}.whl"
 
     @property
     def home(self) -> Path:
         """Where `fetch_python` puts the target's Python."""
-        return ROOT / "build" / "pythons" / f"{self.name}-{PYTHON}"
+        return ROOT / "build" / "pythons" / str(self)
 
     @property
     def interpreter(self) -> Path:
         """The file that holds Python's C API."""
-        inside = f"python{CPYTHON}.dll" if self.system == "win" else f"bin/python{PYTHON}"
+        inside = f"python{self.cpython}.dll" if self.system == "win" else f"bin/python{self.python}"
         return self.home / inside
 
     def fetch_python(self) -> None:
@@ -60,7 +71,7 @@ class Target:
             return
         runnable = [f"sysroot_{self.name}={GLIBC}", "libstdcxx"]  # so that qemu can run it
         command = ["micromamba", "create", "-qy", "--override-channels", "-c", "conda-forge"]
-        command += ["--platform", self.name, "-p", str(self.home), f"python={PYTHON}"]
+        command += ["--platform", self.name, "-p", str(self.home), f"python={self.python}"]
         command += runnable if self.system == "linux" else ["--no-deps"]
         subprocess.run(command, check=True, env=os.environ | {"CONDA_OVERRIDE_GLIBC": GLIBC})
 
@@ -80,3 +91,4 @@ TARGETS = {
         Target("win-64", "x86_64-windows-gnu", "win-amd64", "win_amd64"),
     )
 }
+EVERY_TARGET = [replace(target, python=each) for target in TARGETS.values() for each in PYTHONS]

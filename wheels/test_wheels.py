@@ -10,10 +10,10 @@ import capstone
 import lief
 import pytest
 
-from wheels.targets import CPYTHON, GLIBC, ROOT, TARGETS
+from wheels.targets import EVERY_TARGET, GLIBC, ROOT
 
-EACH_TARGET = pytest.mark.parametrize("target", TARGETS.values(), ids=TARGETS)
-X86_TARGETS = [target for target in TARGETS.values() if target.processor == "x86_64"]
+EACH_TARGET = pytest.mark.parametrize("target", EVERY_TARGET, ids=str)
+X86_TARGETS = [target for target in EVERY_TARGET if target.processor == "x86_64"]
 FORMATS = {"linux": lief.ELF.Binary, "osx": lief.MachO.Binary, "win": lief.PE.Binary}
 PROCESSORS = {
     "x86_64": lief.Header.ARCHITECTURES.X86_64,
@@ -50,7 +50,7 @@ def imports(target, binary):
     """Each name with its library, which is None if Python is to supply it."""
     if target.system == "win":
         return {
-            entry.name: None if library.name == f"python{CPYTHON}.dll" else library.name
+            entry.name: None if library.name == f"python{target.cpython}.dll" else library.name
             for library in binary.imports
             for entry in library.entries
         }
@@ -85,6 +85,14 @@ def test_every_module_is_there_for_the_right_machine(target):
 
 
 @EACH_TARGET
+def test_the_wheel_is_tagged_for_its_python(target):
+    with zipfile.ZipFile(target.wheel) as wheel:
+        (name,) = (name for name in wheel.namelist() if name.endswith(".dist-info/WHEEL"))
+        tags = re.findall(r"Tag: (\S+)", wheel.read(name).decode())
+    assert tags == [f"cp{target.cpython}-cp{target.cpython}-{target.tag}"]
+
+
+@EACH_TARGET
 def test_the_linker_leaves_nothing_else_in_the_core(target):
     with zipfile.ZipFile(target.wheel) as wheel:
         files = [name for name in wheel.namelist() if "/_core/" in name]
@@ -103,18 +111,18 @@ def test_no_module_imports_what_its_platform_lacks(target):
         assert not [symbol for symbol in wanted if re.fullmatch(INEXACT, symbol)], name
 
 
-@pytest.mark.parametrize("name", ["linux-64", "linux-aarch64"])
-def test_no_module_needs_a_newer_glibc_than_its_tag_says(name):
+@pytest.mark.parametrize("target", [t for t in EVERY_TARGET if t.system == "linux"], ids=str)
+def test_no_module_needs_a_newer_glibc_than_its_tag_says(target):
     versions = {
         tuple(map(int, version.name.removeprefix("GLIBC_").split(".")))
-        for binary in modules(TARGETS[name]).values()
+        for binary in modules(target).values()
         for needed in binary.symbols_version_requirement
         for version in needed.get_auxiliary_symbols()
     }
     assert max(versions) <= tuple(map(int, GLIBC.split(".")))
 
 
-@pytest.mark.parametrize("target", X86_TARGETS, ids=lambda target: target.name)
+@pytest.mark.parametrize("target", X86_TARGETS, ids=str)
 @pytest.mark.parametrize(("twin", "register", "sums"), [("", "xmm", 8), ("_avx2", "ymm", 4)])
 def test_the_networks_inner_loop_keeps_its_sums_in_registers(target, twin, register, sums):
     binary = modules(target)[f"searchrisk/_core/eval/layers{twin}"]

@@ -13,5 +13,13 @@ def require(module: str, extra: str) -> ModuleType:
     except ModuleNotFoundError as error:
         raise InputError(
             f"this needs {error.name}, from the optional extra '{extra}'. "
-            f'In your clone of searchrisk, run: pip install ".[{extra}]"'
+            f"Run: pip install {' '.join(_libraries_of(extra))}"
         ) from None
+
+
+def _libraries_of(extra: str) -> list[str]:
+    """Asking for these, and not for the extra, spares a new build of the core."""
+    from importlib.metadata import requires
+
+    lines = (line.partition(";") for line in requires("searchrisk") or ())
+    return [f'"{name.strip()}"' for name, _, marker in lines if f'extra == "{extra}"' in marker]

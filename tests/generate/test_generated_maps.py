@@ -168,7 +168,7 @@ def test_a_missing_clingo_gives_the_command_that_installs_it(monkeypatch):
     monkeypatch.setitem(sys.modules, "clingo", None)
     result = run()
     assert result.exit_code == 2
-    assert 'pip install ".[generate]"' in result.stderr
+    assert 'pip install "clingo>=' in result.stderr
 
 
 def test_only_numbers_reach_the_solver():

@@ -3,6 +3,7 @@
 import contextlib
 import logging
 import pickle
+import time
 from collections.abc import Callable, Iterator
 from concurrent.futures import CancelledError
 from typing import Any
@@ -13,6 +14,7 @@ from searchrisk.errors import WorkersError
 
 SECONDS_TO_CONNECT = 10
 SECONDS_WITHOUT_WORKERS = 20  # long enough for a dead worker to be started again
+SECONDS_BETWEEN_LOOKS = 0.005
 
 
 class Cluster:
@@ -77,7 +79,7 @@ class Cluster:
         was_empty = False
         while True:
             try:
-                return future.result(timeout=SECONDS_WITHOUT_WORKERS / 2)
+                return _result_within(future, SECONDS_WITHOUT_WORKERS / 2)
             except (OSError, CancelledError) as error:
                 if future.status == "error":  # the work itself raised it
                     raise
@@ -99,6 +101,16 @@ class Cluster:
 
     def _lost(self) -> WorkersError:
         return WorkersError(f"scheduler: lost the connection to {self._address}")
+
+
+def _result_within(future: Any, seconds: float) -> Any:
+    """On Windows, Ctrl-C ends a sleep but not the future's own wait."""
+    deadline = time.monotonic() + seconds
+    while not future.done():
+        if time.monotonic() > deadline:
+            raise TimeoutError
+        time.sleep(SECONDS_BETWEEN_LOOKS)
+    return future.result(timeout=seconds)
 
 
 def _runner_for(release: str) -> Callable[[bytes], tuple[str, Any]]:

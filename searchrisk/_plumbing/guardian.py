@@ -31,7 +31,6 @@ def kill_with_children(leader: int) -> None:
 
 
 if __name__ == "__main__":
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # on Windows it shares the match's console
     sys.stdin.buffer.read()
     time.sleep(SECONDS_TO_EXIT)
     kill_with_children(int(sys.argv[1]))

@@ -3,15 +3,16 @@
 import collections
 import contextlib
 import os
-import signal
+import queue
 import threading
 import time
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import BrokenExecutor, Future
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, Self, TypeVar
 
 from searchrisk._plumbing.cluster import Cluster
+from searchrisk._plumbing.interrupts import leave_signals_to_parent, receive, signals_deferred
 from searchrisk._plumbing.names import quote
 from searchrisk.errors import InputError, WorkersError
 
@@ -88,15 +89,19 @@ class _Task:
     function: Callable[[Any], Any]
     batch: Any
     future: Future[Any] | None = None  # None while the pool is too broken to take it
+    done: queue.SimpleQueue[Future[Any]] = field(default_factory=queue.SimpleQueue)
 
-    @property
     def is_lost(self) -> bool:
         """Waits until that is known."""
-        return self.future is None or isinstance(self.future.exception(), BrokenExecutor)
+        return self.future is None or isinstance(receive(self.done).exception(), BrokenExecutor)
 
 
 class _Processes:
-    """Local workers. One's death takes the whole pool with it, so a new pool carries on."""
+    """Local workers. One's death takes the whole pool with it, so a new pool carries on.
+
+    Signals wait while the pool's code runs: an interrupt could leave one of its locks held for
+    ever, and the processes that it starts would die of a signal to the whole group.
+    """
 
     def __init__(self, count: int) -> None:
         self._count = count
@@ -110,24 +115,30 @@ class _Processes:
         return lambda: self._result(task)
 
     def close(self, *, abandon: bool) -> None:
-        self._executor.shutdown(kill_workers=abandon)
+        with signals_deferred():
+            self._executor.shutdown(kill_workers=abandon)
 
     def _start(self) -> None:
+        from multiprocessing import resource_tracker
+
         import loky
 
-        self._executor = loky.ProcessPoolExecutor(
-            self._count, initializer=_follow_parent, initargs=(os.getpid(),)
-        )
+        with signals_deferred():
+            self._executor = loky.ProcessPoolExecutor(
+                self._count, initializer=_follow_parent, initargs=(os.getpid(),)
+            )
+            if os.name == "posix":  # started along with the workers, it would unblock their signals
+                resource_tracker.ensure_running()
 
     def _hand_over(self, task: _Task) -> None:
-        try:
-            task.future = self._executor.submit(task.function, task.batch)
-        except BrokenExecutor:
-            task.future = None
+        task.future, task.done = None, queue.SimpleQueue()
+        with signals_deferred(), contextlib.suppress(BrokenExecutor):
+            task.future = future = self._executor.submit(task.function, task.batch)
+            future.add_done_callback(task.done.put)
 
     def _result(self, task: _Task) -> Any:
         restarts = 0
-        while task.is_lost:
+        while task.is_lost():
             if restarts == MOST_RESTARTS:
                 raise WorkersError(
                     f"workers: they died {restarts + 1} times on the same work. "
@@ -165,8 +176,5 @@ def _follow_parent(parent: int) -> None:
                 time.sleep(0.5)
         os._exit(1)
 
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    for ending in signal.Signals:
-        if ending.name in ("SIGTERM", "SIGHUP"):
-            signal.signal(ending, lambda *_: None)  # unlike SIG_IGN, no program inherits this
+    leave_signals_to_parent()
     threading.Thread(target=watch, daemon=True).start()

@@ -4,17 +4,19 @@ import contextlib
 import dataclasses
 import itertools
 import os
+import queue
 import shlex
 import shutil
 import subprocess
+import threading
 from collections.abc import Sequence
-from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
 import msgspec
 
 from searchrisk._plumbing.decoding import LARGEST_FILE, encode_json
 from searchrisk._plumbing.guardian import SECONDS_TO_EXIT, guardian_command, kill_with_children
+from searchrisk._plumbing.interrupts import receive
 from searchrisk._plumbing.names import quote
 from searchrisk.bots.base import Bot, BotError
 from searchrisk.errors import InputError
@@ -29,24 +31,14 @@ class Program:
 
     def __init__(self, command: Sequence[str]) -> None:
         try:
-            # In a session of its own, it and its children can be ended together.
-            self._process = subprocess.Popen(
-                command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, start_new_session=True
-            )
+            self._process = _start_apart(command, subprocess.PIPE, None)
         except OSError as error:
             raise BotError(f"it cannot start: {error.strerror}") from None
-        self._guardian = subprocess.Popen(
-            guardian_command(self._process.pid),
-            stdin=subprocess.PIPE,
-            stdout=subprocess.DEVNULL,
-            stderr=subprocess.DEVNULL,
-            start_new_session=True,
-        )
-        assert self._process.stdin and self._process.stdout
-        self._requests, self._replies = self._process.stdin, self._process.stdout
-        # Pipes block, so a thread does the talking while the caller keeps the time.
-        self._talker = ThreadPoolExecutor(1)
-        self._answer = self._talker.submit(lambda: b"")
+        guardian = guardian_command(self._process.pid)
+        self._guardian = _start_apart(guardian, subprocess.DEVNULL, subprocess.DEVNULL)
+        self._asked: queue.SimpleQueue[bytes | None] = queue.SimpleQueue()  # None ends the talk
+        self._answers: queue.SimpleQueue[bytes] = queue.SimpleQueue()
+        threading.Thread(target=self._talk, daemon=True).start()
         self._ids = itertools.count(1)
         self.is_running = True
 
@@ -63,9 +55,9 @@ class Program:
         return reply
 
     def _exchange(self, request: bytes, timeout: float) -> bytes:
-        self._answer = self._talker.submit(self._talk, request)
+        self._asked.put(request)
         try:
-            line = self._answer.result(timeout)
+            line = receive(self._answers, timeout)
         except TimeoutError:
             raise BotError(f"no answer within {timeout:g} s") from None
         if not line:
@@ -73,20 +65,24 @@ class Program:
             raise BotError(f"it ended without an answer (exit status {self._process.returncode})")
         return line
 
-    def _talk(self, request: bytes) -> bytes:
-        with contextlib.suppress(OSError):  # on Windows, a broken pipe is no BrokenPipeError
-            self._requests.write(request + b"\n")
-            self._requests.flush()
-        lines = iter(lambda: self._replies.readline(LARGEST_FILE), b"")
-        return next((line for line in lines if line.strip()), b"")
+    def _talk(self) -> None:
+        """Pipes block, so a thread of its own uses and closes them while the caller keeps time."""
+        requests, replies = self._process.stdin, self._process.stdout
+        assert requests and replies
+        with contextlib.suppress(OSError), requests, replies:
+            for request in iter(self._asked.get, None):
+                with contextlib.suppress(OSError):  # on Windows a broken pipe is no BrokenPipeError
+                    requests.write(request + b"\n")
+                    requests.flush()
+                lines = iter(lambda: replies.readline(LARGEST_FILE), b"")
+                self._answers.put(next((line for line in lines if line.strip()), b""))
 
     def stop(self, patience: float = SECONDS_TO_EXIT) -> None:
         """Closes its pipes, and kills whatever is left after `patience` seconds."""
         if not self.is_running:
             return
         self.is_running = False
-        self._answer.add_done_callback(self._close_pipes)  # a blocked pipe cannot be closed
-        self._talker.shutdown(wait=False)
+        self._asked.put(None)
         try:
             with contextlib.suppress(subprocess.TimeoutExpired):
                 self._process.wait(patience)
@@ -96,10 +92,19 @@ class Program:
                 self._guardian.kill()
             self._process.wait()
 
-    def _close_pipes(self, answer: object) -> None:
-        self._replies.close()
-        with contextlib.suppress(OSError):
-            self._requests.close()
+
+def _start_apart(
+    command: Sequence[str], output: int, errors: int | None
+) -> subprocess.Popen[bytes]:
+    """In a group of its own, which Ctrl-C does not reach and which can be ended as a whole."""
+    return subprocess.Popen(
+        command,
+        stdin=subprocess.PIPE,
+        stdout=output,
+        stderr=errors,
+        start_new_session=True,
+        creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),  # the same on Windows
+    )
 
 
 def _read_reply(line: bytes, number: int) -> dict[str, Any]:
@@ -154,9 +159,16 @@ def command_bot(argument: str, limits: Limits) -> Bot:
     command = _split_command(argument)
     if not command or "\0" in argument:
         raise InputError("give a command, as in cmd:./my-bot")
-    if not (program := shutil.which(command[0])):  # on Windows, it adds an ending such as .cmd
+    if not (program := _find_program(command[0])):
         raise InputError(f"there is no program {quote(command[0])} that can be run")
     return ProgramBot([program, *command[1:]], limits)
+
+
+def _find_program(name: str) -> str | None:
+    """On Windows, `which` adds an ending such as .exe; before Python 3.12, only to a bare name."""
+    is_path = os.sep in name or "/" in name
+    endings = os.environ.get("PATHEXT", "").split(";") if is_path else []
+    return next(filter(None, (shutil.which(name + ending) for ending in [*endings, ""])), None)
 
 
 def _split_command(text: str) -> list[str]:

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from searchrisk._plumbing.interrupts import TERMINATIONS
 from searchrisk._plumbing.names import printable
 from searchrisk.arena import MatchResult, match
 from searchrisk.arena.matches import USUAL_GAMES, USUAL_TIME
@@ -96,9 +97,9 @@ def _signals_as_ctrl_c() -> Iterator[list[int]]:
             raise KeyboardInterrupt
 
     with contextlib.ExitStack() as restore:
-        for ending in signal.Signals:
+        for ending in TERMINATIONS:
             # Under nohup, SIGHUP is ignored, and stays so.
-            if ending.name in ("SIGTERM", "SIGHUP") and signal.getsignal(ending) == signal.SIG_DFL:
+            if signal.getsignal(ending) == signal.SIG_DFL:
                 restore.callback(signal.signal, ending, signal.signal(ending, interrupt))
         yield caught
 

@@ -5,6 +5,7 @@ import math
 import os
 import random
 import time
+import warnings
 import zlib
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager
@@ -163,6 +164,7 @@ class _Run:
         rivals: tuple[Weights, ...],
     ) -> None:
         self.folder, self.rivals = folder, rivals
+        self.is_curve_locked = False
         self.first_rate = FIRST_RATE if start is None else FIRST_RATE_FROM_WEIGHTS
         if (folder / CHECKPOINT_FILE).exists():
             self.progress, self.optimiser = load_checkpoint(folder / CHECKPOINT_FILE)
@@ -284,4 +286,14 @@ class _Run:
         self.progress.weights.save(self.folder / WEIGHTS_FILE, overwrite=True)
         rows = [CurvePoint.__struct_fields__, *map(msgspec.structs.astuple, self.progress.curve)]
         text = "".join(",".join(map(str, row)) + "\n" for row in rows)
-        write_file(self.folder / CURVE_FILE, text, overwrite=True)
+        was_locked, self.is_curve_locked = self.is_curve_locked, False
+        try:
+            write_file(self.folder / CURVE_FILE, text, overwrite=True)
+        except PermissionError:  # on Windows, while a spreadsheet shows it
+            self.is_curve_locked = True
+            if not was_locked:
+                warnings.warn(
+                    f"{self.folder / CURVE_FILE} is in use. Once it is closed, the next save or "
+                    "the same command again brings it up to date",
+                    stacklevel=1,
+                )

@@ -137,7 +137,13 @@ def test_a_fault_in_the_middle_of_a_match_keeps_the_games_so_far(tmp_path):
 
 @pytest.mark.parametrize(
     ("workers", "ending"),
-    [("1", signal.SIGINT), ("2", signal.SIGINT), ("1", signal.SIGHUP), ("2", signal.SIGTERM)],
+    [
+        ("1", signal.SIGINT),
+        ("2", signal.SIGINT),
+        ("1", signal.SIGHUP),
+        ("2", signal.SIGHUP),
+        ("2", signal.SIGTERM),
+    ],
 )
 def test_a_match_that_is_told_to_end_reports_what_has_been_played(workers, ending, tmp_path):
     words = ["match", *BOTS, "--games", "100000000", "--workers", workers, "--json"]

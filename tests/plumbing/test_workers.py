@@ -1,6 +1,10 @@
+import _thread
 import os
 import signal
+import subprocess
+import sys
 
+import loky
 import pytest
 
 import searchrisk as sr
@@ -43,3 +47,39 @@ def outlive(ending):
 def test_a_worker_leaves_a_request_to_end_to_its_parent():
     with Workers(2) as pool:
         assert list(pool.map(outlive, [signal.SIGTERM, signal.SIGHUP])) == ["alive"] * 2
+
+
+def test_ctrl_c_never_lands_inside_the_pools_own_code(monkeypatch):
+    """There it could leave a lock held, and the pool could then never be closed."""
+    submit, accepted = loky.ProcessPoolExecutor.submit, []
+
+    def interrupted(*arguments):
+        _thread.interrupt_main()
+        accepted.append(submit(*arguments))
+        return accepted[-1]
+
+    monkeypatch.setattr(loky.ProcessPoolExecutor, "submit", interrupted)
+    with pytest.raises(KeyboardInterrupt), Workers(2) as pool:
+        list(pool.map(abs, range(9)))
+    assert len(accepted) == 1
+
+
+STARTING = """
+import signal, psutil
+from searchrisk._plumbing.workers import Workers
+
+def batches():
+    yield 1
+    for child in psutil.Process().children():
+        for ending in signal.SIGINT, signal.SIGTERM, signal.SIGHUP:
+            child.send_signal(ending)
+    yield 2
+
+with Workers(2) as pool:
+    print(*pool.map(abs, batches()))
+"""
+
+
+def test_workers_and_their_helpers_outlive_signals_from_their_very_start():
+    done = subprocess.run([sys.executable, "-c", STARTING], capture_output=True, timeout=60)
+    assert (done.stdout, done.stderr) == (b"1 2\n", b"")

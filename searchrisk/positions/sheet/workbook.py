@@ -6,10 +6,10 @@ import itertools
 from collections.abc import Iterable
 
 from searchrisk._plumbing.names import quote
-from searchrisk._plumbing.spreadsheets import DAMAGE, Rows, read_tabs
 from searchrisk.errors import InputError
 from searchrisk.positions.sheet.headers import LATEST_HEADER, Lines, has_header, without_standings
 from searchrisk.positions.sheet.rows import check_size
+from searchrisk.positions.sheet.spreadsheets import DAMAGE, Rows, read_tabs
 
 MOST_TABS = 256
 LONGEST_CELL = 1000  # characters that are read; only a remark is longer

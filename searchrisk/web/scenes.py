@@ -7,6 +7,7 @@ from searchrisk.errors import InputError
 from searchrisk.maps import Map, load_map
 from searchrisk.positions import Position, refuse_twin_cards, refuse_unknown_set
 from searchrisk.positions.fog import in_sight
+from searchrisk.positions.missions import mission_deck
 from searchrisk.positions.moves import TRADE, TYPES, Move
 from searchrisk.web.cards import next_sets, trades
 from searchrisk.web.serving.faults import plainly
@@ -75,9 +76,16 @@ def _obstacle(position: Position) -> Json | None:
 
 def _in_force(position: Position, player: str, mission: Json, to_win: int) -> Json:
     """A mission to destroy one's own side, or a player whom another has put out, is for land."""
-    owners = [held["owner"] for held in position.territories.values()]
-    victim = mission.get("destroy")
-    is_out = victim is not None and victim not in position.living
-    has_done_it = player == position.winner and owners.count(player) < to_win
-    is_void = victim in position.team_of(player) or (is_out and not has_done_it)
-    return {"territories": to_win} if is_void else mission
+    if (victim := mission.get("destroy")) is None:
+        return mission
+    deck = mission_deck(position.map, position.rules, position.lineup.blizzards)
+    land = deck.destroy or to_win
+    held = sum(
+        each["owner"] == player and each["armies"] >= deck.destroy_armies
+        for each in position.territories.values()
+    )
+    has_done_it = player == position.winner and held < land
+    if victim in position.team_of(player) or not (victim in position.living or has_done_it):
+        garrison = {"armies": deck.destroy_armies} if deck.destroy_armies > 1 else {}
+        return {"territories": land} | garrison
+    return mission

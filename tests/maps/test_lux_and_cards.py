@@ -10,6 +10,7 @@ from searchrisk.maps.layout import layout, outline_layout
 from searchrisk.maps.loading import open_map
 from searchrisk.maps.outlines import MOST_CORNERS
 from searchrisk.prolog.facts import atom, to_prolog
+from searchrisk.web.scenes import scene
 from tests.boards import conquer, holding
 from tests.shared import DATA, needs_data
 
@@ -211,6 +212,7 @@ def test_a_lost_target_leaves_the_land_and_the_armies_that_its_card_names(shores
     data = {"map": opened.map, "rules": "missions", "players": ["red", "blue"], "missions": own}
     data["phase"] = "attack"
     position = sr.Position.from_dict(data | {"territories": on_shores("b1 r2 r9 b1")})
+    assert scene(position)["missions"] == {"red": {"territories": 3, "armies": 2}}
     taken = conquer(position, "Cape", "Reef")
     assert taken.winner is None
     assert taken.apply({"type": "occupy", "armies": 8}).winner is None

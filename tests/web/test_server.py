@@ -243,7 +243,7 @@ def test_a_port_in_use_is_bad_input(server):
 def test_without_the_extra_the_message_says_how_to_install_it(monkeypatch):
     monkeypatch.setitem(sys.modules, "uvicorn", None)
     result = CliRunner().invoke(main, ["serve"])
-    assert (result.exit_code, "[web]" in result.output) == (2, True)
+    assert (result.exit_code, '"uvicorn>=' in result.output) == (2, True)
 
 
 def test_scripts_are_served_as_such_whatever_the_system_calls_them():

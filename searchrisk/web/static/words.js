@@ -30,8 +30,11 @@ export const listed = (names) => new Intl.ListFormat("en-GB").format(names);
 
 export function missionText(mission) {
   if (mission.continents) {
-    const names = mission.continents.map((name) => (name === "any" ? "any other continent" : name));
-    return `Hold ${listed(names)}`;
+    const named = mission.continents.filter((name) => name !== "any");
+    const open = mission.continents.length - named.length;
+    const other = named.length > 0 ? "other " : "";
+    const any = open > 1 ? `any ${open} ${other}continents` : `any ${other}continent`;
+    return `Hold ${listed(open > 0 ? [...named, any] : named)}`;
   }
   if (mission.destroy) return `Destroy ${mission.destroy}`;
   const garrison = mission.armies ? ` with ${mission.armies} armies each` : "";

@@ -69,6 +69,15 @@ def test_a_small_board_with_numbers_for_names_is_not_taken_for_standings(load):
         assert position.territories["2"] == {"owner": "blue", "armies": 4}
 
 
+@pytest.mark.parametrize(("names", "gap"), [("12345", []), ("ABCDE", [""])])
+def test_a_short_section_under_a_repeated_header_is_not_taken_for_standings(load, names, gap):
+    line = {"continents": {"A": {"bonus": 0, "territories": [*names]}}}
+    line["borders"] = {name: [*names] for name in names}
+    held = [[name, owner, "3"] for name, owner in zip(names, ["red", "blue"] * 3, strict=False)]
+    rows = [[first, *gap, *rest] for first, *rest in (HEADER, *held[:3], HEADER, *held[3:])]
+    assert list(load(as_csv(rows), map=line).territories) == [*names]
+
+
 def test_a_hidden_tab_is_passed_over(load):
     assert load(ods([HEADER], BOARD, hidden=[1])) == DEALT
 

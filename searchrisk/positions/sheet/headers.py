@@ -50,7 +50,7 @@ def has_header(lines: Lines) -> bool:
 
 
 def without_standings(lines: Lines) -> Lines:
-    """Empties each table that counts territories or armies, with one row for each player."""
+    """Empties each table that counts territories or armies, in a row after each player's name."""
     rows = [list(cells) for _, cells in lines]
     for top, header in enumerate(rows):
         for span in list(_tables_in(header)):
@@ -74,7 +74,8 @@ def _tables_in(header: list[str]) -> Iterator[slice]:
     start, seen = 0, set[str]()
     for at, cell in enumerate([*header, ""]):
         column = heading[0] if (heading := _heading(cell)) else None
-        if not cell or (column in seen and seen.issuperset(NEEDED)):
+        is_gap = not cell and seen != {"territory"}  # a board's owners may stand further on
+        if is_gap or (column in seen and seen.issuperset(NEEDED)):
             if "owner" in seen and len(seen) > 1:
                 yield slice(start, at)
             start, seen = at + (not cell), set()
@@ -85,6 +86,8 @@ def _tables_in(header: list[str]) -> Iterator[slice]:
 def _standings_height(table: list[list[str]]) -> int:
     """With the header. It is 0 for any other kind of table."""
     columns, owners, counts = read_header(table[0]), [], []
+    if min(columns, key=columns.__getitem__) != "owner":
+        return 0
     for cells in table[1:]:
         found = {column: "".join(cells[at[0] : at[0] + 1]) for column, at in columns.items()}
         count = found.get("territory", found.get("armies", ""))

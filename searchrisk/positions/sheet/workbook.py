@@ -59,6 +59,7 @@ def _text(lines: Iterable[tuple[int, list[str]]]) -> str:
         check_size(size := size + sum(map(len, cells)) + len(cells), number)
         rows += [*itertools.repeat([], number - len(rows) - 1), cells]
     width = max(map(len, rows), default=0)  # a row that is longer than most looks mistyped
+    check_size(width * sum(map(bool, rows)), len(rows))
     padded = (cells and cells + [""] * (width - len(cells)) for cells in rows)
     csv.writer(text := io.StringIO(), delimiter="\t", lineterminator="\n").writerows(padded)
     return text.getvalue()

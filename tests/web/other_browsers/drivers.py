@@ -45,7 +45,8 @@ class WebKit:
         self.resize, self.run = driver.set_window_size, driver.execute_async_script
 
     def new_tab(self):
-        return self.driver.execute("newWindow", {"type": "tab"})["value"]["handle"]
+        """A real tab would get no clicks."""
+        return self.driver.execute("newWindow", {"type": "window"})["value"]["handle"]
 
     def act(self, sources):
         self.driver.execute("actions", {"actions": sources})

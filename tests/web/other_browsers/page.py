@@ -12,6 +12,7 @@ import pytest
 PATIENCE = 20
 INSIDE = Path(__file__).with_name("inside.js").read_text(encoding="utf-8")
 KEYS = {"Tab": 0x04, "Enter": 0x07, "Shift": 0x08, "Escape": 0x0C, "End": 0x10, "ArrowDown": 0x15}
+MOUSE = {"type": "pointer", "id": "mouse", "parameters": {"pointerType": "mouse"}}
 CHOOSE = """([name, content]) => {
     const transfer = new DataTransfer();
     transfer.items.add(new File([Uint8Array.from(atob(content), (c) => c.charCodeAt(0))], name));
@@ -158,7 +159,7 @@ class Locator(Finder):
         actions = [{"type": "pointerMove", "x": x, "y": y}]
         actions += [{"type": press, "button": 0} for press in presses]
         self.page.keyboard.send(modifiers, ["keyDown"])
-        self.page.act({"type": "pointer", "id": "mouse", "actions": actions})
+        self.page.act(MOUSE | {"actions": actions})
         self.page.keyboard.send(modifiers, ["keyUp"])
 
 

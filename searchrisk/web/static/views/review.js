@@ -51,7 +51,7 @@ const stage = new Stage();
 const { board } = stage;
 const [reviewing, stepping] = [new Latest(), new Latest()];
 const graph = new Graph(goTo);
-const caption = html("p.note.caption");
+const caption = html("p.note");
 const [verdict, faultList, players] = [status(), html("div.players"), html("div.players")];
 const [filter, skill, sources] = [html("span"), html("div.last"), html("div.last.stack")];
 const slider = html("input.timeline", {
@@ -106,9 +106,9 @@ export function onKey({ key, target, ctrlKey, metaKey }) {
 }
 
 const sourceButtons = (style) =>
-  Object.values(GAMES)
-    .filter(({ exists }) => exists())
-    .map((game) => style(game.title, () => reviewGame(game)));
+  Object.keys(GAMES)
+    .filter((which) => GAMES[which].exists())
+    .map((which) => style(GAMES[which].title, () => enter(which)));
 
 const secrecyNote = () =>
   savedGame() &&

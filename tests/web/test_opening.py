@@ -10,7 +10,6 @@ import searchrisk as sr
 from searchrisk.generate import generate_puzzle
 from searchrisk.maps.synthetic import random_map
 from tests.boards import row
-from tests.positions.test_sheets import workbook
 from tests.web.clicks import (
     FRONT,
     careless_record,
@@ -19,6 +18,7 @@ from tests.web.clicks import (
     shown_position,
     territory,
 )
+from tests.workbooks import xlsx
 
 DOMINATION_MAP = "[continents]\nAll 1\n[countries]\n1 X 1\n2 Y 1\n[borders]\n1 2\n2 1\n"
 
@@ -126,7 +126,7 @@ def test_an_error_keeps_its_parts_through_a_file_and_another_process(tmp_path):
 
 def test_a_workbook_opens_as_its_sheet(server):
     rows = [line.split(",") for line in FRONT.to_sheet().splitlines()]
-    asked = {"content": base64.b64encode(workbook(rows)).decode()}
+    asked = {"content": base64.b64encode(xlsx(rows)).decode()}
     assert server.answer("identify", **asked) == "sheet"
     sheet = server.answer("open_sheet", **asked, map="classic", players=["red", "blue"])
     assert sheet["territories"] == FRONT.territories

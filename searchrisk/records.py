@@ -4,6 +4,7 @@ import collections
 import functools
 import io
 import os
+import re
 import warnings
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -24,6 +25,9 @@ from searchrisk._plumbing.decoding import (
 from searchrisk._plumbing.files import write_file
 from searchrisk._plumbing.names import quote
 from searchrisk.errors import InputError
+from searchrisk.importers import FORMAT, Source, boards, import_game, site_of
+from searchrisk.importers.gaps import GapKind, changed, differences
+from searchrisk.maps import MapSpec, load_map
 from searchrisk.positions import Move, Position
 from searchrisk.positions.cards import CoreCard, read_card
 from searchrisk.positions.moves import CoreMove
@@ -31,8 +35,7 @@ from searchrisk.positions.position import ending_truce, read_move, respell, writ
 from searchrisk.positions.reading import given_fields
 from searchrisk.rules import FIRST_PRESETS, PRESETS, load_rules
 
-FORMAT = "searchrisk-game"
-PRESETS_BY_VERSION = {1: FIRST_PRESETS, 2: PRESETS}
+PRESETS_BY_VERSION = {1: FIRST_PRESETS, 2: PRESETS, 3: PRESETS}
 SUFFIX = ".jsonl"
 
 # Editors leave marks at the ends of a file, and a power cut may leave zeros.
@@ -47,6 +50,13 @@ class Step(msgspec.Struct, frozen=True, omit_defaults=True, gc=False):
     move: Move
     result: dict[str, int] | None = None
     card: str | None = None
+
+
+class Gap(msgspec.Struct, frozen=True):
+    """The game went on to `position` by moves that are not known, or by none."""
+
+    kind: GapKind
+    position: Position
 
 
 class Forfeit(msgspec.Struct, frozen=True):
@@ -68,9 +78,15 @@ class _StepLine(msgspec.Struct, gc=False):
     card: str | None = None
 
 
+class _GapLine(msgspec.Struct):
+    gap: GapKind
+    changes: dict[str, Any]
+
+
 class _Header(msgspec.Struct):
     position: dict[str, Any]
     seats: dict[str, str] = {}
+    allies_share_sight: bool = False
 
 
 @dataclass
@@ -78,6 +94,8 @@ class Record:
     """One game. `seats` names each player's bot. `ending` is None without a closing line.
 
     `is_cut_short` tells that its file ends in the middle of a line, so the game went on.
+    `gaps` lists, by the number of a step, the gaps that come before it. `fault` tells why the
+    rest of another site's game could not be read.
     """
 
     start: Position = field(repr=False)
@@ -85,16 +103,30 @@ class Record:
     steps: list[Step] = field(default_factory=list, repr=False)
     ending: Ending | None = None
     is_cut_short: bool = field(default=False, compare=False)
+    gaps: dict[int, list[Gap]] = field(default_factory=dict, repr=False)
+    fault: str = ""
+    allies_share_sight: bool = False
 
     @classmethod
-    def load(cls, path: str | os.PathLike[str], game: int | None = None) -> "Record":
+    def load(
+        cls, path: str | os.PathLike[str], game: int | None = None, *, map: MapSpec | None = None
+    ) -> "Record":
         """The game in a file. Where there are several, `game` picks one, counting from 1."""
-        return _pick(load_records(path), game)
+        return _pick(load_records(path, map=map), game)
 
     @classmethod
-    def from_text(cls, text: str, game: int | None = None) -> "Record":
+    def from_text(
+        cls, text: str, game: int | None = None, *, source: Source | None = None
+    ) -> "Record":
         """Like `load`. The text cannot make it read a file."""
+        if site_of(text):
+            return _pick([_from_lines(import_game(text, source or Source()))], game)
         return _pick(_parse(io.StringIO(text, newline=None), None), game)
+
+    @classmethod
+    def from_boards(cls, positions: Sequence[Position]) -> "Record":
+        """Turns that are known only by the position before and the position after each."""
+        return _from_lines(boards.read(positions).lines())
 
     def save(self, path: str | os.PathLike[str], *, overwrite: bool = False) -> None:
         write_file(path, self.to_bytes(), overwrite=overwrite)
@@ -107,24 +139,60 @@ class Record:
             "seats": self.seats,
             "position": self.start.to_dict(),
         }
-        closing = [{"end": self.ending}] if self.ending else []
-        return _ENCODER.encode_lines([header, *self.steps, *closing])
+        header |= {"version": 3} if self.gaps or self.allies_share_sight else {}
+        header |= {"allies_share_sight": True} if self.allies_share_sight else {}
+        fault = {"fault": self.fault} if self.fault else {}
+        closing = [{"end": self.ending, **fault}] if self.ending else []
+        lines = self._lines() if self.gaps else self.steps
+        return _ENCODER.encode_lines([header, *lines, *closing])
+
+    def _lines(self) -> Iterator[Step | _GapLine]:
+        for before, event, after in self.events():
+            if isinstance(event, Gap):
+                yield _GapLine(event.kind, differences(before, after))
+            else:
+                yield event
+
+    def events(self) -> Iterator[tuple[Position, Step | Gap, Position]]:
+        """Each step and each gap, between the positions before and after it."""
+        position = self.start
+        for number, step in enumerate([*self.steps, None]):
+            for gap in self.gaps.get(number, ()):
+                yield position, gap, (position := gap.position)
+            if step:
+                after = position.replay(step.move, step.result, step.card)
+                yield position, step, (position := after)
+
+    def view(self, position: Position, player: str) -> Position:
+        """What the player saw of one of the game's positions."""
+        seen = position.seen_by(player)
+        allies = {name for pair in position.truces if player in pair for name in pair}
+        if not (self.allies_share_sight and allies and seen.hidden):
+            return seen
+        hidden = set(seen.hidden).intersection(*(position.seen_by(ally).hidden for ally in allies))
+        shown = {name: position.territories[name] for name in seen.hidden if name not in hidden}
+        still = [name for name in seen.hidden if name in hidden]
+        return changed(seen, {"territories": shown, "hidden": still})
 
     def views(self, player: str) -> Iterator[Position]:
         """`positions`, as that player saw them."""
-        return (position.seen_by(player) for position in self.positions())
+        return (self.view(position, player) for position in self.positions())
 
     def positions(self, *, ending_truces: bool = False) -> Iterator[Position]:
-        """The start, then the position after each step. Cards are known just before a trade.
+        """The position before each step, then the last. Cards are known just before a trade.
 
         With `ending_truces`, a truce lasts only until one partner attacks the other.
         """
         position = self.start
-        for step in self.steps:
+        for number, step in enumerate(self.steps):
+            position = self._past_gaps(number, position)
             yield (position := position.showing(step.move))
             after = position.replay(step.move, step.result, step.card)
             position = ending_truce(position, step.move, after) if ending_truces else after
-        yield position
+        yield self._past_gaps(len(self.steps), position)
+
+    def _past_gaps(self, step: int, position: Position) -> Position:
+        return self.gaps[step][-1].position if self.gaps.get(step) else position
 
     @property
     def end(self) -> Position:
@@ -141,17 +209,55 @@ class Record:
         return [] if (winner := self.winner) is None else self.start.team_of(winner)
 
 
-def load_records(path: str | os.PathLike[str]) -> Iterator[Record]:
-    """The games in a file, or in a folder's .jsonl files, each checked against the rules."""
-    files = sorted(Path(path).glob(f"*{SUFFIX}")) if Path(path).is_dir() else [Path(path)]
+def load_records(path: str | os.PathLike[str], *, map: MapSpec | None = None) -> Iterator[Record]:
+    """The games in a file or a folder, each checked against the rules.
+
+    They may be other sites' games. `map` is for those that name a map without describing it.
+    """
+    files = [named := Path(path)]
+    if named.is_dir():
+        files = sorted([*named.glob(f"*{SUFFIX}"), *filter(_is_foreign, named.glob("*.json"))])
     if not files:
         raise InputError(f"{path}: the folder has no {SUFFIX} file")
     for file in files:
         lines = _lines_of(file)
         try:
-            yield from _parse(lines, file)
+            if isinstance(lines, io.StringIO) and site_of(text := lines.getvalue()):
+                yield _imported(text, file, map)
+            else:
+                yield from _parse(lines, file)
         except InputError as error:
             raise error.at(file) from None
+
+
+def _is_foreign(file: Path) -> bool:
+    is_readable = file.is_file() and file.stat().st_size <= LARGEST_FILE
+    return is_readable and bool(site_of(decode_text(read_file(file))))
+
+
+def _imported(text: str, file: Path, game_map: MapSpec | None) -> Record:
+    def companion(word: str) -> str | None:
+        names = re.sub("(?i)history", word, file.name), f"get{word}.json"
+        found = (
+            other
+            for name in names
+            for other in sorted(file.parent.iterdir())
+            if other.name.lower() == name.lower() != file.name.lower()
+        )
+        return next((decode_text(read_file(other)) for other in found), None)
+
+    source = Source(None if game_map is None else load_map(game_map), companion)
+    record = _from_lines(import_game(text, source))
+    if record.fault:
+        warnings.warn(f"{file}: {record.fault}; what followed is left out", stacklevel=3)
+    return record
+
+
+def _from_lines(lines: Sequence[Mapping[str, Any]]) -> Record:
+    reader = _Reader(lines[0], None)
+    for entry in lines[1:]:
+        reader.add(entry)
+    return reader.record
 
 
 def _lines_of(file: Path) -> Iterable[str]:
@@ -215,9 +321,7 @@ class _Reader:
         if entry.get("format") != FORMAT:
             raise InputError(f'not a game record: it does not start with "format": "{FORMAT}"')
         if (version := entry.get("version")) not in tuple(PRESETS_BY_VERSION):
-            raise InputError(
-                f"this release reads versions 1 and 2, not {quote(version)}", "version"
-            )
+            raise InputError(f"this release reads versions 1 to 3, not {quote(version)}", "version")
         header = convert(entry, _Header)
         fields = given_fields(header.position)
         rules = load_rules(fields.get("rules", "classic"), PRESETS_BY_VERSION[entry["version"]])
@@ -226,13 +330,20 @@ class _Reader:
             self._player(name, "seats"): _text(bot, "seats") for name, bot in header.seats.items()
         }
         in_order = {player: seats[player] for player in self.position.players if player in seats}
-        self.record = Record(self.position, in_order)
+        self.record = Record(self.position, in_order, allies_share_sight=header.allies_share_sight)
 
     def add(self, entry: Mapping[str, Any]) -> None:
         if self.record.ending:
             raise InputError("the game has already ended")
         if "end" in entry:
             self.record.ending = self._ending(convert(entry["end"], Ending, "end"))
+            self.record.fault = _text(convert(entry.get("fault", ""), str, "fault"), "fault")
+            return
+        if "gap" in entry:
+            line = convert(entry, _GapLine)
+            self.position = changed(self.position, line.changes)
+            gaps = self.record.gaps.setdefault(len(self.record.steps), [])
+            gaps.append(Gap(line.gap, self.position))
             return
         step = convert(entry, _StepLine)
         before = self.position.showing(step.move)

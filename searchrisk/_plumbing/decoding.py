@@ -89,10 +89,13 @@ def read_json(path: str | os.PathLike[str]) -> Any:
     return decode_edited_json(decode_text(read_file(path)))
 
 
-def convert(obj: object, type: type[T], field: str = "") -> T:
-    """`obj` checked against `type`. An error names the place, starting from `field`."""
+def convert(obj: object, type: type[T], field: str = "", *, strict: bool = True) -> T:
+    """`obj` checked against `type`. An error names the place, starting from `field`.
+
+    Unless `strict`, a number may be written as text.
+    """
     try:
-        return msgspec.convert(obj, type)
+        return msgspec.convert(obj, type, strict=strict)
     except msgspec.ValidationError as error:
         cause, _, path = str(error).partition(" - at ")
         place = (field + path.rpartition("$")[2].rstrip("`")).lstrip(".")

@@ -16,6 +16,7 @@ COMMANDS = (
     "engine",
     "generate",
     "facts",
+    "import",
     "map",
     "match",
     "move",

@@ -115,6 +115,7 @@ _OPTIONS: dict[str, dict[str, Any]] = {
         **_each_player(_total),
     },
 }
+BOARD_OPTIONS = {field: _OPTIONS[field] for field in ("map", "rules", "players", "to_move")}
 
 
 def _revealing(position: Position, fields: dict[str, Any]) -> Position:

@@ -1,7 +1,9 @@
 """searchrisk review"""
 
+import functools
+from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import click
 
@@ -15,7 +17,10 @@ from searchrisk.cli.output import (
     print_json,
     progress_bar,
 )
+from searchrisk.cli.position_file import BOARD_OPTIONS, with_options
 from searchrisk.errors import InputError
+from searchrisk.importers.boards import load as load_boards
+from searchrisk.positions import Position
 from searchrisk.records import Record
 from searchrisk.reviews import Review, review, wording
 
@@ -26,7 +31,9 @@ WIDEST_CHART = 60
 
 
 @click.command("review")
-@click.argument("file", metavar="GAME")
+@click.argument("files", metavar="GAME", nargs=-1, required=True)
+@click.option("--boards", is_flag=True, help="The files are boards, before and after each turn.")
+@with_options(BOARD_OPTIONS)
 @click.option("--game", type=int, help="Which game, from 1, where the record holds several.")
 @click.option(
     "--html", "page", metavar="FILE", help="Also write a page, with the chart and boards."
@@ -36,18 +43,24 @@ WIDEST_CHART = 60
 @overwrite_option
 @json_option
 def command(
-    file: str,
+    files: tuple[str, ...],
+    boards: bool,
     game: int | None,
     page: str | None,
     nodes: int | None,
     evaluator: str | None,
     overwrite: bool,
     as_json: bool,
+    **fields: Any,
 ) -> None:
-    """Grade each decision in the record GAME, and tell each player's luck from skill."""
-    record = Record.load(file, game)
+    """Grade each decision in the record GAME, and tell each player's luck from skill.
+
+    GAME may also be a replay of RISK: Global Domination, or a Warfish history.
+    """
+    record = _from_boards(files, fields) if boards else _from_file(files, game, **fields)
     if page:
-        _check_target(Path(page), Path(file), overwrite)
+        for file in files:
+            _check_target(Path(page), Path(file), overwrite)
     with progress_bar("Reviewing") as progress:
         result = review(record, nodes=nodes, evaluator=evaluator, progress=progress)
     if page:
@@ -56,6 +69,17 @@ def command(
         print_json(result.to_dict())
     else:
         _show(result)
+
+
+def _from_file(files: Sequence[str], game: int | None, map: str | None, **fields: Any) -> Record:
+    if len(files) > 1 or any(fields.values()):
+        raise click.UsageError("several files, --rules, --players and --to-move go with --boards")
+    return Record.load(files[0], game, map=map)
+
+
+def _from_boards(files: Sequence[str], fields: dict[str, Any]) -> Record:
+    loaders = [(file, functools.partial(Position.load, file)) for file in files]
+    return Record.from_boards(load_boards(loaders, **fields))
 
 
 def _check_target(page: Path, record: Path, overwrite: bool) -> None:

@@ -147,10 +147,10 @@ def _play(start: Position, bots: list[Bot], seed: int) -> Log:
 
 def _log_of(record: Record) -> Log:
     log: Log = []
-    for position, step in zip(record.positions(), record.steps, strict=False):
+    for number, (position, step) in enumerate(zip(record.positions(), record.steps, strict=False)):
         game, move, outcome = core_step(position, step)
-        if step.move["type"] == "trade":
-            log.append(game)  # the record may have left those cards unknown until now
+        if step.move["type"] == "trade" or number in record.gaps:
+            log.append(game)  # the record may have left those cards, or the way here, unknown
         log.append((move, outcome))
     return log
 

@@ -36,6 +36,7 @@ class Decision(msgspec.Struct):
     turn: int  # the step at which its turn began
     played: str  # after a fault, that turn in words
     better: str  # and the turn that `best` begins
+    inferred: bool = False  # the move was worked out from boards
 
 
 class Performance(msgspec.Struct):
@@ -62,6 +63,7 @@ class Findings:
     chances: dict[str, list[float]]  # per player: at the start, then after each step
     turns: list[int]  # the steps at which a turn begins
     nodes: int  # of the first search of each decision
+    ungraded: list[str]  # the round and the cause, wherever the game does not fit its rules
 
     def to_dict(self) -> dict[str, Any]:
         """As JSON values. Of the record it tells only whether that is cut short."""

@@ -14,6 +14,7 @@ from searchrisk.errors import InputError
 from searchrisk.evaluation import EvaluatorSpec, load_evaluator
 from searchrisk.positions import Position
 from searchrisk.records import Record, core_step
+from searchrisk.reviews.filling import Filled, fill_gaps
 from searchrisk.reviews.grading import Verdict, is_forced, judge
 from searchrisk.reviews.report import Review
 from searchrisk.reviews.results import (
@@ -74,15 +75,17 @@ def review(
         record = Record.load(record)
     if not isinstance(record, Record):
         raise InputError(f"record: expected a Record or a file's path, got {quote(record)}")
-    share = NODES_A_GAME // max(len(record.steps), 1)
+    filled = fill_gaps(record)
+    share = NODES_A_GAME // max(len(filled.record.steps), 1)
     nodes = Limits(nodes=nodes).nodes or min(max(share, FEWEST_NODES), MOST_NODES)
-    return _Reviewer(record, nodes, evaluator, progress or (lambda done, total: None)).run()
+    return _Reviewer(filled, nodes, evaluator, progress or (lambda done, total: None)).run()
 
 
 class _Reviewer:
     def __init__(
-        self, record: Record, nodes: int, evaluator: EvaluatorSpec, progress: Progress
+        self, filled: Filled, nodes: int, evaluator: EvaluatorSpec, progress: Progress
     ) -> None:
+        record, self.inferred, self.ungraded = filled
         self.record, self.nodes, self.evaluator, self.progress = record, nodes, evaluator, progress
         forfeits = record.ending.forfeits if record.ending else ()
         self.left_at = {forfeit.player: forfeit.step for forfeit in forfeits}
@@ -116,7 +119,8 @@ class _Reviewer:
     def _watch(self) -> None:
         """Follows the game as one who sees every card and mission."""
         meter, steps = LuckMeter(load_evaluator(self.evaluator)), self.record.steps
-        first, turn_start = 0, self.record.start
+        first, turn_start = 0, next(self.record.positions())
+        self.end = turn_start
         self.chances.append(meter.chances_of(turn_start.game))
         positions = self.record.positions(ending_truces=True)
         for index, (before, after) in enumerate(itertools.pairwise(positions)):
@@ -124,7 +128,8 @@ class _Reviewer:
             self.chances.append(meter.chances_of(after.game))
             game, move, outcome = core_step(before, steps[index])
             self.luck[index], self.end = meter.luck_of(game, move, *outcome), after
-            if after.to_move != before.to_move or index + 1 == len(steps):
+            is_new_turn = (after.to_move, after.round) != (before.to_move, before.round)
+            if is_new_turn or index + 1 == len(steps):
                 moves = [step.move for step in steps[first : index + 1]]
                 self.turns[first] = describe_turn(turn_start, moves)
                 first, turn_start = index + 1, after
@@ -132,6 +137,8 @@ class _Reviewer:
     def _judge(self, indices: Iterable[int], effort: int) -> dict[int, Verdict]:
         def verdict(numbered: tuple[int, Position]) -> tuple[int, Verdict]:
             index, position = numbered
+            if self.record.allies_share_sight:
+                position = self.record.view(position, position.to_move)
             nodes = 1 if self.moments[index].is_forced else effort * self.nodes
             return index, judge(position, self.record.steps[index].move, nodes, self.evaluator)
 
@@ -174,6 +181,7 @@ class _Reviewer:
             turn=turn,
             played=self.turns[turn] if grade in FAULTS else "",
             better=verdict.better if grade in FAULTS else "",
+            inferred=index in self.inferred,
         )
 
     def _summary(self) -> Review:
@@ -202,4 +210,5 @@ class _Reviewer:
             chances={each.player: list(by_player[each.player]) for each in players},
             turns=list(self.turns),
             nodes=self.nodes,
+            ungraded=[*self.ungraded, *filter(None, [self.record.fault])],
         )

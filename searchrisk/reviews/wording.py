@@ -13,6 +13,7 @@ KEY = (
     "The error rate is what a turn's faults would cost in an even game."
 )
 FAULTLESS = "No decision clearly gave anything away."
+MOST_CAUSES = 3
 
 
 class Fault(NamedTuple):
@@ -25,6 +26,17 @@ class Fault(NamedTuple):
 
 
 def headline(review: Findings) -> str:
+    """How the game ended, and how much of it is not known move by move."""
+    sentences = [_outcome(review)]
+    if inferred := sum(each.inferred for each in review.decisions):
+        sentences.append(f"The boards were used to work out {inferred:,} of them.")
+    sentences += (f"Not graded: {cause}." for cause in review.ungraded[:MOST_CAUSES])
+    if (more := len(review.ungraded) - MOST_CAUSES) > 0:
+        sentences.append(f"Nor are {more:,} more turns.")
+    return " ".join(sentences)
+
+
+def _outcome(review: Findings) -> str:
     moves = f"{len(review.decisions):,} move{'s' * (len(review.decisions) != 1)}"
     is_cut_short = review.record.is_cut_short
     if not review.decisions:
@@ -54,6 +66,7 @@ def rows(review: Findings) -> list[tuple[str, str | None, list[str]]]:
             ],
         )
         for each in sorted(review.players, key=lambda each: review.ranking.index(each.player))
+        if each.decisions or not review.record.gaps
     ]
 
 
@@ -62,7 +75,8 @@ def describe_fault(decision: Decision) -> Fault:
         decision.player,
         f"round {decision.round:,}, move {decision.step + 1:,}: "
         f"{decision.grade}, {100 * decision.loss:.1f} ± {100 * decision.margin:.1f} points",
-        f"{describe_move(decision.move)} ({percent(decision.value)})",
+        f"{describe_move(decision.move)} ({percent(decision.value)})"
+        + ", as worked out from the boards" * decision.inferred,
         f"{describe_move(decision.best)} ({percent(decision.best_value)})",
         decision.better,
         decision.played,

@@ -6,10 +6,10 @@ from pathlib import PurePath
 from searchrisk._plumbing.decoding import decode_edited_json, decode_text
 from searchrisk._plumbing.names import quote
 from searchrisk.errors import InputError
+from searchrisk.importers import FORMAT, site_of
 from searchrisk.maps import parse_map
 from searchrisk.positions import Position
 from searchrisk.positions.loading import looks_like_json, parse_fields, position_text
-from searchrisk.records import FORMAT
 from searchrisk.web.scenes import Json, scene
 from searchrisk.web.serving.faults import UNKNOWN_FILE
 
@@ -19,7 +19,7 @@ def identify(content: bytes) -> str:
     text = position_text(content).lstrip("\ufeff")
     if not text.strip():
         raise InputError("the file is empty")
-    if re.search(rf'"format"\s*:\s*"{FORMAT}"', text):
+    if re.search(rf'"format"\s*:\s*"{FORMAT}"', text) or site_of(text):
         return "record"
     if re.search(r"(?im)\A\s*<|^\s*\[\s*(continents|countries|territories)\s*\]", text):
         return "map"

@@ -14,6 +14,7 @@ from searchrisk.positions import Position
 from searchrisk.positions.position import respell
 from searchrisk.records import Record
 from searchrisk.reviews import review, wording
+from searchrisk.reviews.filling import fill_gaps
 from searchrisk.reviews.grading import gap
 from searchrisk.reviews.report import Review
 from searchrisk.reviews.results import FAULTS, Decision, Performance, grade_of
@@ -29,7 +30,7 @@ OfAPlayer = TypeVar("OfAPlayer", Decision, Performance)
 
 
 def review_game(content: bytes, game: int | None = None, *, progress: Progress) -> Json:
-    found = _by_teams(review(_replayed(content, game)[0], progress=progress))
+    found = _by_teams(review(_read(content, game), progress=progress))
     return {
         "start": found.record.start.to_dict(),
         "seats": found.record.seats,
@@ -85,7 +86,7 @@ def _by_teams(found: Review) -> Review:
 def _worded(decision: Decision) -> Json:
     return msgspec.structs.asdict(decision) | {
         "is_fault": decision.grade in FAULTS,
-        "move_text": move_text(decision.move),
+        "move_text": move_text(decision.move) + " (worked out)" * decision.inferred,
         "best_text": move_text(decision.best),
     }
 
@@ -94,14 +95,23 @@ def moment(content: bytes, step: int, game: int | None = None) -> Json:
     """The position before a step, as its mover saw it."""
     record, bookmarks = _replayed(content, game)
     mark, further = divmod(whole_number(step, "step", 0, len(record.steps)), STEPS_A_BOOKMARK)
-    rest = Record(bookmarks[mark], steps=record.steps[step - further :])
+    first = step - further
+    gaps = {at - first: each for at, each in record.gaps.items() if at > first}
+    rest = Record(bookmarks[mark], steps=record.steps[first:], gaps=gaps)
     position = next(islice(rest.positions(ending_truces=True), further, None))
-    return scene(position.seen_by(position.to_move))
+    return scene(record.view(position, position.to_move))
+
+
+@lru_cache(maxsize=2)
+def _read(content: bytes, game: int | None) -> Record:
+    record = Record.from_text(decode_text(content), game)
+    if len(record.steps) > MOST_STEPS:
+        raise InputError(f"record: the page takes {MOST_STEPS:,} moves; use `searchrisk review`")
+    return record
 
 
 @lru_cache(maxsize=2)
 def _replayed(content: bytes, game: int | None) -> tuple[Record, list[Position]]:
-    record = Record.from_text(decode_text(content), game)
-    if len(record.steps) > MOST_STEPS:
-        raise InputError(f"record: the page takes {MOST_STEPS:,} moves; use `searchrisk review`")
+    """With the moves that the review works out for its gaps."""
+    record = fill_gaps(_read(content, game)).record
     return record, list(islice(record.positions(ending_truces=True), 0, None, STEPS_A_BOOKMARK))

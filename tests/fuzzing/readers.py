@@ -1,9 +1,12 @@
 """A target for each reader of users' input. What it accepts must then work in every use."""
 
+import functools
 import io
 import json
+import random
 import re
 import tempfile
+import warnings
 import zipfile
 import zlib
 from pathlib import Path
@@ -19,6 +22,7 @@ from searchrisk.maps.oddities import find_oddities
 from searchrisk.prolog import to_prolog
 from tests.fuzzing import samples
 from tests.fuzzing.damage import NUMBERS, damaged_bytes, damaged_json
+from tests.replays import as_replay, played, warfish_files
 from tests.workbooks import zipped
 
 WORKBOOKS = Path(__file__).parents[1] / "positions"
@@ -142,6 +146,43 @@ def records(chance):
             sr.review(record, nodes=10).to_html().encode()
 
 
+def replays(chance):
+    with warnings.catch_warnings(action="ignore"):
+        _review(_load(_damaged_text(_replay(), chance), sr.Record.load), chance)
+
+
+@functools.cache
+def _replay():
+    start = sr.Position.new(3, rules={"round_limit": 4, "fog": True, "portals": 2}, seed=1)
+    return json.loads(json.dumps(as_replay(played(start, 1), random.Random(1))))
+
+
+def histories(chance):
+    files = warfish_files()
+    damaged = chance.choice(list(files))
+    with tempfile.TemporaryDirectory() as folder, warnings.catch_warnings(action="ignore"):
+        for name, value in files.items():
+            data = _damaged_text(value, chance) if name == damaged else json.dumps(value).encode()
+            Path(folder, name).write_bytes(data)
+        _review(sr.Record.load(Path(folder, "getHistory.json")), chance)
+
+
+def boards(chance):
+    walk = chance.choice(samples.walks())
+    at = chance.randrange(len(walk))
+    pair = walk[at][0], walk[min(at + chance.choice((1, 3, 9)), len(walk) - 1)][0]
+    lines = [json.loads(line) for line in sr.Record.from_boards(pair).to_bytes().splitlines()]
+    texts = [json.dumps(line).encode() for line in lines]
+    texts[-2] = chance.choice((texts[-2], _damaged_text(lines[-2], chance)))
+    _review(_load(b"\n".join(texts), sr.Record.load), chance)
+
+
+def _review(record, chance):
+    assert sr.Record.from_text(record.to_bytes().decode()).end == record.end
+    if len(record.steps) < 20 or chance.random() < 0.05:
+        sr.review(record, nodes=10).to_dict()
+
+
 def weights(chance):
     data = SHIPPED_WEIGHTS.read_bytes()
     if chance.random() < 0.3:
@@ -216,5 +257,5 @@ def odds(chance):
 
 TARGETS = (
     *(positions, moves, sheets, workbooks, maps, personalities, records, weights, requests),
-    *(puzzles, bots, odds),
+    *(puzzles, bots, odds, replays, histories, boards),
 )

@@ -25,6 +25,7 @@ _REMEDIES = {
     "doubtful_owner": "add that player under “Set up the position” first",
     "unlisted_players": "add them under “Set up the position” first",
     "wrong_map": "open or choose that map first",
+    "needs_files": "Choose both files at once in “Open…”",
     "no_puzzle": "try another theme, level or map",
     "needs_fog": "which is under “Set up the position”",
     "unknown_set": "Press “Trade a set…” or “Name the cards”",

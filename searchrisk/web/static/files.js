@@ -8,13 +8,20 @@ const toBase64 = (bytes) => btoa(Array.from(bytes, (byte) => String.fromCharCode
 
 export const encodeText = (text) => toBase64(new TextEncoder().encode(text));
 
+async function read(file) {
+  if (file.size > LARGEST_FILE) throw new Error(`${file.name} is larger than 5 MB.`);
+  return [file.name, toBase64(new Uint8Array(await file.arrayBuffer()))];
+}
+
+/** `onContent` also gets all the files chosen, as [name, content] in the order of their names. */
 function pickFile(onContent) {
   const onchange = async ({ target }) => {
-    const [file] = target.files;
-    if (file.size > LARGEST_FILE) throw new Error(`${file.name} is larger than 5 MB.`);
-    await onContent(toBase64(new Uint8Array(await file.arrayBuffer())), file.name);
+    const files = await Promise.all([...target.files].map(read));
+    files.sort(([a], [b]) => a.localeCompare(b, "en", { numeric: true }));
+    const [[name, content]] = files;
+    await (files.length > 1 ? onContent(content, name, files) : onContent(content, name));
   };
-  html("input", { type: "file", onchange }).click();
+  html("input", { type: "file", multiple: onContent === announce, onchange }).click();
 }
 
 /** Tells of each file that the user opens, whichever button it came by. */

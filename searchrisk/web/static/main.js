@@ -1,6 +1,7 @@
 // Shows the view that the address names (#view, or #view=argument), and hands each file to its view.
 import { call } from "./api.js";
 import { fileOpenings, openButton } from "./files.js";
+import { joined } from "./games/boards.js";
 import "./gestures.js";
 import { own } from "./lookup.js";
 import { notify } from "./notice.js";
@@ -36,7 +37,8 @@ function route() {
  * A view's `readers` has a function for each kind of file that it takes. That reads the file, and
  * returns what shows it, so a faulty file disturbs nothing.
  */
-async function open(content, fileName) {
+async function open(first, fileName, several) {
+  const content = several ? await joined(several) : first;
   const kind = await call("identify", { content });
   const takers = Object.keys(VIEWS).filter((name) => VIEWS[name].readers?.[kind]);
   const name = takers.find((each) => VIEWS[each] === current) ?? takers[0];

@@ -15,6 +15,7 @@ import {
 } from "../controls.js";
 import { fill, html } from "../dom.js";
 import { encodeText, linkTo, openButton } from "../files.js";
+import { boardsCard } from "../games/boards.js";
 import { followedGame } from "../games/follower.js";
 import { isSecret, recordOf, savedGame } from "../games/game.js";
 import { positions } from "../games/history.js";
@@ -125,13 +126,19 @@ function otherReviews() {
   return others.length > 0 && card("Your other reviews", others.map(line));
 }
 
+const fromBoards = () => boardsCard((content, title) => start({ content }, title));
+
 const welcome = () =>
   html(
     "section.card.welcome",
     html("h1.headline", "Review a game"),
     html("p", "See how the chances went, what each decision gave away, and how much was luck."),
     row(sourceButtons(primary), openButton("Open a record…")),
-    note("A record is a .jsonl file, such as Save in Play writes."),
+    note(
+      "A record is a .jsonl file, such as Save in Play writes. A replay of RISK: Global " +
+        "Domination opens too, and so do the files of a Warfish game, if chosen together.",
+    ),
+    fromBoards(),
     secrecyNote(),
   );
 
@@ -197,7 +204,7 @@ async function show() {
     card("Skill and luck", html("p", review.headline), skillTable(table), note(review.key)),
   );
   caption.textContent = `Review of: ${reviewed.title}`;
-  fill(sources, row(sourceButtons(button)), secrecyNote(), otherReviews());
+  fill(sources, row(sourceButtons(button)), secrecyNote(), otherReviews(), fromBoards());
   fill(element, stage.element);
   await goTo(place.step);
 }

@@ -1,0 +1,1 @@
+"""RISK: Global Domination, from the replays that RiskGameRecorder saves."""

@@ -1,0 +1,141 @@
+"""Fills a record's gaps with the likeliest moves, so that they can be graded like any others."""
+
+import dataclasses
+import functools
+import math
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+import msgspec
+
+from searchrisk.errors import InputError
+from searchrisk.importers.gaps import changed
+from searchrisk.inference import Board, Line, board_of, holdings, likeliest_line
+from searchrisk.inference.clues import Clues
+from searchrisk.positions import Position
+from searchrisk.positions.moves import TRADE
+from searchrisk.records import Gap, Record, Step
+
+# How surprising it is that the sets, or the hand, come out other than the later board has them.
+OTHER_SETS, OTHER_HAND, UNSEEN_TRADE = 20, 4, 4
+LEAST_SET = 4
+
+
+class Filled(NamedTuple):
+    record: Record  # its gaps are all of the kind 'skip'
+    inferred: frozenset[int]  # the steps that were worked out
+    ungraded: list[str]  # for each gap that no moves explain, the round and the cause
+
+
+def fill_gaps(record: Record) -> Filled:
+    if not record.gaps:
+        return Filled(record, frozenset(), [])
+    steps, gaps = list[Step](), dict[int, list[Gap]]()
+    inferred, ungraded, numbers = set[int](), [], []
+    for before, event, after in record.events():
+        if isinstance(event, Step):
+            numbers.append(len(steps))
+            steps.append(event)
+            continue
+        if event.kind != "skip":
+            try:
+                start, line = _explain(before, after, ends_turn=event.kind == "turn")
+                gaps.setdefault(len(steps), []).append(Gap("skip", start))
+                inferred.update(range(len(steps), len(steps) + len(line.entries)))
+                steps += (Step(**entry) for entry in line.entries)
+            except InputError as error:
+                ungraded.append(f"round {before.round:,}: {error}")
+        gaps.setdefault(len(steps), []).append(Gap("skip", after))
+    ending, numbers = record.ending, [*numbers, len(steps)]
+    if ending:
+        forfeits = tuple(
+            msgspec.structs.replace(each, step=numbers[min(max(each.step, 0), len(numbers) - 1)])
+            for each in ending.forfeits
+        )
+        ending = msgspec.structs.replace(ending, forfeits=forfeits)
+    filled = dataclasses.replace(record, steps=steps, gaps=gaps, ending=ending)
+    return Filled(filled, frozenset(inferred), ungraded)
+
+
+def _explain(before: Position, after: Position, *, ends_turn: bool) -> tuple[Position, Line]:
+    """Also gives the start, which may have gained a guess at the fog, or a set's armies."""
+    if before.phase not in ("place", "attack", "fortify"):
+        raise InputError(f"no turn can be worked out from the {before.phase} phase")
+    before, goal = _through_fog(before, after)
+    found, faults = list[tuple[float, Position, Line]](), []
+    for start, sets, surprise in _openings(before, goal):
+        if surprise >= min((each[0] for each in found), default=math.inf):
+            continue
+        trader = functools.partial(_next_set, before.sets_traded + sets, after)
+        try:
+            line = likeliest_line(start, goal, trader, ends_turn=ends_turn)
+        except InputError as error:
+            faults.append(error)
+            continue
+        misfit = _misfit(before, line.end, after) if start is before else 0
+        found.append((surprise + line.surprise + misfit, start, line))
+    if not found:
+        raise faults[0]
+    return min(found, key=lambda each: each[0])[1:]
+
+
+def _through_fog(before: Position, after: Position) -> tuple[Position, Board]:
+    """What the mover saw only afterwards is taken to have been there, and the rest is guessed.
+
+    The guess is never graded, since each decision is judged by the view again.
+    """
+    mover, seen = before.to_move, after.territories
+    if before.hidden:
+        guess = Position(before.lineup, before.game.with_guessed_secrets(before.game.mover, 0))
+        later = {t: seen[t] for t in before.hidden if t in seen and seen[t]["owner"] != mover}
+        whole = holdings(before, board_of(guess)) | later
+        before = changed(before, {"territories": whole, "hidden": None, "totals": None})
+    held = [(before.territories | seen).get(name) for name in before.map.territories]
+    owners, armies = board_of(before)
+    for index, holding in enumerate(held):
+        if holding:
+            owners[index], armies[index] = before.players.index(holding["owner"]), holding["armies"]
+    return before, Board(owners, armies)
+
+
+def _openings(before: Position, goal: Board) -> Iterator[tuple[Position, int, float]]:
+    """Each start, with the sets that it trades and the surprise of that."""
+    hand, has_set = before.cards[before.to_move], bool(_trades(before))
+    for sets in range(1 + has_set * min(len(hand) // 3, 2)):
+        yield before, sets, 0
+    are_cards_told = any(before.cards.values()) or before.sets_traded
+    may_hide_set = "unknown" in hand and len(hand) >= 3 if are_cards_told else True
+    if before.phase == "place" and before.rules.cards != "none" and may_hide_set:
+        clues = Clues(before, goal, may_fortify=False)
+        armies = round(clues.usual_loss) - clues.shortfall
+        if armies - before.to_place >= LEAST_SET:
+            cards = before.cards | {before.to_move: hand[:-3]}
+            yield changed(before, {"to_place": armies, "cards": cards}), 0, UNSEEN_TRADE
+
+
+def _trades(position: Position) -> list[list[str]]:
+    options = (option[:4] for option in position.game.options() if option[0] == TRADE)
+    return [position.write_move(option)["cards"] for option in options]
+
+
+def _next_set(up_to: int, after: Position, position: Position) -> Sequence[str] | None:
+    """Of the sets that are due, the one that leaves what the later board shows, or pays most."""
+    trades = _trades(position)
+    is_forced = bool(trades) and position.game.options()[-1][0] == TRADE
+    if position.sets_traded >= up_to and not is_forced:
+        return None
+    hand, kept = (Counter(each.cards[position.to_move]) for each in (position, after))
+
+    def merit(cards: list[str]) -> tuple[int, int]:
+        paid = position.replay({"type": "trade", "cards": cards}).to_place
+        return ((hand - Counter(cards)) & kept).total(), paid
+
+    return max(trades, key=merit, default=None)
+
+
+def _misfit(before: Position, end: Position, after: Position) -> float:
+    mover = before.to_move
+    other_sets = before.sets_traded < after.sets_traded != end.sets_traded
+    other_hand = any(after.cards.values()) and len(after.cards[mover]) != len(end.cards[mover])
+    return OTHER_SETS * other_sets + OTHER_HAND * other_hand

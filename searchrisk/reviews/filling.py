@@ -18,14 +18,23 @@ from searchrisk.positions.moves import TRADE
 from searchrisk.records import Gap, Record, Step
 
 # How surprising it is that the sets, or the hand, come out other than the later board has them.
-OTHER_SETS, OTHER_HAND, UNSEEN_TRADE = 20, 4, 4
-LEAST_SET = 4
+OTHER_SETS, OTHER_HAND = 20, 4
+# And that a set was traded, or an owned card paid, without the boards saying so.
+UNSEEN_TRADE, UNSEEN_BONUS = 4, 3
+LEAST_SET, CARD_BONUS = 4, 2
 
 
 class Filled(NamedTuple):
     record: Record  # its gaps are all of the kind 'skip'
     inferred: frozenset[int]  # the steps that were worked out
     ungraded: list[str]  # for each gap that no moves explain, the round and the cause
+
+
+class _Opening(NamedTuple):
+    start: Position
+    sets: int = 0  # that are traded before they must be
+    lead: int = 0  # the card that is laid down first, and so may get the bonus
+    surprise: float = 0
 
 
 def fill_gaps(record: Record) -> Filled:
@@ -64,16 +73,16 @@ def _explain(before: Position, after: Position, *, ends_turn: bool) -> tuple[Pos
         raise InputError(f"no turn can be worked out from the {before.phase} phase")
     before, goal = _through_fog(before, after)
     found, faults = list[tuple[float, Position, Line]](), []
-    for start, sets, surprise in _openings(before, goal):
+    for start, sets, lead, surprise in _openings(before, goal):
         if surprise >= min((each[0] for each in found), default=math.inf):
             continue
-        trader = functools.partial(_next_set, before.sets_traded + sets, after)
+        trader = functools.partial(_next_set, before.sets_traded + sets, lead, after)
         try:
             line = likeliest_line(start, goal, trader, ends_turn=ends_turn)
         except InputError as error:
             faults.append(error)
             continue
-        misfit = _misfit(before, line.end, after) if start is before else 0
+        misfit = _misfit(before, line.end, after) if start.cards == before.cards else 0
         found.append((surprise + line.surprise + misfit, start, line))
     if not found:
         raise faults[0]
@@ -99,11 +108,16 @@ def _through_fog(before: Position, after: Position) -> tuple[Position, Board]:
     return before, Board(owners, armies)
 
 
-def _openings(before: Position, goal: Board) -> Iterator[tuple[Position, int, float]]:
-    """Each start, with the sets that it trades and the surprise of that."""
+def _openings(before: Position, goal: Board) -> Iterator[_Opening]:
     hand, has_set = before.cards[before.to_move], bool(_trades(before))
-    for sets in range(1 + has_set * min(len(hand) // 3, 2)):
-        yield before, sets, 0
+    shown = [card.partition(":")[2] for card in hand if card != "wild"]
+    owned = sum(before.territories.get(name, {}).get("owner") == before.to_move for name in shown)
+    yield _Opening(before)
+    for sets in range(1, 1 + has_set * min(len(hand) // 3, 2)):
+        yield from (_Opening(before, sets, lead) for lead in range(3 if owned > 1 else 1))
+        if "" in shown and before.rules.card_bonus != "none":
+            start = changed(before, {"to_place": before.to_place + CARD_BONUS})
+            yield _Opening(start, sets, surprise=UNSEEN_BONUS)
     are_cards_told = any(before.cards.values()) or before.sets_traded
     may_hide_set = "unknown" in hand and len(hand) >= 3 if are_cards_told else True
     if before.phase == "place" and before.rules.cards != "none" and may_hide_set:
@@ -111,7 +125,8 @@ def _openings(before: Position, goal: Board) -> Iterator[tuple[Position, int, fl
         armies = round(clues.usual_loss) - clues.shortfall
         if armies - before.to_place >= LEAST_SET:
             cards = before.cards | {before.to_move: hand[:-3]}
-            yield changed(before, {"to_place": armies, "cards": cards}), 0, UNSEEN_TRADE
+            start = changed(before, {"to_place": armies, "cards": cards})
+            yield _Opening(start, surprise=UNSEEN_TRADE)
 
 
 def _trades(position: Position) -> list[list[str]]:
@@ -119,7 +134,7 @@ def _trades(position: Position) -> list[list[str]]:
     return [position.write_move(option)["cards"] for option in options]
 
 
-def _next_set(up_to: int, after: Position, position: Position) -> Sequence[str] | None:
+def _next_set(up_to: int, lead: int, after: Position, position: Position) -> Sequence[str] | None:
     """Of the sets that are due, the one that leaves what the later board shows, or pays most."""
     trades = _trades(position)
     is_forced = bool(trades) and position.game.options()[-1][0] == TRADE
@@ -131,7 +146,8 @@ def _next_set(up_to: int, after: Position, position: Position) -> Sequence[str] 
         paid = position.replay({"type": "trade", "cards": cards}).to_place
         return ((hand - Counter(cards)) & kept).total(), paid
 
-    return max(trades, key=merit, default=None)
+    cards = max(trades, key=merit, default=[])
+    return cards[lead:] + cards[:lead]
 
 
 def _misfit(before: Position, end: Position, after: Position) -> float:

@@ -54,7 +54,7 @@ def scene(position: Position) -> Json:
         "ranking": position.ranking,
         "options": [(TYPES.names[kind], *rest) for kind, *rest in options if kind != TRADE],
         "trades": trades(position),
-        "next_sets": next_sets(position.rules, position.sets_traded),
+        "next_sets": next_sets(position.rules, game.own_sets[game.mover]),
         "to_win": to_win,
         "missions": {
             player: _in_force(position, player, mission, to_win)

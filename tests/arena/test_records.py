@@ -102,7 +102,7 @@ def test_one_of_several_games_is_picked_by_number(tmp_path):
 @pytest.mark.parametrize(
     ("old", "new", "cause"),
     [
-        ('"version":1', '"version":3', "line 1: version"),
+        ('"version":1', '"version":4', "line 1: version"),
         ("searchrisk-game", "chess", "line 1: not a game record"),
         ('"armies":3}', '"armies":30}', "line 2: illegal move"),
         ('"from":6', '"from":60', "line 3: illegal move: no dice"),

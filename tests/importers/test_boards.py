@@ -74,3 +74,10 @@ def test_a_games_turns_are_explained(rules):
         for board in (events[0][0], events[-1][2])
     ]
     assert fill_gaps(sr.Record.from_boards(boards)).ungraded == []
+
+
+@pytest.mark.parametrize("cards", [["cavalry:A", "cavalry:B", "wild"], ["cavalry"] * 3])
+def test_an_owned_cards_bonus_is_found_wherever_it_went(cards):
+    before = row("r1 r1 b9 r1", cards={"red": cards}, rules={"fortify": "none"})
+    after = row("r1 r3 b9 r8", sets_traded=1, rules={"fortify": "none"})
+    assert "Place 7 armies on D" in moves_between(before, after)

@@ -69,7 +69,8 @@ export function withHolding(position, name, holding) {
 
 /** Sets `to_move` or `phase`, and forgets what belonged to the old one. */
 export function withTurn(position, change) {
-  const { to_place, occupy, winner, moved, card_bonus_taken, place_for, ...rest } = position;
+  const { to_place, occupy, winner, moved, fortified, card_bonus_taken, place_for, ...rest } =
+    position;
   const phase = occupy || position.phase === "over" ? "attack" : position.phase;
   const ofTheMover = change.to_move && { conquered: false, taken: [] };
   return { ...rest, phase, ...ofTheMover, ...change };

@@ -109,7 +109,7 @@ function turnCard(now, change) {
         "Armies to place",
         number(position.to_place, set("to_place"), { placeholder: "income", disabled: !placing }),
       ),
-      field("Sets traded so far", number(position.sets_traded ?? 0, set("sets_traded"))),
+      setsFields(position.sets_traded ?? 0, set("sets_traded")),
       field("Round", number(position.round ?? 1, set("round"), { min: 1 })),
       fog && playerField("Seen by", "viewer", position.players),
       neutral_batch > 0 &&
@@ -225,4 +225,15 @@ function missionPicker(table, mission, onChange) {
   ];
   const choices = [[undefined, "Unknown"], ...missions.map((each) => [each, missionText(each)])];
   return field("Mission", select(choices, mission, onChange));
+}
+
+/** Where sets rise apart, each player has a count. */
+function setsFields(traded, set) {
+  if (typeof traded === "number") return field("Sets traded so far", number(traded, set));
+  return Object.entries(traded).map(([player, count]) =>
+    field(
+      `Sets traded by ${player}`,
+      number(count, (chosen) => set({ ...traded, [player]: chosen ?? 0 })),
+    ),
+  );
 }

@@ -70,6 +70,14 @@ window.confirm = () => true;
 HTMLInputElement.prototype.click = function () {
   tests.chooser = this;
 };
+// Reading the clipboard would bring up a question.
+if (navigator.clipboard) {
+  const write = navigator.clipboard.write.bind(navigator.clipboard);
+  navigator.clipboard.write = (items) => {
+    navigator.clipboard.readText = async () => (await items[0].getType("text/plain")).text();
+    return write(items);
+  };
+}
 HTMLAnchorElement.prototype.click = () => {};
 URL.createObjectURL = (blob) => {
   tests.download = blob;

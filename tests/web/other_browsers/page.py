@@ -91,13 +91,13 @@ class Locator(Finder):
         until(lambda: self.evaluate_all(check), self.steps)
 
     def all_inner_texts(self):
-        return self.evaluate_all("(all) => all.map((each) => each.innerText)")
+        return self.evaluate_all("(all) => all.map((each) => each.innerText.trim())")
 
     def all_text_contents(self):
         return self.evaluate_all("(all) => all.map((each) => each.textContent)")
 
     def inner_text(self):
-        return self.evaluate("(one) => one.innerText")
+        return self.evaluate("(one) => one.innerText.trim()")
 
     def text_content(self):
         return self.evaluate("(one) => one.textContent")

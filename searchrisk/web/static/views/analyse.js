@@ -279,9 +279,11 @@ function tools() {
 }
 
 async function copyLink() {
-  const link = await linkTo(scene.position);
+  const link = linkTo(scene.position);
   // Browsers give the clipboard to localhost and https only.
-  if (!navigator.clipboard) return prompt("Copy this link:", link);
-  await navigator.clipboard.writeText(link);
+  if (!navigator.clipboard) return prompt("Copy this link:", await link);
+  // Safari must be asked during the click, before the link is ready.
+  const content = link.then((text) => new Blob([text], { type: "text/plain" }));
+  await navigator.clipboard.write([new ClipboardItem({ "text/plain": content })]);
   notify("The link is on your clipboard.");
 }

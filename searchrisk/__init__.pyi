@@ -18,6 +18,8 @@ from .generate import measure_balance as measure_balance
 from .learning import train as train
 from .maps import Map as Map
 from .maps import load_map as load_map
+from .pictures import Reading as Reading
+from .pictures import scan as scan
 from .positions import Move as Move
 from .positions import Position as Position
 from .positions.moves import describe_move as describe_move

@@ -23,6 +23,7 @@ COMMANDS = (
     "new",
     "odds",
     "review",
+    "scan",
     "schema",
     "serve",
     "rollout",

@@ -37,7 +37,10 @@ SHOWN_ALTERNATIVES = 5
 @searching.evaluator_option
 @json_option
 def command(position: Position, compare: tuple[str, ...], as_json: bool, **options: Any) -> None:
-    """Give the best move for the position in FILE, JSON or CSV. With no limit, it takes 1 s."""
+    """Give the best move for the position in FILE: JSON, a sheet or a screenshot.
+
+    With no limit, it takes 1 s.
+    """
     compared = searching.read_moves(position, compare)
     analysis = best_move(position, compare=compared, **options)
     if as_json:

@@ -9,8 +9,11 @@ import click
 
 from searchrisk._plumbing.names import quote
 from searchrisk.errors import InputError
+from searchrisk.pictures import is_picture, scan
 from searchrisk.positions import Position
+from searchrisk.positions.dealing import usual_map
 from searchrisk.positions.loading import MOVER
+from searchrisk.rules import load_rules
 
 Command = Callable[..., None]
 
@@ -118,6 +121,13 @@ _OPTIONS: dict[str, dict[str, Any]] = {
 BOARD_OPTIONS = {field: _OPTIONS[field] for field in ("map", "rules", "players", "to_move")}
 
 
+def _load(file: str, fields: dict[str, Any]) -> Position:
+    if not is_picture(file):
+        return Position.load(file, **fields)
+    game_map = fields["map"] or usual_map(load_rules(fields["rules"] or "classic"))
+    return scan(file, game_map).position(**fields)
+
+
 def _revealing(position: Position, fields: dict[str, Any]) -> Position:
     """Whoever types another player's cards or mission knows them.
 
@@ -151,7 +161,7 @@ def position_argument(command: Command) -> Command:
     @functools.wraps(command)
     def with_position(file: str, **options: Any) -> None:
         fields = {field: options.pop(field) for field in _OPTIONS}
-        position = _revealing(Position.load(file, **fields), fields)
+        position = _revealing(_load(file, fields), fields)
         command(position=position, **options)
 
     return click.argument("file")(with_options(_OPTIONS)(with_position))

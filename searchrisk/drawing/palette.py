@@ -38,10 +38,17 @@ COLOURS = {
     "orange": Colour("#e69f00", INK, "#e69f00"),
     "white": Colour("#ffffff", INK, "#8a94a0"),
 }
+# For players who are named after these, as those of a screenshot may be.
+OTHER_COLOURS = {
+    "magenta": Colour("#b5179e", PAPER, "#b5179e"),
+    "cyan": Colour("#56d4e9", INK, "#1ba8c0"),
+    "brown": Colour("#7a4e24", PAPER, "#7a4e24"),
+    "grey": Colour("#6b7280", PAPER, "#6b7280"),
+}
 NEUTRAL = Colour("#b8bec6", INK, "#8a94a0")
 LANDS = ("#f1e3b4", "#f3cdb9", "#c9dcf0", "#e6d2bb", "#cfe5c3", "#e2d0ea", "#c5e5e0", "#f2d3dc")
 
-_NAMES = Names("colour", list(COLOURS), {"purple": "pink", "violet": "pink"})
+_NAMES = Names("colour", [*COLOURS, *OTHER_COLOURS], {"purple": "pink", "violet": "pink"})
 _SHAPES = (
     "M-15 0a15 15 0 1 0 30 0a15 15 0 1 0-30 0z",
     "M-13-13h26v26h-26z",
@@ -76,7 +83,7 @@ def team_letters(teams: Sequence[Sequence[str]]) -> dict[str, str]:
 
 def player_styles(players: Sequence[str], neutral: Collection[str] = ()) -> dict[str, Style]:
     """A player named after a colour gets that colour; the others get those that are left."""
-    free = dict(enumerate(COLOURS.values()))
+    free = dict(enumerate((COLOURS | OTHER_COLOURS).values()))
     named = {
         player: free.pop(index)
         for player in players

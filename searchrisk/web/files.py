@@ -8,6 +8,7 @@ from searchrisk._plumbing.names import quote
 from searchrisk.errors import InputError
 from searchrisk.importers import FORMAT, site_of
 from searchrisk.maps import parse_map
+from searchrisk.pictures import PICTURE_MARKS
 from searchrisk.positions import Position
 from searchrisk.positions.loading import looks_like_json, parse_fields, position_text
 from searchrisk.web.scenes import Json, scene
@@ -15,7 +16,9 @@ from searchrisk.web.serving.faults import UNKNOWN_FILE
 
 
 def identify(content: bytes) -> str:
-    """The kind of file: position, sheet, map, record or puzzle. Its reader finds any fault."""
+    """The kind of file: position, sheet, map, record, puzzle or picture. Its reader checks it."""
+    if PICTURE_MARKS.match(content):
+        return "picture"
     text = position_text(content).lstrip("\ufeff")
     if not text.strip():
         raise InputError("the file is empty")

@@ -7,12 +7,13 @@ import { own } from "./lookup.js";
 import { notify } from "./notice.js";
 import * as analyse from "./views/analyse.js";
 import * as odds from "./views/odds.js";
+import * as picture from "./views/picture.js";
 import * as play from "./views/play.js";
 import * as practice from "./views/practice.js";
 import * as puzzles from "./views/puzzles.js";
 import * as review from "./views/review.js";
 
-const VIEWS = { analyse, play, review, practice, puzzles, odds };
+const VIEWS = { analyse, play, review, practice, puzzles, odds, picture };
 let current;
 
 function switchTo(name) {

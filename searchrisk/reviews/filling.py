@@ -22,26 +22,27 @@ OTHER_SETS, OTHER_HAND = 20, 4
 # And that a set was traded, or an owned card paid, without the boards saying so.
 UNSEEN_TRADE, UNSEEN_BONUS = 4, 3
 LEAST_SET, CARD_BONUS = 4, 2
+DOUBT_A_BATTLE = 0.02
 
 
 class Filled(NamedTuple):
     record: Record  # its gaps are all of the kind 'skip'
-    inferred: frozenset[int]  # the steps that were worked out
+    doubts: dict[int, float]  # for each step that was worked out, what widens its margin
     ungraded: list[str]  # for each gap that no moves explain, the round and the cause
 
 
 class _Opening(NamedTuple):
     start: Position
     sets: int = 0  # that are traded before they must be
-    lead: int = 0  # the card that is laid down first, and so may get the bonus
+    choice: int = 0  # among the owned cards that may get the bonus
     surprise: float = 0
 
 
 def fill_gaps(record: Record) -> Filled:
     if not record.gaps:
-        return Filled(record, frozenset(), [])
+        return Filled(record, {}, [])
     steps, gaps = list[Step](), dict[int, list[Gap]]()
-    inferred, ungraded, numbers = set[int](), [], []
+    doubts, ungraded, numbers = dict[int, float](), [], []
     for before, event, after in record.events():
         if isinstance(event, Step):
             numbers.append(len(steps))
@@ -51,7 +52,7 @@ def fill_gaps(record: Record) -> Filled:
             try:
                 start, line = _explain(before, after, ends_turn=event.kind == "turn")
                 gaps.setdefault(len(steps), []).append(Gap("skip", start))
-                inferred.update(range(len(steps), len(steps) + len(line.entries)))
+                doubts.update(enumerate(_doubts(line), len(steps)))
                 steps += (Step(**entry) for entry in line.entries)
             except InputError as error:
                 ungraded.append(f"round {before.round:,}: {error}")
@@ -64,7 +65,14 @@ def fill_gaps(record: Record) -> Filled:
         )
         ending = msgspec.structs.replace(ending, forfeits=forfeits)
     filled = dataclasses.replace(record, steps=steps, gaps=gaps, ending=ending)
-    return Filled(filled, frozenset(inferred), ungraded)
+    return Filled(filled, doubts, ungraded)
+
+
+def _doubts(line: Line) -> list[float]:
+    """The more battles, the less sure are their order and their armies. The turn's end is known."""
+    kinds = [entry["move"]["type"] for entry in line.entries]
+    doubt = DOUBT_A_BATTLE * max(kinds.count("attack") - 1, 0)
+    return [doubt * (kind not in ("end_attack", "fortify", "end_turn")) for kind in kinds]
 
 
 def _explain(before: Position, after: Position, *, ends_turn: bool) -> tuple[Position, Line]:
@@ -73,10 +81,10 @@ def _explain(before: Position, after: Position, *, ends_turn: bool) -> tuple[Pos
         raise InputError(f"no turn can be worked out from the {before.phase} phase")
     before, goal = _through_fog(before, after)
     found, faults = list[tuple[float, Position, Line]](), []
-    for start, sets, lead, surprise in _openings(before, goal):
+    for start, sets, choice, surprise in _openings(before, goal):
         if surprise >= min((each[0] for each in found), default=math.inf):
             continue
-        trader = functools.partial(_next_set, before.sets_traded + sets, lead, after)
+        trader = functools.partial(_next_set, before.sets_traded + sets, choice, after)
         try:
             line = likeliest_line(start, goal, trader, ends_turn=ends_turn)
         except InputError as error:
@@ -114,7 +122,7 @@ def _openings(before: Position, goal: Board) -> Iterator[_Opening]:
     owned = sum(before.territories.get(name, {}).get("owner") == before.to_move for name in shown)
     yield _Opening(before)
     for sets in range(1, 1 + has_set * min(len(hand) // 3, 2)):
-        yield from (_Opening(before, sets, lead) for lead in range(3 if owned > 1 else 1))
+        yield from (_Opening(before, sets, choice) for choice in range(owned + 1))
         if "" in shown and before.rules.card_bonus != "none":
             start = changed(before, {"to_place": before.to_place + CARD_BONUS})
             yield _Opening(start, sets, surprise=UNSEEN_BONUS)
@@ -134,20 +142,20 @@ def _trades(position: Position) -> list[list[str]]:
     return [position.write_move(option)["cards"] for option in options]
 
 
-def _next_set(up_to: int, lead: int, after: Position, position: Position) -> Sequence[str] | None:
+def _next_set(up_to: int, choice: int, after: Position, position: Position) -> Sequence[str] | None:
     """Of the sets that are due, the one that leaves what the later board shows, or pays most."""
     trades = _trades(position)
     is_forced = bool(trades) and position.game.options()[-1][0] == TRADE
     if position.sets_traded >= up_to and not is_forced:
         return None
     hand, kept = (Counter(each.cards[position.to_move]) for each in (position, after))
-
-    def merit(cards: list[str]) -> tuple[int, int]:
-        paid = position.replay({"type": "trade", "cards": cards}).to_place
-        return ((hand - Counter(cards)) & kept).total(), paid
-
-    cards = max(trades, key=merit, default=[])
-    return cards[lead:] + cards[:lead]
+    ways: dict[tuple[int, int], dict[tuple[int, ...], list[str]]] = {}  # by merit, then board
+    for cards in (each[first:] + each[:first] for each in trades for first in range(3)):
+        traded = position.replay({"type": "trade", "cards": cards})
+        merit = ((hand - Counter(cards)) & kept).total(), traded.to_place
+        ways.setdefault(merit, {}).setdefault(tuple(traded.game.armies), cards)
+    best = list(ways[max(ways)].values()) if ways else [[]]
+    return best[choice % len(best)]
 
 
 def _misfit(before: Position, end: Position, after: Position) -> float:

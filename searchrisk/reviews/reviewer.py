@@ -85,7 +85,7 @@ class _Reviewer:
     def __init__(
         self, filled: Filled, nodes: int, evaluator: EvaluatorSpec, progress: Progress
     ) -> None:
-        record, self.inferred, self.ungraded = filled
+        record, self.doubts, self.ungraded = filled
         self.record, self.nodes, self.evaluator, self.progress = record, nodes, evaluator, progress
         forfeits = record.ending.forfeits if record.ending else ()
         self.left_at = {forfeit.player: forfeit.step for forfeit in forfeits}
@@ -162,7 +162,8 @@ class _Reviewer:
     def _decision(self, index: int, turn: int) -> Decision:
         moment, verdict = self.moments[index], self.verdicts[index]
         player = self.record.start.players[moment.seat]
-        grade = FORCED if moment.is_forced else grade_of(verdict.loss, verdict.margin)
+        margin = verdict.margin + self.doubts.get(index, 0)
+        grade = FORCED if moment.is_forced else grade_of(verdict.loss, margin)
         if index >= self.left_at.get(player, index + 1):
             grade = FORFEITED
         return Decision(
@@ -177,11 +178,11 @@ class _Reviewer:
             loss=verdict.loss,
             grade=grade,
             luck=float(self.luck[index, moment.seat]),
-            margin=verdict.margin,
+            margin=margin,
             turn=turn,
             played=self.turns[turn] if grade in FAULTS else "",
             better=verdict.better if grade in FAULTS else "",
-            inferred=index in self.inferred,
+            inferred=index in self.doubts,
         )
 
     def _summary(self) -> Review:

@@ -54,7 +54,7 @@ class Settings(msgspec.Struct, rename="camel"):
 
 
 class Player(msgspec.Struct):
-    name: str = ""
+    name: str | None = None
 
 
 class Replay(msgspec.Struct, rename="camel"):

@@ -27,12 +27,13 @@ def read(data: Any, source: Source) -> Transcript:
     replay = convert(data, Replay, strict=False)
     game_map, rules = map_of(replay, source.map), rules_of(replay)
     games = [_Game(replay, game_map, rules)]
-    for sets in ({}, games[0].own_set_values()):
-        for cash in (5, 6):
-            other = rules | sets | {"cash_after_kill": cash}
-            has_fault, _, odd_payouts = min(game.misfit for game in games)
-            if (has_fault or (odd_payouts and sets)) and other != rules:
-                games.append(_Game(replay, game_map, other))
+    if games[0].transcript.fault:
+        games.append(_Game(replay, game_map, rules | {"cash_after_kill": 6}))
+    best = min(games, key=lambda game: game.misfit)
+    # A set seems to pay too little whenever a placement is merged with an attack.
+    is_odd = best.transcript.fault or 3 * best.odd_payouts > 2 * len(best.payouts)
+    if is_odd and (sets := best.own_set_values()):
+        games += (_Game(replay, game_map, rules | sets | {"cash_after_kill": n}) for n in (5, 6))
     return min(games, key=lambda game: game.misfit).transcript
 
 
@@ -47,7 +48,7 @@ def _without(cards: Sequence[str], gone: Sequence[str]) -> list[str]:
 class _Game:
     def __init__(self, replay: Replay, game_map: Map, rules: dict[str, Any]) -> None:
         self.map, self.seats = game_map, {key: n for n, key in enumerate(sorted(replay.players))}
-        self.players = player_names(replay.players[key].name for key in self.seats)
+        self.players = player_names(replay.players[key].name or "" for key in self.seats)
         self.rounds = {n: replay.round_info[n] for n in sorted(replay.round_info) if n}
         if not self.rounds:
             raise InputError("the replay ends before the first round", "roundInfo")
@@ -211,7 +212,7 @@ class _Game:
         extra = placed - position.to_place
         if len(cards) == 3 and placed >= start.to_place:
             self.payouts.append((start, cards, placed - start.to_place))
-        self.odd_payouts += extra not in (0, CARD_BONUS)
+            self.odd_payouts += extra not in (0, CARD_BONUS)
         if extra <= 0:
             return
         gains = [now - then for now, then in zip(placings[0].armies, before.armies, strict=True)]

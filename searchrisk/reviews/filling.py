@@ -22,7 +22,7 @@ OTHER_SETS, OTHER_HAND = 20, 4
 # And that a set was traded, or an owned card paid, without the boards saying so.
 UNSEEN_TRADE, UNSEEN_BONUS = 4, 3
 LEAST_SET, CARD_BONUS = 4, 2
-DOUBT_A_BATTLE = 0.02
+DOUBT_A_BATTLE = 0.01
 
 
 class Filled(NamedTuple):

@@ -11,6 +11,7 @@ import json
 import random
 import statistics
 import time
+from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -43,7 +44,7 @@ def painted(folder: Path, seeds: range, *, unseen: bool) -> Iterator[Case]:
             seed, board, style, holdings, width, rng.random() < 0.7, **view
         )
         quality = rng.choice([None, 90, 80, 70, 60])
-        title = f"{seed}: {style.shape}, {style.coloured}, {Path(font).stem}, {width} px, {quality}"
+        title = f"{style.coloured}: {seed}, {style.shape}, {Path(font).stem}, {width} px, {quality}"
         yield title, screen.encoded(quality), board, screen.markers
 
 
@@ -56,11 +57,12 @@ def shared() -> Iterator[Case]:
                 board.territory_names.match(territory): (held["owner"], held["armies"])
                 for territory, held in json.loads(file.read_text()).items()
             }
-            yield f"{file.stem} on {board.name or 'its map'}", picture, board, truth
+            yield f"Domination: {file.stem} on {board.name or 'its map'}", picture, board, truth
 
 
 def measure(heading: str, cases: Iterator[Case]) -> None:
     grades, seconds, whole, calm = [], [], 0, 0
+    kinds: dict[str, Counter] = {}
     for title, picture, board, truth in cases:
         started = time.process_time()
         try:
@@ -72,8 +74,12 @@ def measure(heading: str, cases: Iterator[Case]) -> None:
         grades += graded.values()
         wrong = [name + "!" * sure for name, (right, sure) in graded.items() if not right]
         whole, calm = whole + (not wrong), calm + (not wrong and not doubts)
+        tally = kinds.setdefault(title.partition(":")[0], Counter())
+        tally.update(boards=1, whole=not wrong, territories=len(graded), wrong=len(wrong))
         if wrong or doubts:
             print(f"  {title}: {len(wrong)} wrong {wrong[:4]}, {len(doubts)} doubts {doubts[:2]}")
+    for kind, tally in kinds.items():
+        print(kind, dict(tally))
     flagged = [not sure for right, sure in grades if not right]
     print(
         f"{heading}: {1 - len(flagged) / len(grades):.2%} of {len(grades):,} territories right; "
@@ -87,7 +93,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("fonts", type=Path)
     parser.add_argument("--boards", type=int, default=100)
-    parser.add_argument("--first", type=int, default=5000, help="the first seed")
+    parser.add_argument("--first", type=int, default=6000, help="the first seed")
     parser.add_argument("--seen", action="store_true", help="use the training's styles, for tuning")
     options = parser.parse_args()
     cv2.setNumThreads(1)

@@ -65,10 +65,16 @@ def find_owners(colours: Floats) -> Owners:
     if max(plate.merit, ink_merit) < min(LEAST_MERIT, rim.merit):
         part = PARTS.index("rim")
     groups, sure, _ = groupings[part]
-    if part:  # a thin part's colour is so often misjudged that a rare one is in doubt
-        sure &= np.bincount(groups)[groups] > max(2, len(groups) / 12)
-    means = _medians(colours[:, part], groups)
-    names = _names(means, np.bincount(groups))
+    means, sizes = _medians(colours[:, part], groups), np.bincount(groups)
+    greys = np.ptp(means, axis=1) < 0.1
+    if part:  # a thin part's colour is so often misjudged that a rare one, or a grey, is in doubt
+        sure &= (sizes[groups] > max(2, len(groups) / 12)) & ~(greys[groups] & (greys.sum() > 1))
+        sure &= sure.mean() > 0.85  # and where many are, the groups themselves are
+    elif sizes[greys].max(initial=0) > 0.7 * len(groups) and plate.merit < max(
+        ink_merit, rim.merit
+    ):
+        sure[:] = False  # plain plates with a few misjudged, or a black or white player's triumph
+    names = _names(means, sizes)
     codes = ["#" + bytes(np.round(255 * mean.clip(0, 1)).astype(np.uint8)).hex() for mean in means]
     listed = {name: codes[names.index(name)] for name in SHADES if name in names}
     return Owners([names[group] for group in groups], sure, listed)

@@ -28,7 +28,7 @@ FLOAT_CONSTANTS_IN_CLANG = ["-Xclang", "-cl-single-precision-constant"]
 INLINING_IN_CLANG = ["-mllvm", "-inlinehint-threshold=2000"]
 # On x86-64 the folders where a search spends its time are compiled a second time, with these.
 AVX2 = ["-mavx2", "-mpopcnt", "-mbmi", "-mbmi2"]
-FOLDERS_WITH_TWINS = ("battle", "game", "routes", "eval", "search")
+FOLDERS_WITH_TWINS = ("battle", "game", "routes", "eval", "search", "exact")
 
 
 def folder_of(module: Extension) -> str:

@@ -1,4 +1,4 @@
-"""How steady and how good the advice is, as in docs/advice.md: python bench/advice_check.py"""
+"""How steady the advice is, as in docs/advice.md: python bench/advice_check.py"""
 
 import random
 from collections.abc import Callable, Iterator
@@ -12,15 +12,13 @@ import searchrisk as sr
 from searchrisk._plumbing.workers import Workers
 from searchrisk.benchmark import reordered
 from searchrisk.fuzzy import PERSONALITIES
-from searchrisk.positions.moves import to_the_end
-from searchrisk.search import Limits
 
 NODES = 300_000
-TIMES = (0.01, 0.1, 1.0)
+HELD = "an alternative's margin held"
 LISTED = 5  # alternatives that the command line shows
 
 
-def open_positions(count: int, seed: int, phases: tuple[str, ...]) -> Iterator[sr.Position]:
+def open_positions(count: int, seed: int) -> Iterator[sr.Position]:
     """One from each of many games between personalities, where the mover has a real chance."""
     chance = random.Random(seed)
     while count:
@@ -30,7 +28,7 @@ def open_positions(count: int, seed: int, phases: tuple[str, ...]) -> Iterator[s
         }
         steps = sr.play_game(start, bots, chance.getrandbits(32), keep_steps=True).steps
         position = chance.choice(list(sr.Record(start, steps=steps).positions()))
-        if position.phase in phases and 0.05 < sr.evaluate(position)[position.to_move] < 0.95:
+        if position.phase != "over" and 0.05 < sr.evaluate(position)[position.to_move] < 0.95:
             count -= 1
             yield position
 
@@ -62,27 +60,14 @@ def changes(position: sr.Position) -> dict[str, float]:
     if calm:
         other = random.Random(position.game.key).choice(calm)
         rows["after an alternative"] = chance(after(other["move"])) - other["value"]
+        rows[HELD] = abs(rows["after an alternative"]) <= other["margin"]
     return rows
 
 
 def margins(position: sr.Position) -> tuple[float, bool]:
-    short, long = (sr.best_move(position, time=seconds) for seconds in (1, 8))
+    short, long = (sr.best_move(position, time=seconds) for seconds in (0.25, 2))
     change = long.turns[0]["value"] - short.turns[0]["value"]
     return short.margin, abs(change) <= short.margin
-
-
-def opening(
-    position: sr.Position, choose: Callable[[sr.Position], sr.Move]
-) -> tuple[sr.Position, sr.Move]:
-    """The position after the trades and placements, and the move that follows them."""
-    while (move := choose(position.seen_by(position.to_move)))["type"] in ("trade", "place"):
-        position = position.apply(move)
-    return position, to_the_end(move)
-
-
-def advised_opening(position: sr.Position, seconds: float) -> tuple[sr.Position, sr.Move]:
-    plan = iter(sr.best_move(position, time=seconds).plan)
-    return opening(position, lambda now: next(plan, None) or sr.best_move(now, time=seconds).move)
 
 
 @dataclass(frozen=True)
@@ -90,11 +75,11 @@ class Check:
     positions: int
     seed: int
     workers: int
-    rival: str | None
-    games: int
 
     def steadiness(self) -> None:
         found = self._map(changes)
+        held = [rows.pop(HELD) for rows in found if HELD in rows]
+        click.echo(f"{HELD}: {sum(held)} of {len(held)}")
         for name in sorted(set().union(*found)):
             points = 100 * np.array([rows[name] for rows in found if name in rows])
             click.echo(
@@ -107,43 +92,12 @@ class Check:
         widths, held = zip(*self._map(margins), strict=True)
         click.echo(f"mean margin {100 * np.mean(widths):.1f}, held {sum(held)} of {len(held)}")
 
-    def losses(self) -> None:
-        """At the start of a turn, against the best of all the openings advised."""
-        names = [f"{seconds} s" for seconds in TIMES] + ["the rival, 1 s"] * bool(self.rival)
-        columns = 100 * np.array(self._map(self._losses, ("place",))).T
-        for name, column in zip(names, columns, strict=True):
-            error = (column - columns[0]).std(ddof=1) / len(column) ** 0.5
-            click.echo(
-                f"{name}: {column.mean():.2f} points; "
-                f"its gap to the first has a standard error of {error:.2f}"
-            )
-
-    def _losses(self, position: sr.Position) -> list[float]:
-        """Each of two rollouts picks the best for the other: its own best was partly lucky."""
-        openings = [advised_opening(position, seconds) for seconds in TIMES]
-        if self.rival:
-            with sr.make_bot(self.rival, Limits(time=1)) as rival:
-                openings.append(opening(position, rival.move))
-        values = np.zeros((2, len(openings)))
-        for index, (placed, move) in enumerate(openings):
-            twin = openings.index((placed, move))
-            for half, row in enumerate(values):
-                options = {"games": self.games // 2, "seed": self.seed + half, "workers": 1}
-                is_new = twin == index
-                row[index] = sr.rollout(placed, [move], **options)[0].value if is_new else row[twin]
-        best = values[[0, 1], values.argmax(axis=1)[::-1]]
-        return list(best.mean() - values.mean(axis=0))
-
-    def _map(
-        self,
-        measure: Callable[[sr.Position], Any],
-        phases: tuple[str, ...] = ("place", "attack", "occupy", "fortify"),
-    ) -> list[Any]:
+    def _map(self, measure: Callable[[sr.Position], Any]) -> list[Any]:
         with Workers(self.workers) as pool:
-            return list(pool.map(measure, open_positions(self.positions, self.seed, phases)))
+            return list(pool.map(measure, open_positions(self.positions, self.seed)))
 
 
-FIGURES = ("steadiness", "margins", "losses")
+FIGURES = ("steadiness", "margins")
 
 
 @click.command(help=__doc__)
@@ -151,8 +105,6 @@ FIGURES = ("steadiness", "margins", "losses")
 @click.option("--positions", default=60, show_default=True)
 @click.option("--seed", default=2027, show_default=True)
 @click.option("--workers", default=2, show_default=True)
-@click.option("--rival", help="A bot whose advice at 1 s is also played out.")
-@click.option("--games", default=60, show_default=True, help="Of each rollout.")
 def main(figures: tuple[str, ...], **options: Any) -> None:
     for name in figures or FIGURES:
         getattr(Check(**options), name)()

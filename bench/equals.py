@@ -3,6 +3,7 @@
 import functools
 import itertools
 import random
+import time
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Any
@@ -32,7 +33,7 @@ TABLES: dict[str, dict[str, Any]] = {
     "unseen": {"players": 4, "map": random_map(100, 2027)},
     "duel": {"players": 2},
 }
-GAMES_A_BATCH = 12
+GAMES_A_BATCH, GAMES_A_REPORT = 12, 120
 PLANNED_NODES = 250
 PICKED = 2  # half of this round's turns are forecast, and ever fewer of the later ones
 
@@ -51,22 +52,19 @@ class Bench:
     def rivals(self) -> None:
         """One engine against the rival in every other seat. The seats rotate over each deal."""
         for table in self.tables or TABLES:
-            wins, luck = np.array(list(self._map(functools.partial(self._results, table)))).T
-            low, high = wilson_interval(int(wins.sum()), len(wins))
-            deals = (wins - luck)[: len(wins) - len(wins) % TABLES[table]["players"]]
-            deals = deals.reshape(-1, TABLES[table]["players"]).mean(axis=1)
-            click.echo(
-                f"{table}: {wins.mean():.1%} of {len(wins)} ({low:.1%} to {high:.1%}); "
-                f"less the luck {deals.mean():.1%} ± {196 * deals.std() / len(deals) ** 0.5:.1f}"
-            )
+            results = []
+            for result in self._map(functools.partial(self._results, table)):
+                results.append(result)
+                if len(results) % GAMES_A_REPORT == 0 or len(results) == self.games:
+                    click.echo(f"{table}: {_summary(results, TABLES[table]['players'])}")
 
-    def _results(self, table: str, numbers: range) -> list[tuple[bool, float]]:
+    def _results(self, table: str, numbers: range) -> list[tuple[float, ...]]:
         limits = Limits(time=self.time)
         with sr.make_bot(self.engine, limits) as engine, sr.make_bot(self.rival, limits) as rival:
             return [self._result(table, number, engine, rival) for number in numbers]
 
-    def _result(self, table: str, number: int, engine: sr.Bot, rival: sr.Bot) -> tuple[bool, float]:
-        """Whether the engine won, and its luck. The game is left as soon as it is out."""
+    def _result(self, table: str, number: int, engine: sr.Bot, rival: sr.Bot) -> tuple[float, ...]:
+        """Whether the engine won, its luck, seconds and turns. The game ends when it is out."""
         deal, seat = divmod(number, TABLES[table]["players"])
         options = TABLES[table] | {"seed": self.seed * 10**6 + deal}
         if self.round_limit:
@@ -74,14 +72,18 @@ class Bench:
             options["rules"] = {"preset": preset, "round_limit": self.round_limit}
         position = sr.Position.new(**options)
         player, dice = position.players[seat], random.Random(f"{self.seed} {number}")
-        meter, luck = LuckMeter(load_evaluator()), 0.0
+        meter, luck, seconds, rounds = LuckMeter(load_evaluator()), 0.0, 0.0, set()
         while position.phase != "over" and player in position.living:
             bot = engine if position.to_move == player else rival
-            move = position.legal_move(bot.move(position.seen_by(position.to_move)))
+            seen, began = position.seen_by(position.to_move), time.thread_time()
+            move = position.legal_move(bot.move(seen))
+            if bot is engine:
+                seconds += time.thread_time() - began
+                rounds.add(position.round)
             after, outcome = position.game.play(move, dice.getrandbits(64))
             luck += meter.luck_of(position.game, move, *outcome)[seat]
             position = sr.Position(position.lineup, after)
-        return position.ranking[0] == player, luck
+        return position.ranking[0] == player, luck, seconds, len(rounds)
 
     def endings(self) -> None:
         for preset in PRESETS:
@@ -109,7 +111,7 @@ class Bench:
             chance = random.Random(f"{self.seed} {number}")
             table = TABLES[chance.choice(("duel", "duel", "classic", "missions", "capitals"))]
             start = sr.Position.new(**table, seed=chance.getrandbits(32))
-            bot = CoreBot(engine.configure(load_evaluator(), nodes=PLANNED_NODES, keeps_plans=True))
+            bot = CoreBot(engine.configure(load_evaluator(), turn_nodes=PLANNED_NODES))
             game = sr.play_game(start, dict.fromkeys(start.players, bot), number, keep_steps=True)
             positions = list(sr.Record(start, steps=game.steps).positions())
             luck = np.zeros(len(start.players))  # from the present position on
@@ -148,6 +150,17 @@ class Bench:
         batches = (games[first : first + GAMES_A_BATCH] for first in games[::GAMES_A_BATCH])
         with Workers(self.workers) as pool:
             yield from itertools.chain.from_iterable(pool.map(play, batches))
+
+
+def _summary(results: list[tuple[float, ...]], players: int) -> str:
+    wins, luck, seconds, turns = np.array(results).T
+    low, high = wilson_interval(int(wins.sum()), len(wins))
+    deals = (wins - luck)[: len(wins) - len(wins) % players].reshape(-1, players).mean(axis=1)
+    return (
+        f"{wins.mean():.1%} of {len(wins)} ({low:.1%} to {high:.1%}); "
+        f"less the luck {deals.mean():.1%} ± {196 * deals.std() / len(deals) ** 0.5:.1f}; "
+        f"{1000 * seconds.sum() / turns.sum():.1f} ms of CPU a turn"
+    )
 
 
 FIGURES = ("rivals", "endings", "calibration", "smoothness")

@@ -11,6 +11,7 @@ from pathlib import Path
 import click
 
 import searchrisk as sr
+from searchrisk._core.advice.exact_advice import ExactAdviser
 from searchrisk._core.players.engine import Engine
 from searchrisk._core.players.playout import Playout, Seats
 from searchrisk.benchmark import game_positions, measure, read_positions
@@ -56,22 +57,19 @@ def threads() -> None:
 
 
 def self_play() -> None:
-    for nodes in (100, 250):
-        seats = Seats([Engine().configure(load_evaluator(), nodes=nodes, keeps_plans=True)] * 4)
+    for nodes in (110, 250):
+        seats = Seats([Engine().configure(load_evaluator(), turn_nodes=nodes)] * 4)
         began = time.process_time()
-        for seed in range(100):
+        for seed in range(200):
             Playout(sr.Position.new(4, seed=seed).game, seats, seed).run()
-        click.echo(
-            f"{nodes} nodes a turn: {100 / (time.process_time() - began):.1f} games a second"
-        )
+        click.echo(f"turn_nodes={nodes}: {200 / (time.process_time() - began):.1f} games a second")
 
 
 def pruning() -> None:
     def search(race: sr.Position, depth: int, **switches: bool) -> tuple[float, int, int]:
-        judge = load_evaluator("handset")
-        engine = Engine().configure(judge, depth=depth, nodes=PLAIN_NODES, exact=True, **switches)
-        found = engine.analyse(race.game)
-        return found["alternatives"][0][1], found["depth"], found["nodes"]
+        adviser = ExactAdviser().configure(load_evaluator("handset"), **switches)
+        found = adviser.analyse(race.game, depth=depth, nodes=PLAIN_NODES)
+        return found["turns"][0]["figures"][0], found["depth"], found["nodes"]
 
     totals = dict.fromkeys(("plain", "pruning", "table", "both"), 0)
     for race in positions("races"):

@@ -1,7 +1,6 @@
 """Compares moves by playing on from each, many times: slower than a search, and surer."""
 
 import math
-import random
 import statistics
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
@@ -10,22 +9,20 @@ from typing import Annotated, Any
 import msgspec
 from msgspec import Meta
 
-from searchrisk._core.advice.adviser import NODES_A_SECOND
-from searchrisk._core.eval.luck import LuckMeter
-from searchrisk._core.players.engine import Engine
+from searchrisk._core.advice.report import roll_out
 from searchrisk._plumbing.decoding import convert
 from searchrisk._plumbing.workers import Workers
 from searchrisk.errors import InputError
-from searchrisk.evaluation import EvaluatorSpec, load_evaluator
+from searchrisk.evaluation import EvaluatorSpec
 from searchrisk.positions import Move, Position, checked_position, refuse_unknown_set
-from searchrisk.positions.moves import ATTACK
-from searchrisk.positions.position import read_move, with_game
 from searchrisk.rules import PositiveCount
 from searchrisk.search import Limits, analyse
+from searchrisk.search.analysis import borrowed_adviser
+from searchrisk.search.openings import read_openings
 
 USUAL_GAMES, USUAL_ROUNDS, USUAL_CANDIDATES = 400, 3, 4
-GAMES_A_BATCH = 10
-NODES_A_TURN = 500
+GAMES_A_BATCH = 100
+SHORTLIST_NODES = 100_000
 SMALL_MAP = 64  # territories; on a larger one, each node takes longer
 
 Games = Annotated[int, Meta(ge=2, le=10**7)]
@@ -50,36 +47,11 @@ class _Trials:
     evaluator: EvaluatorSpec
 
     def play(self, games: range) -> list[list[float]]:
-        """For each game, each move's result. The moves share the game's cards and dice."""
-        judge, engine = load_evaluator(self.evaluator), Engine()
-        meter = LuckMeter(judge)
-        results = []
-        for number in games:
-            row = []
-            for move in self.moves:
-                engine.configure(judge, nodes=NODES_A_TURN, keeps_plans=True)
-                row.append(self._result(move, number, meter, engine))
-            results.append(row)
-        return results
-
-    def _result(self, first: Move, number: int, meter: LuckMeter, engine: Engine) -> float:
-        """The mover's chance in the end, less the luck on the way."""
-        position, chance = self.position, random.Random(f"{self.seed} {number}")
-        mover, last_round = position.game.mover, position.round + self.rounds
-        game = position.game.with_guessed_secrets(mover, chance.getrandbits(64))
-        move, luck, dice = read_move(position, first), 0.0, chance.getrandbits(63)
-        while True:
-            after, outcome = game.play(move, dice)
-            if move[0] == ATTACK or outcome[2]:
-                luck += meter.luck_of(game, move, *outcome)[mover]
-                dice += 1
-            if after.mover != game.mover:
-                dice = chance.getrandbits(63)
-            game = after
-            is_due = (game.round, game.mover) >= (last_round, mover)
-            if is_due or with_game(position, game).phase == "over":
-                return meter.chances_of(game)[mover] - luck
-            move = engine.move(game, 0)
+        """For each game, each opening's result. They share the game's cards and dice."""
+        openings = [each.steps for each in read_openings(self.position, self.moves)]
+        with borrowed_adviser(self.evaluator) as adviser:
+            seed = self.seed % 2**64
+            return roll_out(adviser, self.position.game, openings, self.rounds, seed, games)
 
 
 def rollout(
@@ -131,7 +103,7 @@ def rollout(
 
 def _shortlist(position: Position, evaluator: EvaluatorSpec) -> list[Move]:
     """The first moves of different turns go before other good moves."""
-    nodes = NODES_A_SECOND * SMALL_MAP // max(len(position.map.territories), SMALL_MAP)
+    nodes = SHORTLIST_NODES * SMALL_MAP // max(len(position.map.territories), SMALL_MAP)
     found = analyse(position, Limits(nodes=nodes), evaluator=evaluator)
     moves = [turn["plan"][0] for turn in found.turns]
     moves += [each["move"] for each in found.alternatives]

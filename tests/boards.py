@@ -105,3 +105,20 @@ def random_walk(seed, steps, with_settings=False):
         move = position.write_move((kind, source, target, int(rng.integers(least, most + 1))))
         yield position, move
         position = position.apply(move, rng)
+
+
+def likeliest(position, move, is_won=None):
+    """The position after the move's likeliest outcome, or its likeliest conquest."""
+    outcomes = position.outcomes(move)
+    won = [each for each in outcomes if each[1].phase in ("occupy", "over")]
+    if is_won is None:
+        is_won = sum(chance for chance, _ in won) >= 0.5
+    chosen = won if move["type"] == "attack" and is_won and won else outcomes
+    return max(chosen, key=lambda outcome: outcome[0])[1]
+
+
+def end_of_plan(position, plan):
+    """An attack conquers if the plan goes on to occupy, or ends with it."""
+    for move, following in itertools.zip_longest(plan, plan[1:]):
+        position = likeliest(position, move, following is None or following["type"] == "occupy")
+    return position

@@ -48,6 +48,8 @@ def match(
     time: float | None = None,
     depth: int | None = None,
     nodes: int | None = None,
+    turn_time: float | None = None,
+    turn_nodes: int | None = None,
     timeout: float = USUAL_TIMEOUT,
     sprt: tuple[float, float] | None = None,
     record: str | os.PathLike[str] | None = None,
@@ -70,7 +72,8 @@ def match(
     if sample.teams and len(bots) % len(sample.teams):
         raise InputError(f"teams: {len(bots)} bots do not make {len(sample.teams)} equal teams")
     sides = len(sample.teams or bots)
-    limits = _limits(time, depth, nodes)
+    limits = Limits(time, depth, nodes, turn_time=turn_time, turn_nodes=turn_nodes)
+    limits = Limits(time=USUAL_TIME) if limits == Limits() else limits
     schedule = Schedule(
         tuple(Entrant.of(bot, limits) for bot in bots),
         sample.map,
@@ -109,12 +112,6 @@ def match(
 
 def _checked(value: object, type: Any, field: str) -> Any:
     return convert(decode_json(encode_json(value, field)), type, field)  # numpy's numbers too
-
-
-def _limits(time: float | None, depth: int | None, nodes: int | None) -> Limits:
-    if time is None and depth is None and nodes is None:
-        time = USUAL_TIME
-    return Limits(time=time, depth=depth, nodes=nodes)
 
 
 def _play(

@@ -53,6 +53,8 @@ class CoreBot(Bot):
 
     def new_game(self, seed: int) -> None:
         self._chance = random.Random(seed)
+        with self.lock:
+            self.policy.forget()
 
     def move(self, position: Position) -> Move:
         if position.phase == "over":

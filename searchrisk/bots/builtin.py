@@ -13,7 +13,8 @@ from searchrisk.errors import InputError
 from searchrisk.search import Limits, engine_policy
 
 USUAL_THRESHOLD = 0.6
-_SETTING_TYPES = {"time": float, "depth": int, "nodes": int, "threads": int, "evaluator": str}
+_BUDGETS = {"time": float, "depth": int, "nodes": int, "turn_time": float, "turn_nodes": int}
+_SETTING_TYPES = _BUDGETS | {"threads": int, "evaluator": str}
 _SETTING_TYPES |= {name: type(usual) for name, (usual, _, _) in PARAMS.items()}
 _SETTINGS = Names("setting", list(_SETTING_TYPES))
 
@@ -59,9 +60,9 @@ def engine_bot(level: str, argument: str, limits: Limits) -> Bot:
     settings = _read_settings(argument)
     evaluator = settings.pop("evaluator", None)
     params = {name: settings.pop(name) for name in PARAMS if name in settings}
-    if settings.keys() & {"time", "depth", "nodes"}:
+    if settings.keys() & _BUDGETS.keys():
         # A seat's own limit replaces the shared ones, which could otherwise cut it short.
-        settings = {"time": None, "depth": None, "nodes": None} | settings
+        settings = dict.fromkeys(_BUDGETS) | settings
     limits = dataclasses.replace(limits, **settings)
     return CoreBot(engine_policy(level, limits, evaluator, params))
 
@@ -81,6 +82,6 @@ def _read_settings(argument: str) -> dict[str, Any]:
             settings[name] = _SETTING_TYPES[name](text.strip())
         except ValueError:
             expected = "a whole number" if _SETTING_TYPES[name] is int else "a number"
-            expected += " of seconds" * (name == "time")
+            expected += " of seconds" * name.endswith("time")
             raise InputError(f"{name}: expected {expected}, got {quote(text)}") from None
     return settings

@@ -24,6 +24,7 @@ from searchrisk.positions import Move, Position
 from searchrisk.search import Limits
 
 USUAL_TIMEOUT = 10.0
+TURNS_AT_ONCE = 4  # the budgets for so many turns may go on one move
 
 
 class Program:
@@ -128,11 +129,17 @@ class ProgramBot(Bot):
         self.timeout = USUAL_TIMEOUT
         self.limits = limits
         self._command = command
+        self._game = ""
         self._program: Program | None = None
+
+    def new_game(self, seed: int) -> None:
+        self._game = str(seed)
 
     def move(self, position: Position) -> Move:
         given = dataclasses.asdict(self.limits)
         limits = {name: value for name, value in given.items() if value is not None}
+        if self.limits.is_by_turn:  # a program that predates these refuses the field
+            limits["game"] = self._game
         reply = self.ask({"position": position.to_dict(), **limits})
         if "move" not in reply:
             raise BotError(f"its answer has no move: {quote(reply)}")
@@ -140,7 +147,10 @@ class ProgramBot(Bot):
         return move
 
     def ask(self, request: dict[str, Any]) -> dict[str, Any]:
-        return self.running().ask(request, self.timeout + request.get("time", 0))
+        return self.running().ask(
+            request,
+            self.timeout + request.get("time", 0) + TURNS_AT_ONCE * request.get("turn_time", 0),
+        )
 
     def running(self) -> Program:
         if not (self._program and self._program.is_running):

@@ -38,6 +38,8 @@ if TYPE_CHECKING:
 @click.option("--time", type=float, help=f"Seconds a decision.  [default: {USUAL_TIME}]")
 @click.option("--depth", type=int, help="Decisions to look ahead.")
 @click.option("--nodes", type=int, help="Nodes a decision; unlike time, it repeats exactly.")
+@click.option("--turn-time", type=float, help="Seconds for a whole turn, on average.")
+@click.option("--turn-nodes", type=int, help="Nodes for a whole turn, on average.")
 @click.option(
     "--timeout",
     default=USUAL_TIMEOUT,

@@ -94,7 +94,7 @@ def _show_chances(console: "Console", position: Position, analysis: Analysis) ->
 
 def _show_plan(console: "Console", turn: Turn) -> None:
     if len(turn["plan"]) > 1:
-        console.print("\nThe plan for this turn, if each battle ends in its likeliest way:")
+        console.print("\nThe plan for this turn, if each battle goes as is likeliest:")
         for number, (move, chance) in enumerate(zip(turn["plan"], turn["odds"], strict=True), 1):
             odds = ""
             if chance is not None:

@@ -132,7 +132,7 @@ class _League:
 
     def _seat(self, engine: Engine, evaluator: Evaluator) -> Bot:
         nodes, noise = self.batch.nodes * pick(self.chance, EFFORT), self.chance.choice(NOISE)
-        return CoreBot(engine.configure(evaluator, nodes=nodes, noise=noise, keeps_plans=True))
+        return CoreBot(engine.configure(evaluator, turn_nodes=nodes, noise=noise))
 
 
 def _play(start: Position, bots: list[Bot], seed: int) -> Log:

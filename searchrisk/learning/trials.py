@@ -44,4 +44,4 @@ class Trial:
         return wins
 
     def _engine(self, weights: Weights) -> Bot:
-        return CoreBot(Engine().configure(weights.network(), nodes=self.nodes, keeps_plans=True))
+        return CoreBot(Engine().configure(weights.network(), turn_nodes=self.nodes))

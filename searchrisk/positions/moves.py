@@ -34,7 +34,7 @@ Move = TypedDict(
 CoreMove = tuple[int, int, int, int]
 
 TYPES = Names("move type", [kind.name.lower() for kind in MoveKind])
-TRADE, ATTACK = int(MoveKind.TRADE), int(MoveKind.ATTACK)
+PLACE, TRADE, ATTACK = int(MoveKind.PLACE), int(MoveKind.TRADE), int(MoveKind.ATTACK)
 
 # Per kind of move, the keys that hold the core's source, target and armies.
 _KEYS: tuple[tuple[str, str, str], ...] = tuple(
@@ -154,8 +154,12 @@ def _read_bonus(game_map: Map, move: Mapping[str, Any]) -> int | None:
 
 
 def _read_trade(game_map: Map, game: Game, move: Mapping[str, Any]) -> CoreMove:
-    slots = []
-    for (_, slot), text in zip(_fit_cards(game_map, game, move), move["cards"], strict=True):
+    slots, fitted = [], _fit_cards(game_map, game, move)
+    if game.conquered and (UNKNOWN_CARD, None) in fitted:  # a plan made before the kill showed them
+        for kind, first, second, third, _ in game.options():
+            if kind == TRADE:
+                return TRADE, first, second, third
+    for (_, slot), text in zip(fitted, move["cards"], strict=True):
         if slot is None:
             raise InputError(f"the hand has no {quote(text)} left to trade", "cards")
         slots.append(slot)
@@ -202,6 +206,8 @@ def describe_move(move: Mapping[str, Any]) -> str:
             return f"Make {move['territory']} the capital"
         case "place":
             return f"Place {armies} on {move['territory']}"
+        case "trade" if "unknown" in move["cards"]:
+            return "Trade a set"
         case "trade":
             bonus = f", with the bonus on {move['bonus']}" if "bonus" in move else ""
             return "Trade " + ", ".join(move["cards"]) + bonus

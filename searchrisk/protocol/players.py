@@ -5,15 +5,20 @@ import random
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any, Self
 
+from cachetools import LRUCache
+
 from searchrisk._plumbing.names import Names
-from searchrisk.advice import FULL_STRENGTH, best_move
+from searchrisk._plumbing.seeds import derived_seed
+from searchrisk.advice import FULL_STRENGTH, ask_bot, best_move
 from searchrisk.evaluation import EvaluatorSpec
-from searchrisk.positions import Move, Position
-from searchrisk.search import Limits
+from searchrisk.positions import Move, Position, refuse_unknown_set
+from searchrisk.search import Limits, engine_policy
 
 if TYPE_CHECKING:
     from searchrisk.bots import Bot, BotSpec
     from searchrisk.bots.program import ProgramBot
+
+MOST_GAMES = 64  # that are remembered; the one left alone longest is forgotten first
 
 
 class Players:
@@ -27,6 +32,7 @@ class Players:
         self._names = Names("bot", list(bots))
         self._specs = dict(bots)
         self._programs: dict[str, ProgramBot] = {}  # kept running, as they are slow to start
+        self._seated: LRUCache[tuple[str | None, str, Limits], Bot] = LRUCache(MOST_GAMES)
         with contextlib.ExitStack() as stack:
             for name, spec in bots.items():
                 self._load(name, spec, stack)
@@ -62,6 +68,28 @@ class Players:
             trusted=is_named,
             **options,
         ).to_dict()
+
+    def play(
+        self, position: Position, bot: str, seed: int | None, limits: Limits, game: str | None
+    ) -> dict[str, Any]:
+        """The move of a bot that keeps its plan for the turn, as long as `game` stays the same."""
+        refuse_unknown_set(position)
+        seated = self._seated.get((game, bot, limits)) or self._seat(position, bot, seed, limits)
+        if game is not None:
+            self._seated[game, bot, limits] = seated
+        return ask_bot(position, seated, self._evaluator).to_dict()
+
+    def _seat(self, position: Position, bot: str, seed: int | None, limits: Limits) -> "Bot":
+        from searchrisk.bots import CoreBot, make_bot
+
+        is_named = bool(self._names.matches(bot))
+        spec = self._named(self._names.match(bot), limits) if is_named else bot
+        if spec == FULL_STRENGTH:
+            return CoreBot(engine_policy(FULL_STRENGTH, limits, self._evaluator))
+        seated = make_bot(spec, limits, trusted=is_named)
+        seed = random.SystemRandom().getrandbits(64) if seed is None else seed
+        seated.new_game(derived_seed(seed, position.seen_by(position.to_move).game.key))
+        return seated
 
     def _named(self, name: str, limits: Limits) -> "BotSpec":
         if program := self._programs.get(name):

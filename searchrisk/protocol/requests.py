@@ -10,6 +10,7 @@ import msgspec
 from searchrisk._plumbing.seeds import derived_seed
 from searchrisk.advice import FULL_STRENGTH
 from searchrisk.battles.exact import odds
+from searchrisk.errors import InputError
 from searchrisk.positions import Position
 from searchrisk.protocol.players import Players
 from searchrisk.protocol.shapes import (
@@ -49,11 +50,20 @@ class MoveRequest(Request, tag=USUAL_ASK):
     exact: bool = False
     bot: str = FULL_STRENGTH
     seed: int | None = None
-    compare: tuple[MoveJson, ...] = ()
+    compare: tuple[MoveJson | list[MoveJson], ...] = ()
+    turn_time: float | None = None
+    turn_nodes: int | None = None
+    game: str | None = None
 
     def answer(self, players: Players) -> Reply:
-        limits = Limits(self.time, self.depth, self.nodes, self.threads)
+        limits = Limits(
+            self.time, self.depth, self.nodes, self.threads, self.turn_time, self.turn_nodes
+        )
         position = Position.from_dict(self.position)
+        if limits.is_by_turn or (self.game is not None and not (self.exact or self.compare)):
+            if self.exact or self.compare:
+                raise InputError("a budget for the turn does not go with `exact` or `compare`")
+            return players.play(position, self.bot, self.seed, limits, self.game)
         options = {"exact": self.exact, "compare": self.compare}
         return players.advise(position, self.bot, self.seed, limits, **options)
 

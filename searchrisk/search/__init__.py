@@ -4,5 +4,6 @@ from searchrisk.search.analysis import analyse
 from searchrisk.search.answers import Analysis
 from searchrisk.search.levels import LEVELS, engine_policy
 from searchrisk.search.limits import Limits
+from searchrisk.search.openings import Compared
 
-__all__ = ["LEVELS", "Analysis", "Limits", "analyse", "engine_policy"]
+__all__ = ["LEVELS", "Analysis", "Compared", "Limits", "analyse", "engine_policy"]

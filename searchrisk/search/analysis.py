@@ -1,29 +1,31 @@
 """Runs the search that answers for a position."""
 
+import contextlib
 import functools
 import time as clock
-from collections.abc import Mapping, Sequence
-from typing import Any
+from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING
 
-from searchrisk._core.advice.ways import MOST_COMPARED
-from searchrisk._core.players.engine import Engine, TooWide
+from searchrisk._core.advice import report
+from searchrisk._core.advice.adviser import Adviser
 from searchrisk.errors import InputError
 from searchrisk.evaluation import EvaluatorSpec, load_evaluator
 from searchrisk.positions import Position, checked_position
-from searchrisk.positions.moves import CoreMove
 from searchrisk.positions.position import refuse_foreign_view
 from searchrisk.search.answers import Analysis
 from searchrisk.search.limits import Limits
 from searchrisk.search.naming import name_answer
-from searchrisk.search.stop_signal import StopSignal
-from searchrisk.search.truces import partners_of, weigh_breach, without_truce
+from searchrisk.search.openings import Compared, Opening, read_openings
+from searchrisk.search.stop_signal import Stoppable, StopSignal
+from searchrisk.search.truces import add_breach, breaks_truce, partners_of, without_truce
 
-TRUCE_SHARE = 0.4  # of the limits, to see what breaking a truce would bring
-# Impatience ends the engine's own standoffs. It is no fault in a player to lack it.
-PATIENT = {"impatience_a_round": 0}
+if TYPE_CHECKING:
+    from searchrisk._core.advice.report import Found
 
-# Engines between searches. Each keeps its table's memory, and serves one caller at a time.
-_idle_engines: list[Engine] = []
+TRUCE_SHARE = 0.45  # of the limits, to see what breaking a truce would bring
+
+# Advisers between searches. Each keeps its memory, and serves one caller at a time.
+_idle_advisers: list[Adviser] = []
 
 
 def analyse(
@@ -32,69 +34,111 @@ def analyse(
     *,
     exact: bool = False,
     evaluator: EvaluatorSpec = None,
-    compare: Sequence[Mapping[str, Any]] = (),
+    compare: Sequence[Compared] = (),
     only_costs: bool = False,
     stop_signal: StopSignal | None = None,
 ) -> Analysis:
-    """The moves in `compare` are judged as carefully as the best, and listed among the others.
+    """Each move or turn in `compare` is judged as carefully as the best, and listed with the rest.
 
-    With `only_costs`, all the effort goes to the best turn and to those moves.
+    With `only_costs`, all the effort goes to the best turn and to those.
     """
     began = clock.perf_counter()
     if checked_position(position).phase == "over":
-        raise InputError("phase: the game is over, so there is no move to find")
-    if not isinstance(compare, list | tuple) or len(compare) > MOST_COMPARED:
-        raise InputError(f"compare: expected a list of at most {MOST_COMPARED} moves")
-    compared = [position.legal_move(move) for move in compare]
+        raise InputError("the game is over, so there is no move to find", "phase")
     if position.rules.fog:
         refuse_foreign_view(position)
         position = position.seen_by(position.to_move)
-    search = functools.partial(_search, exact=exact, evaluator=evaluator, stop_signal=stop_signal)
-    partners = partners_of(position) if position.lineup.truces and not only_costs else []
-    if partners:
-        analysis = search(position, limits.share(1 - TRUCE_SHARE), compared, only_costs)
-        for partner in partners:
-            free = without_truce(position, partner)
-            broken = search(free, limits.share(TRUCE_SHARE / len(partners)), [], only_costs)
-            analysis.truces.append(weigh_breach(position, partner, analysis, broken))
-            analysis.nodes += broken.nodes
-    else:
-        analysis = search(position, limits, compared, only_costs)
+    openings = read_openings(position, compare)
+    partners = partners_of(position) if position.lineup.truces else []
+    breaches = {
+        partner: [each for each in openings if breaks_truce(position, each.moves) == partner]
+        for partner in partners
+    }
+    breaches = {partner: asked for partner, asked in breaches.items() if asked or not only_costs}
+    loyal = [each for each in openings if not any(each in asked for asked in breaches.values())]
+    search = functools.partial(
+        _search_exactly if exact else _search, evaluator=evaluator, stop_signal=stop_signal
+    )
+    found = search(
+        position, limits.share(1 - TRUCE_SHARE) if breaches else limits, loyal, only_costs
+    )
+    analysis = name_answer(position, found, loyal, exact)
+    for partner, asked in breaches.items():
+        free = without_truce(position, partner)
+        asked = read_openings(
+            free, [each.moves if each.is_list else each.moves[0] for each in asked]
+        )
+        share, seat = limits.share(TRUCE_SHARE / len(breaches)), position.players.index(partner)
+        add_breach(analysis, free, partner, search(free, share, asked, True, victim=seat), asked)
     analysis.time = clock.perf_counter() - began
     return analysis
+
+
+@contextlib.contextmanager
+def borrowed_adviser(evaluator: EvaluatorSpec, threads: int = 1) -> Iterator[Adviser]:
+    try:
+        adviser = _idle_advisers.pop()
+    except IndexError:
+        adviser = Adviser()
+    try:
+        yield adviser.configure(load_evaluator(evaluator), threads)
+    finally:
+        _idle_advisers.append(adviser)
 
 
 def _search(
     position: Position,
     limits: Limits,
-    compared: list[CoreMove],
+    openings: list[Opening],
     only_costs: bool,
     *,
-    exact: bool,
     evaluator: EvaluatorSpec,
     stop_signal: StopSignal | None,
-) -> Analysis:
-    try:
-        engine = _idle_engines.pop()
-    except IndexError:
-        engine = Engine()
-    try:
-        engine.configure(
-            load_evaluator(evaluator),
+    victim: int = -1,
+) -> "Found":
+    with borrowed_adviser(evaluator, limits.threads) as adviser, _attached(stop_signal, adviser):
+        return report.analyse(
+            adviser,
+            position.game,
+            [each.steps for each in openings],
             time=limits.seconds,
             depth=limits.depth,
             nodes=limits.nodes,
-            threads=limits.threads,
-            exact=exact,
-            params=PATIENT if only_costs else None,
+            only_costs=only_costs,
+            victim=victim,
         )
-        if stop_signal:
-            stop_signal.attach(engine)
-        found = engine.analyse(position.game, compared, only_costs)
-    except TooWide:
-        raise InputError("exact: the position has too many moves to search them all") from None
+
+
+def _search_exactly(
+    position: Position,
+    limits: Limits,
+    openings: list[Opening],
+    only_costs: bool,
+    *,
+    evaluator: EvaluatorSpec,
+    stop_signal: StopSignal | None,
+    victim: int = -1,
+) -> "Found":
+    from searchrisk._core.advice.exact_advice import ExactAdviser
+
+    if any(len(each.steps) > 1 for each in openings):
+        raise InputError("an exact search compares single moves only", "compare")
+    adviser = ExactAdviser().configure(load_evaluator(evaluator), limits.threads)
+    moves = [each.steps[0][1] for each in openings]
+    try:
+        with _attached(stop_signal, adviser):
+            return adviser.analyse(
+                position.game, moves, time=limits.seconds, depth=limits.depth, nodes=limits.nodes
+            )
+    except MemoryError:
+        raise InputError("the position has too many moves to search them all", "exact") from None
+
+
+@contextlib.contextmanager
+def _attached(signal: StopSignal | None, search: Stoppable) -> Iterator[None]:
+    signal = signal or StopSignal()
+    signal.attach(search)
+    try:
+        yield
     finally:
-        if stop_signal:
-            stop_signal.attach(None)
-        _idle_engines.append(engine)
-    return name_answer(position, found)
+        signal.attach(None)

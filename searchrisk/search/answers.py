@@ -1,10 +1,12 @@
 """What a search answers. Values are the mover's chance of winning, and margins hold 95%."""
 
-from typing import Any, TypedDict
+from collections.abc import Callable
+from typing import Any, NotRequired, TypedDict
 
 import msgspec
 
-from searchrisk.positions import Move
+from searchrisk.errors import InputError
+from searchrisk.positions import Move, Position
 
 
 class Aim(TypedDict):
@@ -18,8 +20,10 @@ class Turn(TypedDict):
 
     summary: str
     aims: list[Aim]
-    plan: list[Move]  # if each move has its likeliest outcome
-    odds: list[float | None]  # for each attack of the plan, the chance of a conquest
+    plan: list[
+        Move
+    ]  # its main line: each battle has its likeliest ending, or is won if it should be
+    odds: list[float | None]  # for each attack of the plan, how often it conquers when it is made
     value: float
     margin: float
 
@@ -31,6 +35,7 @@ class Alternative(TypedDict):
     value: float
     margin: float
     cost_margin: float  # of its gap to the best move, which met the same dice
+    moves: NotRequired[list[Move]]  # where several were compared as one turn
 
 
 class Threat(Aim):
@@ -43,11 +48,12 @@ class Truce(TypedDict):
 
     player: str
     gain: float  # in the mover's chance, with the risk counted in; negative for a loss
+    gain_margin: float
     risk: float  # the chance of the gravest thing that the player could then do to the mover
     summary: str
 
 
-class Analysis(msgspec.Struct):
+class Analysis(msgspec.Struct, dict=True):
     """The best move, and what it was compared with. Each list has the best or the gravest first."""
 
     move: Move
@@ -62,6 +68,17 @@ class Analysis(msgspec.Struct):
     threats: list[Threat]
     cut_short: bool  # a limit ended the search before it could look past the turn
     truces: list[Truce] = []
+
+    def follow(self, position: Position) -> Move:
+        """The move that the best turn makes in a position that this turn can reach."""
+        guide: Callable[[Position], Move] | None = vars(self).get("_guide")
+        if guide is None:
+            raise InputError("only the engine's own answer has a turn to follow", "follow")
+        return guide(position)
+
+    def guided_by(self, guide: Callable[[Position], Move] | None) -> "Analysis":
+        vars(self)["_guide"] = guide
+        return self
 
     def to_dict(self) -> dict[str, Any]:
         fields = msgspec.structs.asdict(self)

@@ -33,6 +33,8 @@ def engine_policy(
         time=limits.seconds,
         depth=limits.depth,
         nodes=min(filter(None, (limits.nodes, handicap.nodes)), default=None),
+        turn_time=limits.turn_time,
+        turn_nodes=limits.turn_nodes,
         threads=limits.threads,
         oversight=handicap.oversight,
         params=params,

@@ -2,7 +2,7 @@
 
 import itertools
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 from searchrisk.positions import Move, Position
 from searchrisk.positions.moves import to_the_end
@@ -23,12 +23,17 @@ def describe_turn(
     plan: Sequence[Move],
     odds: Sequence[float | None] = (),
     aims: Sequence[Aim] = (),
+    falls: Mapping[str, float] = {},
     *,
     spares_set: bool = False,
 ) -> str:
-    """One sentence. Without `odds` it tells a turn that has been played."""
+    """One sentence. Without `odds` it tells a turn that has been played.
+
+    `falls` has each territory's chance of being taken in the turn.
+    """
     battles = [
-        (move["to"], chance)
+        # A territory that is attacked again and again falls more often than any one attack wins.
+        (move["to"], chance and max(chance, falls.get(move["to"], 0)))
         for move, chance in itertools.zip_longest(plan, odds)
         if move["type"] == "attack"
     ]
@@ -37,7 +42,7 @@ def describe_turn(
     if great:
         clauses += [_attempt(describe_aim(start, aim), aim["chance"]) for aim in great]
     elif battles:
-        clauses += _conquests(battles, any(aim["kind"] == "card" for aim in aims))
+        clauses += _conquests(battles, falls, any(aim["kind"] == "card" for aim in aims))
     elif any(move["type"] == "end_attack" for move in plan):
         clauses.append("stop attacking" if start.game.conquered else "make no attack")
     clauses += _closing(plan)
@@ -136,8 +141,10 @@ def _opening(start: Position, plan: Sequence[Move]) -> list[str]:
     return clauses
 
 
-def _conquests(battles: Sequence[tuple[str, float | None]], earns_card: bool) -> list[str]:
-    chances = {target: chance for target, chance in reversed(battles) if chance is not None}
+def _conquests(
+    battles: Sequence[tuple[str, float | None]], falls: Mapping[str, float], earns_card: bool
+) -> list[str]:
+    chances = {target: falls.get(target, odds) for target, odds in battles if odds is not None}
     targets = list(dict.fromkeys(target for target, _ in battles))
     if not chances:
         return ["attack " + _some_of(targets)]

@@ -44,7 +44,9 @@ def test_a_program_plays_through_the_protocol_and_is_gone_afterwards():
 
 def test_the_engine_plays_the_same_game_as_a_program_and_in_the_core():
     engine = command(sys.executable, "-m", "searchrisk", "engine")
-    outside, inside = (sr.match([b, "random"], 1, nodes=200, **SHORT) for b in (engine, "expert"))
+    outside, inside = (
+        sr.match([b, "random"], 1, turn_nodes=200, **SHORT) for b in (engine, "expert")
+    )
     assert not outside.faults
     assert outside.habits == inside.habits
 

@@ -9,11 +9,14 @@ import functools
 import numpy as np
 
 import searchrisk as sr
+from searchrisk._core.advice.adviser import Adviser
+from searchrisk._core.advice.exact_advice import ExactAdviser
+from searchrisk._core.advice.report import analyse
 from searchrisk._core.battle import chain, dice, endings, forecast
 from searchrisk._core.battle.win_table import fill_win_table
 from searchrisk._core.game.board import MAX_ARMIES, NOBODY, PackedBoard
 from searchrisk._core.game.game import Game
-from searchrisk._core.players.engine import Engine, TooWide
+from searchrisk._core.players.engine import Engine
 from searchrisk._core.players.playout import Playout, Seats
 from searchrisk._core.players.policy import Policy
 from searchrisk._core.tools.agent_view import AgentView
@@ -171,25 +174,24 @@ def _policies():
 
 
 @functools.cache
-def _engine():
-    return Engine()
+def _searchers():
+    return Engine(), Adviser()
 
 
 def _search(game, move, chance):
-    exact = max(*game.armies, game.to_place) < 100 and chance.random() < 0.2
-    engine = _engine().configure(
-        load_evaluator(chance.choice((None, None, "handset"))),
-        nodes=chance.choice((1, 50, 300, 2000, 6000)),
-        threads=chance.choice((1, 1, 1, 2)),
-        exact=exact,
-    )
-    with contextlib.suppress(TooWide):
-        found = engine.analyse(game, [move])
-        assert abs(sum(found["chances"]) - 1) < 1e-6
-        assert all(0 <= value <= 1 for _, value, *_ in found["alternatives"])
+    engine, adviser = _searchers()
+    judge = load_evaluator(chance.choice((None, None, "handset")))
+    nodes, threads = chance.choice((1, 50, 300, 2000, 6000)), chance.choice((1, 1, 1, 2))
+    with contextlib.suppress(MemoryError):
+        if max(*game.armies, game.to_place) < 100 and chance.random() < 0.2:
+            found = ExactAdviser().configure(judge, threads).analyse(game, [move], nodes=nodes)
+        else:
+            found = analyse(adviser.configure(judge, threads), game, [[(game, move)]], nodes=nodes)
+        assert all(chance >= 0 for chance in found["chances"])
+        assert all(0 <= value <= 1 for _, (value, *_) in found["first_moves"])
         for before, step, _ in (step for turn in found["turns"] for step in turn["steps"]):
             before.check(step)
-    game.check(engine.move(game, 1))
+    game.check(engine.configure(judge, nodes=nodes, threads=threads).move(game, 1))
 
 
 def _call_wrongly(game, move, chance):

@@ -45,14 +45,14 @@ def test_a_sound_attack_is_no_fault_when_the_dice_ruin_it():
 
 
 def test_boards_that_no_turn_joins_are_named_and_the_rest_is_graded():
-    boards = [row("r1 b1 g1"), row("r4 g1 b1"), row("r20 b1 g1"), row("r23 b1 g1")]
+    boards = [row("r1 b1 g1"), row("r4 g1 b1"), row("r5 b1 g1"), row("r8 b1 g1")]
     review = sr.review(sr.Record.from_boards(boards), nodes=300)
     assert review.ungraded == ["round 1: no move of 'red' gives 'B' its new owner"]
     assert (review.worst[0].round, review.worst[0].inferred) == (2, True)
 
 
 def test_the_command_takes_sheets_and_finds_the_mover(tmp_path):
-    before, after = row("r1 b20"), row("r1 b23")
+    before, after = row("r1 b3"), row("r1 b6")
     (tmp_path / "map.json").write_text(json.dumps(before.map.to_dict()))
     files = [tmp_path / "1.csv", tmp_path / "2.csv"]
     for file, board in zip(files, (before, after), strict=True):

@@ -145,13 +145,16 @@ def test_a_sure_win_is_not_outranked_or_marked_down_by_the_look_past_other_turns
     assert found.win_probability["red"] > 0.99
 
 
-def test_impatience_ends_a_standoff_but_shows_in_no_reported_value():
+def test_a_bot_ends_a_standoff_but_advice_keeps_to_the_chances():
     held = {"North America": "r1", "Asia": "b1", "Alaska": "r900", "Kamchatka": "b900"}
     players = ["red", "blue", "green"]
     standoff = classic("g1", held | {"Peru": "g900"}, players, phase="attack", round=200)
-    found = sr.best_move(standoff, nodes=3000)
-    assert found.move["to"] == "Kamchatka"
-    assert entry(found, "end_attack")["value"] == found.win_probability["red"] < 0.3
+    ruin, bot, position = attack("Alaska", "Kamchatka"), sr.make_bot("expert:nodes=3000"), standoff
+    assert bot.move(position)["to"] == "Kamchatka"
+    found = sr.best_move(standoff, nodes=10_000, compare=[ruin])
+    values = {str(each["move"]): each["value"] for each in found.alternatives}
+    assert "Kamchatka" not in [move.get("to") for move in found.plan if move["type"] == "attack"]
+    assert entry(found, "end_attack")["value"] > 0.2 > 0.05 > values[str(ruin)]
 
 
 def test_two_threads_look_ahead_to_much_the_same_value():
@@ -177,12 +180,14 @@ def test_a_pause_in_an_attack_that_must_go_on_changes_nothing(stack, defenders, 
     assert listed["value"] == pytest.approx(sr.odds(stack - 1, defenders).win, abs=0.02)
 
 
-def test_a_retreat_is_chosen_for_each_turn_that_is_looked_past():
-    held = {"Australia": "r1", "South America": "r2", "Europe": "b2", "Asia": "b1"}
-    held |= {"Indonesia": "r16", "Siam": "b9"}
-    position = classic("g1", held, ["red", "blue", "green"], phase="attack")
-    turns = sr.best_move(position, nodes=30_000).turns
-    assert any(turn["plan"][0].get("stop_at", 1) > 1 for turn in turns[1:])
+def test_stops_are_chosen_for_every_turn_and_for_later_battles_too():
+    turns = [
+        (rank, [move for move in turn["plan"] if move["type"] == "attack"])
+        for seed in range(6)
+        for rank, turn in enumerate(sr.best_move(sr.Position.new(3, seed=seed), nodes=30_000).turns)
+    ]
+    assert any("stop_at" in move for rank, attacks in turns if rank for move in attacks[:1])
+    assert any("stop_at" in move for _, attacks in turns for move in attacks[1:])
 
 
 @pytest.mark.parametrize("level", ["easy", "medium", "hard"])

@@ -3,16 +3,13 @@
 import pytest
 
 import searchrisk as sr
-from searchrisk._core.players.engine import Engine
-from searchrisk.bots import CoreBot
-from searchrisk.evaluation import load_evaluator
 from tests.boards import classic
 
 STOP = {"type": "end_attack"}
 
 
-def planned_turn(position, nodes=250, keeps_plans=True):
-    bot = CoreBot(Engine().configure(load_evaluator(), nodes=nodes, keeps_plans=keeps_plans))
+def planned_turn(position, nodes=250, limit="turn_nodes"):
+    bot = sr.make_bot(f"expert:{limit}={nodes}")
     mover = position.to_move
     while position.to_move == mover and position.phase != "over":
         yield position, (move := bot.move(position))
@@ -36,11 +33,13 @@ def test_it_ends_its_attack_only_when_little_is_left_to_gain(seed):
     assert found.turns[0]["value"] - stopping["value"] < 0.015
 
 
-@pytest.mark.parametrize(("nodes", "keeps_plans"), [(30, True), (60, True), (30, False)])
-def test_few_nodes_are_no_reason_for_a_ruinous_kill(nodes, keeps_plans):
+@pytest.mark.parametrize(
+    ("nodes", "limit"), [(30, "turn_nodes"), (60, "turn_nodes"), (30, "nodes")]
+)
+def test_few_nodes_are_no_reason_for_a_ruinous_kill(nodes, limit):
     held = {"South America": "r1", "Venezuela": "r170", "Australia": "g1", "Siam": "g170"}
     position = classic("b1", held | {"Japan": "b100"}, ["red", "blue", "green"], phase="place")
-    *_, (last, _) = planned_turn(position, nodes, keeps_plans)
+    *_, (last, _) = planned_turn(position, nodes, limit)
     assert last.territories["Japan"] == {"owner": "blue", "armies": 100}
 
 

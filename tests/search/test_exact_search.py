@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import searchrisk as sr
-from searchrisk._core.players.engine import Engine
+from searchrisk._core.advice.exact_advice import ExactAdviser
 from searchrisk.evaluation import load_evaluator
 from tests.plain_search import plain_move_value
 
@@ -25,7 +25,13 @@ def small_position(seed):
             if rng.random() < 0.9:
                 borders[b].append(a)
     owners = rng.permutation(players + [pick(*players) for _ in names[len(players) :]]).tolist()
-    kinds = ("infantry", "cavalry", "artillery:A", "wild", "unknown")
+    kinds = ("infantry", "cavalry", "artillery", "wild", "unknown")
+    pictured = iter(names)  # the deck has one card for each territory
+
+    def card():
+        kind = pick(*kinds)
+        return f"artillery:{name}" if kind == "artillery" and (name := next(pictured, "")) else kind
+
     return sr.Position.from_dict(
         {
             "map": {
@@ -51,7 +57,7 @@ def small_position(seed):
                 name: {"owner": owner, "armies": pick(1, 1, 2, 2, 3, 4, 5)}
                 for name, owner in zip(names, owners, strict=True)
             },
-            "cards": {name: [pick(*kinds) for _ in range(rng.integers(5))] for name in players},
+            "cards": {name: [card() for _ in range(rng.integers(5))] for name in players},
         }
     )
 
@@ -93,7 +99,8 @@ def test_pruning_and_the_table_change_no_value_deep_into_the_replies(seed):
     game = small_position(seed).game
 
     def values(**switches):
-        engine = Engine().configure(load_evaluator("handset"), depth=6, exact=True, **switches)
-        return {move[:3]: value for move, value, *_ in engine.analyse(game)["alternatives"]}
+        engine = ExactAdviser().configure(load_evaluator("handset"), **switches)
+        moves = sorted(engine.analyse(game, depth=6)["first_moves"], key=lambda each: each[1])
+        return {move[:3]: value for move, (value, *_) in moves}
 
     assert values() == pytest.approx(values(prunes=False, transposes=False), abs=1e-9)

@@ -6,7 +6,7 @@ import pytest
 
 import searchrisk as sr
 from searchrisk.maps.synthetic import random_map
-from tests.boards import attack, classic, random_walk, row
+from tests.boards import attack, classic, end_of_plan, random_walk, row
 
 MIDGAME = sr.Position.load("examples/midgame.json")
 
@@ -32,9 +32,7 @@ def test_every_phase_and_rule_gets_a_sound_answer(seed):
         for turn in result.turns:
             assert 0 <= turn["value"] <= values[0]
             assert turn["summary"].endswith(".")
-            after = position
-            for move in turn["plan"]:
-                after = max(after.outcomes(move), key=lambda outcome: outcome[0])[1]
+            end_of_plan(position, turn["plan"])
 
 
 def test_a_node_limit_gives_the_same_answer_whatever_came_before():

@@ -115,7 +115,7 @@ def test_what_the_fog_hides_changes_no_answer(nodes):
 def test_the_engine_guesses_more_than_one_army_in_the_fog():
     start = sr.Position.new(4, rules={"fog": True, "round_limit": 4}, seed=2)
     games = []
-    for spec in "expert", "expert:guessed_armies=0":
+    for spec in "expert", "expert:boldness=1":
         bots = dict.fromkeys(start.players, sr.make_bot(spec, Limits(nodes=200)))
         games.append(sr.play_game(start, bots, 1, keep_steps=True).steps)
     assert games[0] != games[1]

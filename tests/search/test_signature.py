@@ -34,12 +34,23 @@ def games(count):
 
 
 def test_the_default_search():
-    assert searches(3000) == (172381, "63a137ff7834")
+    assert searches(3000) == (174175, "b440f0ec384b")
 
 
 def test_the_exact_search():
-    assert searches(5000, exact=True) == (301622, "19a8253c8f07")
+    assert searches(5000, exact=True) == (300922, "6ff02ce3fef0")
+
+
+def test_the_rollouts():
+    positions = list(game_positions())[::4]
+    answers = [sr.best_move(position, nodes=20_000) for position in positions]
+    values = [round(turn["value"], 6) for answer in answers for turn in answer.turns]
+    rolled = [
+        round(sr.rollout(position, [answer.move], games=4, workers=1)[0].value, 6)
+        for position, answer in zip(positions, answers, strict=True)
+    ]
+    assert (digest(values), digest(rolled)) == ("13d049bb842d", "a5143215b878")
 
 
 def test_whole_games():
-    assert games(20) == (5344, "361519daef92")
+    assert games(20) == (5026, "8a0870639981")

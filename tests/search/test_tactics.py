@@ -6,8 +6,6 @@ import numpy as np
 import pytest
 
 import searchrisk as sr
-from searchrisk._core.players.engine import Engine
-from searchrisk.evaluation import load_evaluator
 from searchrisk.search import Limits
 from tests.boards import TACTICS, classic, row
 from tests.shared import DATA, needs_data
@@ -203,8 +201,9 @@ def test_it_knows_three_defense_dice():
 )
 def test_looking_ahead_sees_a_win_that_is_more_than_a_turn_away(armies, is_reds):
     race = row(armies, neutral=["neutral"], rules={"goal": {"territories": 6}}, phase="fortify")
-    engine = Engine().configure(load_evaluator("handset"), nodes=30_000, params={"rounds": 2})
-    assert engine.analyse(race.game)["chances"][0] == pytest.approx(is_reds, abs=0.05)
+    moves = [{"type": "end_turn"}]
+    (found,) = sr.rollout(race, moves, games=40, rounds=2, evaluator="handset", workers=1)
+    assert found.value == pytest.approx(is_reds, abs=0.05)
 
 
 def test_looking_ahead_finds_the_fortification_that_stops_a_later_rival():

@@ -1,265 +1,234 @@
-"""Finds the ways to play a turn, looks past the best few, and ranks them."""
+"""The one search behind advice, bots, reviews and training. docs/search.md follows it by example.
 
-from cpython.pythread cimport (
-    WAIT_LOCK,
-    PyThread_acquire_lock,
-    PyThread_allocate_lock,
-    PyThread_free_lock,
-    PyThread_release_lock,
-)
-from libc.stdlib cimport free
-from libc.string cimport memset
+1. Propose. search/turn.pyx searches the mover's turn, and candidates.pyx picks from it a few turns
+   that really differ. Each becomes a policy: a move for each way that the dice can fall.
+2. Compare. comparison.pyx plays each policy with real dice, and then rolls the better ones out
+   through the other players' replies. rollout.pyx does the playing.
+3. Describe. report.pyx plays the best turns again, counts what happens, and gives the answer.
 
-from searchrisk._core.advice.branches cimport WAYS_A_SEARCH, Allowance, find_plain_ways, find_ways
-from searchrisk._core.advice.lookahead cimport look_ahead
-from searchrisk._core.advice.retreat cimport add_retreat
-from searchrisk._core.advice.trials cimport (
-    ALL_VALUES,
-    BEST_MOVE,
-    COSTS,
-    MOST_LINES,
-    MOST_TRIALS,
-    Trial,
-    add_trial,
-    best_trial,
-    choose_trial,
-    corrected,
-    has_lines,
-    note_line,
-    prefer_short_wins,
-    weigh_evidence,
+A small budget ends after step 1, and a bot skips step 3.
+"""
+
+from libc.stdlib cimport calloc, free, malloc
+
+from searchrisk._core.advice.candidates cimport (
+    MOST_CANDIDATES,
+    MOST_ROLLOUTS,
+    add_candidate,
+    choose_candidates,
+    list_lines,
+    settle_candidates,
+    trace_openings,
 )
-from searchrisk._core.advice.ways cimport is_quiet, is_sequel, rank_ways, weigh_leaves
-from searchrisk._core.base.elementary cimport hypot, log2, pow
-from searchrisk._core.game.fog cimport lift_fog, see_as, thin_guess
-from searchrisk._core.game.legal cimport trade_is_forced
+from searchrisk._core.advice.comparison cimport halve, rehearse_turns, weigh_evidence
+from searchrisk._core.advice.rollout cimport NODES_AN_EFFORT
+from searchrisk._core.base.elementary cimport log2, pow
+from searchrisk._core.eval.evaluator cimport Evaluator
+from searchrisk._core.game.fog cimport see_as
+from searchrisk._core.game.rules cimport END_ATTACK
 from searchrisk._core.game.state cimport PLACING, clone_state
-from searchrisk._core.search.budget cimport now
-from searchrisk._core.search.deepening cimport DEEPEST
-from searchrisk._core.search.params cimport SearchParams
-from searchrisk._core.search.transpositions cimport Transpositions
-from searchrisk._core.search.turn cimport TurnSearch
+from searchrisk._core.search.graph cimport Node
+from searchrisk._core.search.options cimport LIKELY, WIDE
+from searchrisk._core.search.params cimport SearchParams, read_params
+from searchrisk._core.search.team cimport now, out_of_memory
+from searchrisk._core.search.turn_policy cimport free_policy
+
+from searchrisk._core.game.board import within
 
 cdef enum:
-    FEWEST_TRIALS = 3
-    USUAL_TRIALS = 8  # at most, beside the quiet ways and those asked about
-    TRIALS_FOR_COSTS = 4
-    MOST_OF_A_PURPOSE = 2
-    LINES_A_DEPTH = 4
-    MOST_SEQUELS = 3
-    NODES_A_SEQUEL = 50000
-    LEADERS = 6  # when values are wanted, so many of the best ways get a trial
-    LINES_A_RECRUIT = 5  # for each trial, before there is another
+    LONGEST_SEARCH = 150000  # nodes for step 1; more would find no other turns
+    ROLLOUTS_A_DEPTH = 4
+    USUAL_BUDGET = 5000  # nodes; with more, the imagined turns get more effort
+    MOST_DOUBLINGS = 6  # of the plays of each turn, one for each step of depth
+    LEAST_PLAYS_IN_FOG = 4
 
-cdef double REPORT_SHARE = 0.1, LONGEST_REPORT = 0.05  # of the time, and in seconds
+cdef int[3] MOST_PROPOSED = [6, 4, 10]  # by what is wanted
+cdef double LEAST_EFFORT = 4  # of a first pass
+cdef double OPENINGS_SHARE = 0.25  # of step 1, to search the candidates alike
+cdef double REHEARSAL_SHARE = 0.15  # of step 2, where values are wanted; twice as much under fog
+cdef double SURE = 0.9995  # a turn with this value needs no comparison
 
 
-cdef void try_ways(Tree tree, void* adviser) noexcept nogil:
-    (<Adviser>adviser).try_ways(tree)
+cdef inline float effort_at(int depth) noexcept nogil:
+    return pow(EFFORT_A_DEPTH, min(depth, 12))
 
 
 cdef class Adviser:
-    """The owner configures `team` first."""
+    """Keeps its memory between searches, and nothing else. Call `configure` first."""
 
     def __cinit__(self):
-        self.team, self.lock = Team(), PyThread_allocate_lock()
-        if self.lock == NULL:
+        self.candidates = <Candidates*>calloc(1, sizeof(Candidates))
+        if self.candidates == NULL:
             raise MemoryError
 
     def __dealloc__(self):
+        for index in range(<int>MOST_CANDIDATES if self.candidates != NULL else 0):
+            free_policy(&self.candidates.items[index].policy)
+        free(self.candidates)
+        free(self.samples)
         free(self.root)
-        if self.lock != NULL:
-            PyThread_free_lock(self.lock)
 
-    cdef void take_view(self, State* state, Want want) noexcept nogil:
-        """Leaves only what the mover sees, and a guess at the rest."""
-        see_as(state, state.turn.mover)
-        if want == BEST_MOVE:  # reported chances must count all the armies
-            thin_guess(state, self.team.leader.params.guessed_armies)
-        if self.team.leader.params.guessed_armies == 0:
-            lift_fog(state)
+    def configure(self, Evaluator evaluator not None, int threads=1, params=None):
+        """`params` changes some of the tuned numbers."""
+        cdef Roller roller
+        if self.team is None or threads != self.team.threads:
+            self.team = Team([Roller() for _ in range(within("threads", threads, 1, MOST_THREADS))])
+            self.roller = <Roller>self.team.leader
+        for roller in self.team.workers:
+            roller.evaluator, roller.params = evaluator, read_params(params)
+        return self
 
-    cdef bint begin(self, const State* state, double expected_nodes, Want want) noexcept nogil:
-        """False if memory runs out."""
+    def cut_short(self):
+        """From another thread, ends the search. Repeat it until that returns."""
+        self.team.budget.interrupted = True
+
+    cdef int begin(self, const State* state) except -1 nogil:
         free(self.root)
-        self.root, self.ways.count, self.trials.count = clone_state(state), 0, 0
+        self.root, self.candidates.count, self.candidates.line_count = clone_state(state), 0, 0
         if self.root == NULL:
-            return False
-        self.take_view(self.root, want)
-        return self.team.begin(self.root, expected_nodes)
+            out_of_memory()
+        see_as(self.root, state.turn.mover)
+        self.team.begin()
+        self.roller.begin(self.root)
+        self.roller.take_view(self.root, True)
+        self.comparison.params, self.comparison.root = &self.roller.params, self.root
+        self.comparison.candidates = self.candidates
+        self.comparison.seed, self.comparison.rounds = 0, 1
+        return 0
 
-    cdef bint think(
-        self, const State* state, const Request* request, Limits limits, Want want
-    ) noexcept nogil:
-        """Leaves the ways ranked. False if memory runs out."""
-        cdef const SearchParams* params = &self.team.leader.params
-        self.deadline = now() + limits.seconds
-        if want != BEST_MOVE:
-            limits.seconds -= min(REPORT_SHARE * limits.seconds, LONGEST_REPORT)
-        cdef double deadline = now() + limits.seconds
-        cdef double nodes = min(
-            <double>limits.nodes, limits.seconds * NODES_A_SECOND * self.team.threads
+    cdef int think(self, const State* state, const Question* question) except -1 nogil:
+        """Leaves the candidates ranked."""
+        cdef const SearchParams* params = &self.roller.params
+        cdef double deadline = now() + question.seconds
+        cdef double nodes = nodes_in(question, state, self.team.threads), searched = nodes
+        cdef bint compares = (
+            nodes > params.least_search and state.turn.phase >= PLACING and question.depth > 1
+            and question.impatience <= 0
         )
-        cdef bint looks_ahead = not self.is_exact and state.turn.phase >= PLACING
-        cdef double searched = nodes
-        if looks_ahead and request.depth == DEEPEST:
-            searched = min(params.search_share * nodes, <double>params.most_search)
-            searched = min(max(searched, <double>params.least_search), nodes)
-        if not self.begin(state, min(searched, 1000 * pow(5, request.depth)), want):
-            return False
-
-        if not looks_ahead or (want == BEST_MOVE and trade_is_forced(self.root)):
-            self.team.allow(deadline, limits.nodes)
-            find_plain_ways(self.team, &self.ways, request, 1 if self.is_exact else WAYS_A_SEARCH)
-        else:
-            find_ways(self.team, &self.ways, request, Allowance(
-                limits.seconds * (searched / nodes),
-                limits.nodes if searched == nodes else <int64_t>searched,
-                nodes > params.least_search,
-                0 if want == COSTS else <int>min(nodes / NODES_A_SEQUEL, <double>MOST_SEQUELS),
-            ))
-        if self.team.budget.out_of_memory:
-            return False
-        self.is_settled = not looks_ahead or (
-            self.ways.ranked[0].score > params.won and not request.extra_count
+        if compares:
+            searched = max(params.search_share * nodes, params.least_search / 2)
+        searched = min(searched, <double>LONGEST_SEARCH)
+        self.begin(state)
+        self.propose(
+            question, question.seconds * (searched / nodes if compares else 1),
+            searched, nodes - searched if compares else 0,
         )
-        if want == BEST_MOVE and (self.is_settled or nodes <= params.least_search):
-            return True
-
-        self.trials.params, self.trials.hero = params, state.turn.mover
-        self.trials.want, self.trials.sharers = want, self.team.leader.sharers
-        self.trials.most_lines = (
-            MOST_LINES if request.depth == DEEPEST else LINES_A_DEPTH * (request.depth - 1)
+        self.is_settled = state.turn.phase < PLACING or (
+            self.candidates.ranked[0].value > SURE and not self.root.fog.hidden_count
+            and self.candidates.ranked[0].gist.wins and not question.asked_count
         )
-        self.team.allow(deadline, limits.nodes)
-        self.choose_trials(1 if self.is_settled or nodes <= params.least_search else min(
-            FEWEST_TRIALS + <int>(2 * log2(nodes / params.least_search)),
-            TRIALS_FOR_COSTS if want == COSTS else USUAL_TRIALS,
-        ))
-        if not self.is_settled:
-            if not self.team.leader.must_stop():
-                self.team.work(try_ways, <void*>self)
-            self.is_settled = has_lines(&self.trials)
-        if has_lines(&self.trials):
-            prefer_short_wins(&self.trials)
-        self.score_ways()
-        if want != BEST_MOVE and not self.is_exact and (
-            (<TurnSearch>self.team.leader).utility.impatience > 0
-        ):
-            self.score_by_chance()
-        return not self.team.budget.out_of_memory
+        if compares and not self.is_settled and (self.candidates.count > 1 or question.want):
+            self.compare(question, deadline, nodes)
+        elif question.want != BEST_MOVE:
+            if self.root.fog.hidden_count:
+                rehearse_turns(&self.comparison, self.team, LEAST_PLAYS_IN_FOG, LEAST_PLAYS_IN_FOG)
+            weigh_evidence(&self.comparison)
+        return 0
 
-    cdef void begin_trial(self, Tree tree, Way* way) noexcept nogil:
-        """The ways that are like this one share it."""
-        cdef Way* other
-        if not self.is_settled and not tree.must_stop():
-            add_retreat(tree, way)
-        weigh_leaves(tree, way)
-        add_trial(&self.trials, way)
-        for other in self.ways.ranked[:self.ways.count]:
-            if other.trial < 0 and other.likeness == way.likeness:
-                other.trial = way.trial
-            if other.trial == way.trial:
-                self.trials.items[way.trial].is_asked |= other.is_asked
-
-    cdef void choose_trials(self, int most) noexcept nogil:
-        """The best ways that really differ."""
-        cdef Trials* trials = &self.trials
-        cdef Way* way
-        cdef int rank, index, alike, usual = 0
-        cdef bint is_wanted
-        for rank in range(self.ways.count):
-            way, alike = self.ways.ranked[rank], 0
-            for index in range(trials.count):
-                alike += trials.items[index].way.purpose == way.purpose
-            is_wanted = most > 1 and (way.is_asked or (is_quiet(way) and not alike))
-            if way.trial < 0 and trials.count < MOST_TRIALS and (
-                is_wanted or (usual < most and alike < MOST_OF_A_PURPOSE)
-            ):
-                usual += not is_wanted
-                self.begin_trial(self.team.leader, way)
-        weigh_evidence(trials)
-
-    cdef void recruit(self, Tree tree) noexcept nogil:
-        """Gives a trial to the best way without one, once too few of those tried look better."""
-        cdef Trials* trials = &self.trials
-        cdef Way* way
-        cdef const Way* tried
-        cdef int lines = 0, better = 0, index
-        for way in self.ways.ranked[:self.ways.count]:
-            if way.trial < 0:
-                break
-        else:
-            return
-        for index in range(trials.count):
-            lines += trials.items[index].counted
-            tried = trials.items[index].way
-            if trials.want != ALL_VALUES or not is_sequel(tried):  # or it would count a move twice
-                better += tried.score > way.first.value + trials.usual_correction
-        if better >= (LEADERS if trials.want == ALL_VALUES else 1) or trials.count == MOST_TRIALS:
-            return
-        if trials.count > 1 and lines >= LINES_A_RECRUIT * trials.count:
-            self.begin_trial(tree, way)
-            weigh_evidence(trials)
-
-    cdef void try_ways(self, Tree tree) noexcept nogil:
-        """One thread's part: line after line, for whichever way needs one most."""
-        cdef double[<int>MAX_PLAYERS] chances
-        cdef Transpositions table
-        cdef int index = -1, number = 0
-        cdef long long nodes = 0
-        memset(&table, 0, sizeof(table))
-        while True:
-            PyThread_acquire_lock(self.lock, WAIT_LOCK)
-            if index >= 0:
-                note_line(&self.trials, index, number, chances, tree.nodes - nodes)
-                self.recruit(tree)
-            index = choose_trial(&self.trials)
-            number = self.trials.items[max(index, 0)].begun - 1
-            PyThread_release_lock(self.lock)
-            nodes = tree.nodes
-            if index < 0 or not look_ahead(
-                tree, &table, self.root, self.trials.items[index].way, number, chances
-            ):
-                break
-        free(table.memory)
-
-    cdef void score_ways(self) noexcept nogil:
-        """Carries the corrections over to the ways that had no trial of their own."""
-        cdef Trials* trials = &self.trials
-        cdef const Trial* trial
-        cdef Way* way
-        cdef int index
-        cdef const Trial* best = best_trial(trials)
-        for index in range(self.ways.count):
-            way = &self.ways.items[index]
-            if way.trial < 0:
-                way.score = min(way.first.value + trials.usual_correction, best.way.score - 1e-9)
-                way.gap_error = hypot(trials.usual_error, best.error)
-                continue
-            trial = &trials.items[way.trial]
-            way.gap_error = 0 if trial == best else hypot(trial.gap_error, best.gap_error)
-            if way == trial.way:
-                continue
-            # Placing and trading in another order changes nothing.
-            if self.root.turn.phase == PLACING and way.ending == trial.way.ending:
-                way.score = trial.way.score
-            else:
-                way.score = corrected(trial, way.first.value)
-                way.gap_error = hypot(way.gap_error, trials.usual_error / 2)
-        rank_ways(&self.ways)
-
-    cdef void score_by_chance(self) noexcept nogil:
-        """An impatient search's values are far from chances. Its choice still stays first."""
-        cdef Trials* trials = &self.trials
-        cdef Way* best = self.ways.ranked[0]
-        cdef Way* way
-        for way in self.ways.ranked[:self.ways.count]:
-            weigh_leaves(self.team.leader, way)
-            way.score = way.expected + (
-                trials.usual_correction if way.trial < 0 else trials.items[way.trial].correction
+    cdef int propose(
+        self, const Question* question, double seconds, double nodes, double nodes_to_compare
+    ) except -1 nogil:
+        """Step 1. It picks as many turns as the comparison can afford."""
+        cdef Candidates* candidates = self.candidates
+        cdef Node* roots[<int>MOST_CANDIDATES]
+        cdef double began = now(), share = 1
+        cdef int most = 3 if question.want == ALL_VALUES else 1, index
+        if nodes_to_compare:
+            most = <int>min(
+                2 + log2(1 + nodes_to_compare / self.roller.params.candidate_nodes),
+                <double>MOST_PROPOSED[<int>question.want],
             )
-            if way != best:
-                way.score = min(way.score, best.score)
-        self.team.leader.candidates.count = 0  # the moves that began no way have no other value
-        rank_ways(&self.ways)
+        if most > 1 or question.victim >= 0:
+            share -= OPENINGS_SHARE
+        cdef int breadth = WIDE if question.want == ALL_VALUES else LIKELY
+        self.search(question, breadth, share * seconds, share * nodes)
+        if share == 1:
+            add_candidate(candidates, self.roller.root)
+        else:
+            list_lines(candidates, self.roller.root)
+            choose_candidates(candidates, self.roller, most, question.victim)
+            for index in range(candidates.count):
+                roots[index] = candidates.items[index].node
+            self.team.allow(began + seconds, <int64_t>nodes)
+            self.roller.deepen(roots, candidates.count, LEAST_EFFORT, effort_at(question.depth))
+            candidates.line_count = 0
+            if question.want == ALL_VALUES:
+                list_lines(candidates, self.roller.root)
+                trace_openings(candidates, self.roller)
+        self.roller.impatience = 0
+        return settle_candidates(candidates, self.roller)
+
+    cdef int search(
+        self, const Question* question, int breadth, double seconds, double nodes
+    ) except -1 nogil:
+        """The turn, and beside it each opening that is asked about."""
+        cdef Node* roots[<int>MOST_CANDIDATES]
+        cdef int index
+        nodes = min(nodes, <double>LONGEST_SEARCH)
+        cdef double began = now()
+        cdef float effort = max(question.turn_nodes / NODES_AN_EFFORT, LEAST_EFFORT)
+        effort = min(effort, self.roller.params.brief_effort)
+        self.team.allow(began + question.least_seconds, question.least_nodes)
+        self.roller.impatience = question.impatience
+        self.roller.start(breadth, question.hint, nodes)
+        for index in range(question.asked_count):
+            roots[index] = self.roller.add_opening(&question.asked[index])
+            add_candidate(self.candidates, roots[index]).asked = index
+            self.candidates.items[index].is_kept = True
+        roots[question.asked_count] = self.roller.root
+        if question.least_nodes:
+            self.roller.search(self.roller.root, effort)
+            if self.roller.root.best.move.kind == END_ATTACK:  # too final for a hasty choice
+                self.roller.search(self.roller.root, self.roller.params.stopping_effort)
+        self.team.allow(began + seconds, <int64_t>nodes)
+        self.roller.must_stop()
+        self.effort = self.roller.deepen(
+            roots, question.asked_count + 1, effort, effort_at(question.depth)
+        )
+        return 0
+
+    cdef int compare(self, const Question* question, double deadline, double nodes) except -1 nogil:
+        """Step 2."""
+        cdef const SearchParams* params = &self.roller.params
+        cdef double time = now(), left = nodes - self.team.count_nodes()
+        cdef double share = 0 if question.want == BEST_MOVE else REHEARSAL_SHARE
+        if self.root.fog.hidden_count:
+            share = 2 * REHEARSAL_SHARE
+        self.team.allow(
+            time + share * (deadline - time),
+            self.team.count_nodes() + <int64_t>min(share * left, 1e18),
+        )
+        rehearse_turns(
+            &self.comparison, self.team, LEAST_PLAYS_IN_FOG * (self.root.fog.hidden_count > 0),
+            16 << min(question.depth, MOST_DOUBLINGS),
+        )
+        self.begin_comparison(
+            MOST_ROLLOUTS if question.depth == MOST_DEPTH
+            else ROLLOUTS_A_DEPTH * (question.depth - 1),
+            params.reply_effort * pow(min(max(left / USUAL_BUDGET, 1), 200), params.reply_growth),
+        )
+        self.comparison.only_best = question.want == BEST_MOVE
+        self.team.allow(deadline, question.nodes)
+        halve(&self.comparison, self.team)
+        self.is_settled = self.candidates.ranked[0].rollouts > 0
+        return 0
+
+    cdef int begin_comparison(self, int most_rollouts, float reply_effort) except -1 nogil:
+        cdef int index
+        if self.samples == NULL:
+            self.samples = <Sample*>malloc(MOST_CANDIDATES * MOST_ROLLOUTS * sizeof(Sample))
+            if self.samples == NULL:
+                out_of_memory()
+        for index in range(self.candidates.count):
+            self.candidates.items[index].samples = self.samples + index * MOST_ROLLOUTS
+        self.comparison.most_rollouts, self.roller.reply_effort = most_rollouts, reply_effort
+        if self.team.threads > 1:
+            self.call_helpers()
+        return 0
+
+    cdef int call_helpers(self) except -1 with gil:
+        cdef Roller helper
+        for helper in self.team.workers[1:]:
+            helper.begin(self.root)
+            helper.reply_effort = self.roller.reply_effort
+        return 0

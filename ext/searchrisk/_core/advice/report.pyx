@@ -1,201 +1,263 @@
-"""Turns the ranked ways into an answer: chances, turns, alternatives and threats."""
+"""The search as Python calls it: advice with its figures, and long rollouts of given turns."""
 
-cimport cython
-from libc.string cimport memset
+from libc.math cimport INFINITY
+from libc.stdint cimport INT64_MAX
+from libc.stdlib cimport free, malloc
 
-from searchrisk._core.advice.aims cimport aims_of, hold_chance, threats_in
-from searchrisk._core.advice.retreat cimport with_retreat
-from searchrisk._core.advice.steps cimport likeliest_steps
-from searchrisk._core.advice.trials cimport COSTS, Trial, Trials, has_lines, slope_at
-from searchrisk._core.advice.ways cimport Way, first_move
-from searchrisk._core.base.elementary cimport hypot, pow
-from searchrisk._core.game.board cimport MAX_PLAYERS, Board
-from searchrisk._core.game.game cimport snapshot, write_move
-from searchrisk._core.game.legal cimport best_trade, trade_is_forced
-from searchrisk._core.game.rules cimport FORTIFY, PLACE, TRADE, Move
-from searchrisk._core.game.sides cimport are_foes
-from searchrisk._core.game.state cimport PLACING
-from searchrisk._core.search.budget cimport now
-from searchrisk._core.search.candidates cimport KEEPS_CARDS, Candidate
-from searchrisk._core.search.tree cimport Tree
-from searchrisk._core.search.walks cimport add_chances
+from searchrisk._core.advice.adviser cimport (
+    ALL_VALUES,
+    COSTS,
+    EFFORT_A_DEPTH,
+    MOST_DEPTH,
+    Adviser,
+    Question,
+    nodes_in,
+)
+from searchrisk._core.advice.candidates cimport (
+    MOST_COMPARED,
+    Candidate,
+    Candidates,
+    Line,
+    settle_candidates,
+)
+from searchrisk._core.advice.comparison cimport chance_at_end, rehearse_turns, slope_at
+from searchrisk._core.advice.description cimport Advice, Plays, describe_turn
+from searchrisk._core.advice.rollout cimport LEARNS, Sample
+from searchrisk._core.advice.threats cimport threats_after
+from searchrisk._core.base.elementary cimport hypot, log, pow
+from searchrisk._core.base.rng cimport Rng
+from searchrisk._core.game.game cimport Game, snapshot, write_move
+from searchrisk._core.game.sides cimport team_size
+from searchrisk._core.game.state cimport OVER
+from searchrisk._core.routes.plans cimport Plan, add_step, step_for
+from searchrisk._core.search.options cimport LIKELY
+from searchrisk._core.search.team cimport now
+
+from searchrisk._core.game.board import within
 
 cdef enum:
     MOST_TURNS = 6
-    MOST_UNTRIED_TURNS = 3
+    NODES_A_PLAY = 10  # of the search, for each play that describes its turns
+    LEAST_PLAYS = 32  # where the search is large enough for so many, however long they take
+    MOST_PLAYS = 2048
+    MOST_THREAT_PLAYS = 48
+    ROLLOUT_PLAYS = 256
+    ROLLOUT_SEARCH = 4000  # nodes, for each turn that is rolled out at length
 
-cdef double LEAST_CHANCE = 0.001  # a line less its luck can be below 0
+cdef double REPORT_SHARE = 0.15, LONGEST_REPORT = 0.06  # of the time, and in seconds
+cdef double LEAST_SIZE = 500, NODES_A_DEPTH = 1000  # the latter grows with its cube
+cdef double LARGEST_SIZE = 100000  # a larger search is described no better
+cdef double CHOICE_ERROR = 0.04  # in log odds: what a longer search changes by finding other turns
 cdef double TO_95_PERCENT = 1.96
 
 
-@cython.final
+cdef class Openings:
+    """Each is a list of (game, move). Its first move is checked, and the rest must be legal."""
+
+    cdef Plan* items
+    cdef int count
+
+    def __cinit__(self, Game start not None, openings):
+        cdef Game game
+        cdef Plan* plan
+        if start.state.turn.phase == OVER:
+            raise ValueError("the game is over")
+        self.count = within("openings", len(openings), 0, MOST_COMPARED)
+        self.items = <Plan*>malloc((self.count + 1) * sizeof(Plan))
+        if self.items == NULL:
+            raise MemoryError
+        for index, steps in enumerate(openings):
+            plan = &self.items[<int>index]
+            plan.length = 0
+            start.legal(steps[0][1])
+            for game, move in steps:
+                add_step(plan, step_for(game.state, game.legal(move)))
+            plan.binding, plan.is_asked = plan.length, True
+
+    def __dealloc__(self):
+        free(self.items)
+
+
 cdef class Report:
     cdef Adviser adviser
-    cdef Tree tree
-    cdef Game game  # as the mover sees it
-    cdef object extra_moves
-    cdef const Way* best
-    cdef double chance  # of the mover's side, by the best way
-    cdef double error
-    cdef double choice_error
-    cdef dict options  # the best move for each territory or pair, with its figures
+    cdef const Candidates* candidates
+    cdef const Candidate* best
+    cdef int hero, sharers
+    cdef double size  # of the search, in nodes
 
-    cdef void add_foes(self, const Trial* trial, double weight, double* chances) noexcept:
-        """Each foe's chance after the trial's way."""
-        cdef double trust = trial.trust / max(trial.counted, 1), chance
-        cdef int seat
-        for seat in range(self.game.state.board.players):
-            chance = trial.way.chances[seat]
-            if chance and are_foes(self.game.state.board, self.tree.hero, seat):
-                chances[seat] += weight * max(
-                    chance + trust * trial.surprise_sums[seat], min(chance, LEAST_CHANCE)
-                )
+    def __cinit__(self, Adviser adviser):
+        self.adviser, self.candidates = adviser, adviser.candidates
+        self.best, self.hero = adviser.candidates.ranked[0], adviser.root.turn.mover
+        self.sharers = team_size(adviser.root.board, self.hero)
+
+    cdef double chance_after(self, const Candidate* candidate, int seat):
+        cdef double at_end = chance_at_end(candidate, seat), surprise = 0
+        cdef int number
+        for number in range(candidate.rollouts):
+            surprise += candidate.samples[number].surprises[seat] / candidate.rollouts
+        return max(at_end + candidate.trust * surprise, at_end / 100)
 
     cdef list chances(self):
         """Turns that are all one to the mover may not be so to the foes, who get their mean."""
-        cdef const Trials* trials = &self.adviser.trials
-        cdef const Trial* trial = &trials.items[self.best.trial]
-        cdef double[<int>MAX_PLAYERS] chances
-        cdef const Board* board = self.game.state.board
-        cdef double others = 0, behind
-        cdef int hero = self.tree.hero, seat, index
-        self.chance = min(trial.way.expected + trial.correction, 1)
-        self.chance = max(self.chance, min(trial.way.expected, LEAST_CHANCE))
-        if self.adviser.is_exact and self.best.first.searched:
-            self.chance = self.best.score
-        if not self.adviser.is_exact and self.chance < 1:
-            self.choice_error = slope_at(self.chance) * trials.params.choice_error
-            self.error = hypot(trial.error, self.choice_error)
-        memset(chances, 0, sizeof(chances))
-        add_chances(self.tree, 1e-9, chances)  # in case every line is a win
-        for index in range(trials.count):
-            trial = &trials.items[index]
-            behind = max(self.best.score - trial.way.score, 0) / max(self.error, 1e-9)
-            if trial.counted or index == self.best.trial:
-                self.add_foes(trial, pow(2, -min(behind * behind, 50)), chances)
-        for seat in range(board.players):
-            others += chances[seat] * are_foes(board, hero, seat)
-        return [
-            chances[seat] * (1 - self.chance) / (others or 1) if are_foes(board, hero, seat)
-            else self.chance / self.tree.sharers
-            for seat in range(board.players)
-        ]
+        cdef const Candidate* candidate
+        cdef double behind, weight
+        cdef int seat
+        chances = [0.0] * self.adviser.root.board.players
+        for candidate in self.candidates.ranked[:self.candidates.count]:
+            behind = (self.best.value - candidate.value) / max(self.best.error, 1e-9)
+            weight = pow(2, -min(behind * behind, 50))
+            for seat in range(len(chances)):
+                chances[seat] += weight * self.chance_after(candidate, seat)
+        return chances
 
-    cdef tuple figures(self, double score, double gap_error):
-        """(value, margin, the margin of its cost), for the mover's share of the side's chance.
-
-        A score also counts progress, so it is scaled to the best way's chance.
-        """
-        if self.adviser.is_exact:
-            return max(min(score, self.chance), 0) / self.tree.sharers, 0.0, 0.0
-        cdef double share = max(score, 1e-12) / max(self.best.score, 1e-12)
+    cdef tuple figures(self, double value, double gap_error):
+        """(value, margin, the margin of its cost), for the mover's share of the side's chance."""
+        cdef double choice = CHOICE_ERROR * slope_at(value) * (value < 1)
         return (
-            self.chance * min(share, 1) / self.tree.sharers,
-            TO_95_PERCENT * hypot(self.error, gap_error) / self.tree.sharers,
-            TO_95_PERCENT * hypot(self.choice_error, gap_error) / self.tree.sharers,
+            max(min(value, self.best.value), 0) / self.sharers,
+            TO_95_PERCENT * hypot(hypot(self.best.error, choice), gap_error) / self.sharers,
+            TO_95_PERCENT * hypot(choice, gap_error) / self.sharers,
         )
 
-    cdef bint undervalues(self, const Way* way, tuple move):
-        """Whether the move places a part of the armies, and a better rest may have been missed.
+    cdef tuple turn_figures(self, const Candidate* candidate):
+        return self.figures(candidate.value, candidate.gap_error)
 
-        That is so if the way, which is NULL for a bare move, had no trial or keeps a set.
-        """
-        cdef Move trade
-        if move[0] != PLACE or move[3] == self.game.state.turn.to_place:
-            return False
-        if move in self.extra_moves or self.adviser.is_exact or way == self.best:
-            return False
-        return way == NULL or way.trial < 0 or (
-            way.branch.restraint & KEEPS_CARDS and best_trade(self.game.state, &trade)
+    cdef tuple line_figures(self, const Line* line):
+        """A line that was not played gets the correction of the turn that is most like it."""
+        cdef const Candidate* candidate
+        cdef double usual_error = self.candidates.usual_error
+        for candidate in self.candidates.ranked[:self.candidates.count if line.is_traced else 0]:
+            if candidate.gist.likeness == line.gist.likeness:
+                return self.figures(
+                    candidate.value + min(line.value + line.caution - candidate.by_search, 0),
+                    hypot(candidate.gap_error, usual_error / 2),
+                )
+        return self.figures(
+            line.value + line.caution + self.candidates.usual_correction,
+            hypot(usual_error, self.best.error)
         )
 
-    cdef offer(self, tuple move, tuple figures):
-        option = move if move[0] == TRADE or move in self.extra_moves else move[:3]
-        if option not in self.options or figures[0] > self.options[option][1]:
-            self.options[option] = (move, *figures)
+    cdef list first_moves(self):
+        """Each with its figures. One move may come several times."""
+        cdef const Candidate* candidate
+        cdef const Line* line
+        moves = [
+            (write_move(candidate.gist.first), self.turn_figures(candidate))
+            for candidate in self.candidates.ranked[:self.candidates.count]
+        ]
+        played = {move for move, _ in moves}
+        for index in range(self.candidates.line_count):
+            line = &self.candidates.lines[index]
+            if line.is_opening and write_move(line.gist.first) not in played:
+                moves.append((write_move(line.gist.first), self.line_figures(line)))
+        return moves
 
-    cdef offer_reorderings(self, list steps, tuple figures):
-        """Any of a turn's placements can come first, as long as an army is left for its trade."""
-        cdef int most = self.game.state.turn.to_place
-        cdef bint may_place = not trade_is_forced(self.game.state)
-        moves = []
-        for _, move, _ in steps:
-            if move[0] not in (PLACE, TRADE):
-                break
-            moves.append(move)
-        most -= any([move[0] == TRADE for move in moves])
-        for kind, _, target, armies in moves:
-            if kind == PLACE and may_place and most > 0:
-                self.offer((kind, 0, target, min(armies, most)), figures)
+    cdef Plays plays(self, double share, int least, int most, double deadline):
+        """For that share of what describing may take."""
+        most = <int>max(min(share * self.size / NODES_A_PLAY, most), 1)
+        return Plays(min(least, most), most, share * (deadline - now()), share * self.size)
 
-    cdef dict turn(self, const Way* way):
-        cdef Move first = first_move(way)
-        if way == self.best and not self.adviser.is_exact:
-            first = with_retreat(self.adviser.team, way)
-        cdef Game end
-        steps, end = likeliest_steps(self.adviser, self.game, way, first)
-        figures = self.figures(way.score, way.gap_error)
-        if way == self.best:
-            figures = (self.chance / self.tree.sharers, *figures[1:])
-        if not self.undervalues(way, steps[0][1]):
-            self.offer(steps[0][1], figures)
-            if not self.adviser.is_exact:
-                self.offer_reorderings(steps, figures)
-        aims = aims_of(self.tree, self.adviser.root, way)
-        guards = [move for _, move, _ in steps if move[0] in (PLACE, FORTIFY)]
-        if guards and not aims and self.game.state.turn.phase >= PLACING:
-            target = max([(armies, target) for _, _, target, armies in guards])[1]
-            aims = [("defend", target, hold_chance(end.state, target))]
-        return {"steps": steps, "end": end, "aims": aims, "figures": figures}
-
-    cdef list turns(self):
-        """The best way for each purpose."""
-        cdef bint is_tried = has_lines(&self.adviser.trials)
-        cdef const Way* way
+    cdef list turns(self, Game view, const Question* question, double deadline):
+        """The best for each purpose, and the best that attacks the question's victim."""
+        cdef Candidate* candidate
+        cdef int victim = question.victim
+        cdef bint is_breach
+        cdef double share = 0.5 if question.want == ALL_VALUES else 0.1
+        cdef int quiet = 0  # turns still to come, for which room is kept
+        cdef double last_node = self.adviser.roller.nodes + 2 * self.size + LEAST_SIZE
         purposes, turns = set(), []
-        for way in self.adviser.ways.ranked[:self.adviser.ways.count]:
-            if way.purpose not in purposes and (way.trial >= 0 or not is_tried):
-                purposes.add(way.purpose)
-                turns.append(self.turn(way))
-                if len(turns) == (MOST_TURNS if is_tried else MOST_UNTRIED_TURNS):
-                    break
-                if now() > self.adviser.deadline or self.adviser.trials.want == COSTS:
-                    break
+        for candidate in self.candidates.ranked[:self.candidates.count]:
+            quiet += candidate.is_quiet
+        for candidate in self.candidates.ranked[:self.candidates.count]:
+            quiet -= candidate.is_quiet
+            is_breach = victim >= 0 and (candidate.gist.victims >> victim) & 1
+            if is_breach or not turns or (
+                question.want == ALL_VALUES and candidate.gist.purpose not in purposes
+                and len(turns) + quiet * (not candidate.is_quiet) < MOST_TURNS
+                and now() < deadline and self.adviser.roller.nodes < last_node
+            ):
+                purposes.add(candidate.gist.purpose)
+                turn = describe_turn(
+                    self.adviser.roller, view, &candidate.policy, LEARNS,
+                    self.plays(share / 4 if turns else share, LEAST_PLAYS, MOST_PLAYS, deadline),
+                )
+                turn["figures"] = self.turn_figures(candidate)
+                if is_breach or not turns and (question.want == ALL_VALUES or victim >= 0):
+                    turn["threats"] = threats_after(
+                        self.adviser.roller, view, &candidate.policy, LEARNS,
+                        self.plays(0.3, 2, MOST_THREAT_PLAYS, deadline),
+                    )
+                victim = -1 if is_breach else victim
+                turns.append(turn)
         return turns
 
-    cdef list alternatives(self):
-        cdef const Trials* trials = &self.adviser.trials
-        cdef const Way* way
-        cdef Candidate candidate
-        cdef double gap_error = hypot(trials.usual_error, self.error)
-        for way in self.adviser.ways.ranked[:self.adviser.ways.count]:
-            move = write_move(first_move(way))
-            if not self.undervalues(way, move):
-                self.offer(move, self.figures(way.score, way.gap_error))
-        known = set(self.options)
-        for candidate in self.tree.candidates.items[:self.tree.candidates.count]:
-            move = write_move(candidate.move)
-            if move[:3] in known or self.undervalues(NULL, move):
-                continue
-            if candidate.searched or not self.adviser.is_exact:
-                self.offer(move, self.figures(candidate.value + trials.usual_correction, gap_error))
-        return sorted(self.options.values(), key=lambda option: -option[1])
 
-
-cdef dict report(Adviser adviser, Game game, extra_moves):
-    cdef Report found = Report()
-    found.adviser, found.tree, found.best = adviser, adviser.team.leader, adviser.ways.ranked[0]
-    found.game, found.extra_moves = snapshot(game.packed, adviser.root), extra_moves
-    found.options = {}
-    chances, turns = found.chances(), found.turns()
-    cdef Game end = turns[0]["end"]
-    return {
-        "chances": chances,
-        "turns": turns,
-        "alternatives": found.alternatives(),
-        "threats": (
-            [] if adviser.trials.want == COSTS else threats_in(found.tree, adviser.root, end.state)
-        ),
-        "depth": found.best.depth,
+def analyse(
+    Adviser adviser not None, Game game not None, asked=(), *, time=None, depth=None, nodes=None,
+    bint only_costs=False, int victim=-1,
+):
+    """The answer, as report.pyi describes it. `asked` is as for `Openings`."""
+    cdef Openings openings = Openings(game, asked)
+    cdef double seconds = INFINITY if time is None else time, deadline = now() + seconds
+    cdef Question question = Question(
+        COSTS if only_costs else ALL_VALUES,
+        seconds - min(REPORT_SHARE * seconds, LONGEST_REPORT),
+        INT64_MAX if nodes is None else nodes,
+        MOST_DEPTH if depth is None else within("depth", depth, 1, MOST_DEPTH),
+        openings.items, openings.count, victim, NULL, 0, INFINITY if nodes is None else nodes, 0, 0,
+    )
+    with nogil:
+        adviser.think(game.state, &question)
+    adviser.team.raise_interruption()
+    cdef Report report = Report(adviser)
+    cdef Game view = snapshot(game.packed, adviser.root)
+    cdef Advice advice = Advice(adviser.roller.evaluator, view)
+    cdef Candidate* items = adviser.candidates.items
+    cdef Candidate* best = adviser.candidates.ranked[0]
+    report.size = min(nodes_in(&question, game.state, 1), LARGEST_SIZE)
+    report.size = min(report.size, NODES_A_DEPTH * question.depth ** 3)
+    answer = {
+        "chances": report.chances(),
+        "first_moves": report.first_moves(),
+        "asked": [report.turn_figures(&items[index]) for index in range(openings.count)],
+        "advice": advice,
+        "depth": <int>(log(max(adviser.effort, 1)) / log(EFFORT_A_DEPTH) + 1e-6),
+        "nodes": adviser.team.count_nodes(),
         "is_settled": adviser.is_settled,
     }
+    answer["turns"] = report.turns(view, &question, deadline)
+    adviser.team.raise_interruption()
+    advice.policy, best.policy = best.policy, advice.policy
+    return answer
+
+
+def roll_out(Adviser adviser not None, Game game not None, asked, int rounds, Rng seed, numbers):
+    """For each of the rollouts' `numbers`, the mover's chance after each opening, less the luck."""
+    cdef Openings openings = Openings(game, asked)
+    cdef Question question = Question(
+        COSTS, INFINITY, INT64_MAX, MOST_DEPTH, openings.items, openings.count, -1, NULL, 0,
+        INFINITY, 0, 0,
+    )
+    cdef Candidate* candidate
+    cdef Sample sample
+    cdef int hero = game.state.turn.mover, number, index
+    with nogil:
+        adviser.begin(game.state)
+        adviser.search(&question, LIKELY, INFINITY, ROLLOUT_SEARCH * (openings.count + 1))
+        settle_candidates(adviser.candidates, adviser.roller)
+        adviser.comparison.seed = seed
+        rehearse_turns(&adviser.comparison, adviser.team, ROLLOUT_PLAYS, ROLLOUT_PLAYS)
+    adviser.roller.reply_effort = adviser.roller.params.brief_effort
+    rows = []
+    for number in numbers:
+        row = []
+        rows.append(row)
+        for index in range(openings.count):
+            candidate = &adviser.candidates.items[index]
+            with nogil:
+                adviser.roller.roll_out(
+                    adviser.root, &candidate.policy, seed, number, rounds, &sample
+                )
+            adviser.team.raise_interruption()
+            row.append(chance_at_end(candidate, hero) + sample.surprises[hero])
+    return rows

@@ -127,7 +127,7 @@ cdef class LuckMeter:
     cdef void chances_in_turn(self, double* out) noexcept nogil:
         """After a battle, with the mover still to move, so that a kill half made counts."""
         cdef State* state = self.state
-        cdef Luck none = Luck(0, 0, Card(UNKNOWN, -1), False)
+        cdef Luck none = Luck(0, 0, Card(UNKNOWN, -1))
         cdef Move move = Move(OCCUPY, 0, 0, state.turn.occupy_min)
         cdef bint occupies = state.turn.phase == OCCUPYING
         cdef Undo undo
@@ -186,7 +186,7 @@ cdef class LuckMeter:
                 self.add_ending(move, &side.knot[index], weights[index])
 
     cdef void add_ending(self, Move move, const Ending* ending, double weight) noexcept nogil:
-        cdef Luck luck = Luck(ending.stack, ending.defenders, Card(UNKNOWN, -1), False)
+        cdef Luck luck = Luck(ending.stack, ending.defenders, Card(UNKNOWN, -1))
         cdef double[<int>MAX_PLAYERS] chances
         cdef Undo undo
         cdef int seat

@@ -12,11 +12,16 @@
 # All of these write through set_owner and set_armies, so the key and `touched` stay right, but
 # no Undo covers them. Without fog they change no territory and draw no random number.
 
+from libc.stdint cimport uint64_t
+
 from searchrisk._core.base.rng cimport Rng
 from searchrisk._core.game.board cimport has_bit
 from searchrisk._core.game.sides cimport are_foes, is_hostile
 from searchrisk._core.game.state cimport State
 
+
+# Fills a set with the territories that the viewer sees.
+cdef void find_seen(const State* state, int viewer, uint64_t* seen) noexcept nogil
 
 # Turns a whole state into the viewer's view, with the usual guess. A view of the viewer's side
 # keeps its hidden set. A foe's view is first taken for the truth, as a rival in a line sees it.

@@ -1,9 +1,9 @@
 """Makes views of a state. guessing.pyx fills in what they hide."""
 
 from libc.stdint cimport uint64_t
-from libc.string cimport memset
+from libc.string cimport memcpy, memset
 
-from searchrisk._core.game.board cimport count_bits, next_bit, set_bit
+from searchrisk._core.game.board cimport MAX_WORDS, count_bits, next_bit, set_bit
 from searchrisk._core.game.cards cimport hide_secrets
 from searchrisk._core.game.guessing cimport UNSHOWN, Totals, fill_hidden
 from searchrisk._core.game.rules cimport armies_to_place
@@ -29,19 +29,26 @@ cdef void drop_from_hidden(State* state, const uint64_t* seen) noexcept nogil:
         state.fog.hidden_count += count_bits(state.fog.hidden[word])
 
 
-cdef void hide_unseen(State* state, int viewer) noexcept nogil:
+cdef void find_seen(const State* state, int viewer, uint64_t* seen) noexcept nogil:
     cdef const uint64_t* land = friendly_land(state, viewer)
-    cdef int words = state.board.words, index
+    cdef int words = state.board.words, index = next_bit(land, words, -1), word
+    memcpy(seen, land, words * sizeof(uint64_t))
+    while index >= 0:
+        for word in range(words):
+            seen[word] |= state.board.link_sets[index * words + word]
+        index = next_bit(land, words, index)
+
+
+cdef void hide_unseen(State* state, int viewer) noexcept nogil:
+    cdef uint64_t[<int>MAX_WORDS] seen
+    cdef int index
     lift_fog(state)
     state.fog.viewer = viewer
     for index in range(state.board.territories):
         if not state.board.impassable[index]:
             set_bit(state.fog.hidden, index)
-    index = next_bit(land, words, -1)
-    while index >= 0:
-        drop_from_hidden(state, state.board.link_sets + index * words)
-        index = next_bit(land, words, index)
-    drop_from_hidden(state, land)
+    find_seen(state, viewer, seen)
+    drop_from_hidden(state, seen)
     if state.board.rules.shows_totals:
         state.fog.shown_territories = state.fog.shown_armies = 0xFF
 

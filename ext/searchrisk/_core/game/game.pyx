@@ -536,7 +536,7 @@ cdef class Game:
 
     cdef Luck possible_luck(self, Move move, int stack, int defenders, card) except *:
         """With no `card`, one that is earned stays unknown."""
-        cdef Luck luck = Luck(stack, defenders, Card(UNKNOWN, -1), False)
+        cdef Luck luck = Luck(stack, defenders, Card(UNKNOWN, -1))
         if move.kind == ATTACK and not ending_is_possible(
             self.state.territories[move.target].battle,
             self.state.territories[move.source].armies,
@@ -561,7 +561,7 @@ cdef class Game:
     def outcomes(self, move):
         """Every (chance, game) that the move can lead to."""
         cdef Move checked = self.legal(move)
-        cdef Luck luck = Luck(0, 0, Card(UNKNOWN, -1), False)
+        cdef Luck luck = Luck(0, 0, Card(UNKNOWN, -1))
         if checked.kind != ATTACK:
             return [(1.0, self.after(checked, &luck))]
         cdef int stack = self.state.territories[checked.source].armies

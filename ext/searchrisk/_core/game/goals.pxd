@@ -81,6 +81,15 @@ cdef inline long long side_armies(const State* state, int player) noexcept nogil
     return count
 
 
+cdef inline double rival_armies(const State* state, int player) noexcept nogil:
+    """Those of all the other sides, and one more, so that it is never 0."""
+    cdef double armies = 1 - side_armies(state, player)
+    cdef int seat
+    for seat in range(state.board.players):
+        armies += state.army_count[seat]
+    return armies
+
+
 cdef inline bint is_duel(const State* state) noexcept nogil:
     """Whether just two players still take turns, whoever else has a seat."""
     cdef int player, playing = 0

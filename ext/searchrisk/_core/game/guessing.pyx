@@ -7,6 +7,7 @@ and their armies gather in a few stacks at the front.
 from libc.math cimport sqrt
 from libc.stdint cimport int16_t, uint8_t
 
+from searchrisk._core.base.elementary cimport exp
 from searchrisk._core.base.rng cimport random_below, random_fraction
 from searchrisk._core.game.board cimport (
     LINK_TERRITORY,
@@ -19,14 +20,17 @@ from searchrisk._core.game.board cimport (
     has_bit,
     is_contender,
 )
+from searchrisk._core.game.cards cimport hand_size, next_set_worth
 from searchrisk._core.game.goals cimport side_armies, side_territories
 from searchrisk._core.game.sides cimport are_foes, on_front, teammates_of
 from searchrisk._core.game.state cimport PLACING, SETTING_UP, set_armies, set_owner
 
 cdef double HALF_SETTLED = 2  # the rounds after which a board is halfway from a deal to realms
 cdef double SIZE_SPREAD = 0.7  # of a settled realm, either way, as a share of what is expected
-cdef double ARMY_SPREAD = 0.5
-cdef double RIVALS_SHARE = 0.7  # of what the viewer would have with as much land
+# A rival's armies, as fitted to bots' games: so many for each territory, and a share of the
+# viewer's wealth that grows with the fourth root of the land.
+cdef double ARMIES_A_TERRITORY = 0.47, RIVALS_SHARE = 0.66
+cdef double ARMY_SPREAD = 0.45  # the standard deviation of their logarithm
 cdef double LEAST_SPARE = 0.5  # armies for each hidden territory, however many are seen
 cdef double PULL = 40  # of each neighbour towards its own owner, on a settled board
 cdef double INLAND = 0.15  # the armies there, against a front's
@@ -54,6 +58,14 @@ cdef inline double varied(Guess* guess, double spread) noexcept nogil:
     if guess.is_usual:
         return 1
     return 1 + spread * guess.settled * (2 * random_fraction(guess.rng) - 1)
+
+
+cdef double lognormal(Guess* guess, double spread) noexcept nogil:
+    """A factor around 1 that is now and then far from it."""
+    cdef double deviations = 0
+    for _ in range(0 if guess.is_usual else 3):
+        deviations += 2 * random_fraction(guess.rng) - 1
+    return exp(spread * guess.settled * deviations)
 
 
 cdef void read_view(Guess* guess) noexcept nogil:
@@ -229,9 +241,12 @@ cdef double likely_armies(Guess* guess, int player) noexcept nogil:
     cdef double own = side_armies(state, viewer)
     if state.turn.phase == PLACING and not are_foes(board, viewer, state.turn.mover):
         own += state.turn.to_place  # or the guess would change with each placement
-    cdef double like_own = RIVALS_SHARE * own / members * sqrt(land / own_land)
+    own += hand_size(state, viewer) * next_set_worth(state, viewer) / 3.0  # or with each trade
+    cdef double like_own = (
+        ARMIES_A_TERRITORY * land + RIVALS_SHARE * own / members * sqrt(sqrt(land / own_land))
+    )
     cdef double as_dealt = board.starting_armies * sqrt(land * board.players / board.playable)
-    return varied(guess, ARMY_SPREAD) * (as_dealt + guess.settled * (like_own - as_dealt))
+    return lognormal(guess, ARMY_SPREAD) * (as_dealt + guess.settled * (like_own - as_dealt))
 
 
 cdef int64_t spare_armies(Guess* guess, int player) noexcept nogil:

@@ -22,6 +22,7 @@ cdef bint visit_moves(const State* state, MoveVisitor visit, void* context) noex
 cdef const char* objection(const State* state, Move move) noexcept nogil
 cdef void fortify_targets(const State* state, int source, uint64_t* targets) noexcept nogil
 cdef bint best_trade(const State* state, Move* trade) noexcept nogil
+cdef bint unknown_trade(const State* state, Move* trade) noexcept nogil
 # For when `turn.for_neutral` is set: only the territories of `placing_for(state)` take armies then.
 cdef Move best_neutral_placement(const State* state) noexcept nogil
 
@@ -77,4 +78,12 @@ cdef inline int movable_armies(const State* state, int source, int target) noexc
         staying = max(1, already_moved(state, source))
     return min(
         state.territories[source].armies - staying, MAX_ARMIES - state.territories[target].armies
+    )
+
+
+cdef inline int unmoved_armies(const State* state, int source, int target) noexcept nogil:
+    """The same, but moving no army twice, so that unlimited fortifying comes to an end."""
+    return min(
+        movable_armies(state, source, target),
+        state.territories[source].armies - already_moved(state, source),
     )

@@ -50,6 +50,7 @@ from searchrisk._core.game.state cimport (
     OCCUPYING,
     OVER,
     SETTING_UP,
+    UNKNOWN,
     WILD,
     holds,
     next_held,
@@ -223,6 +224,27 @@ cdef bint best_trade(const State* state, Move* trade) noexcept nogil:
     return best.move.kind == TRADE
 
 
+cdef bint unknown_trade(const State* state, Move* trade) noexcept nogil:
+    """A full hand holds a set, even where too few of its cards are known to name one.
+
+    This is such a trade, of the unknown cards first. False if none is allowed, or needed.
+    """
+    cdef int[3] slots
+    cdef int found = 0, wants_unknown
+    cdef uint64_t hand
+    if not trade_is_allowed(state) or hand_size(state, state.turn.mover) < FULL_HAND:
+        return False
+    for wants_unknown in range(1, -1, -1):
+        hand = state.turn.hands[state.turn.mover]
+        while hand and found < 3:
+            if (state.cards[lowest_bit(hand)].kind == UNKNOWN) == wants_unknown:
+                slots[found] = lowest_bit(hand)
+                found += 1
+            hand &= hand - 1
+    trade[0] = Move(TRADE, slots[0], slots[1], slots[2])
+    return not holds_known_set(state, state.turn.mover)
+
+
 cdef Move best_neutral_placement(const State* state) noexcept nogil:
     """One army, where it is most in a rival's way and least in the mover's."""
     cdef const Board* board = state.board
@@ -245,6 +267,22 @@ cdef Move best_neutral_placement(const State* state) noexcept nogil:
     return Move(PLACE, 0, best, 1)
 
 
+cdef bint is_unknown_trade(const State* state, Move move) noexcept nogil:
+    """Whether it trades as many unknown cards as `unknown_trade` does, where that is allowed."""
+    cdef Move trade
+    return unknown_trade(state, &trade) and (
+        count_unknown(state, move) == count_unknown(state, trade)
+    )
+
+
+cdef inline int count_unknown(const State* state, Move trade) noexcept nogil:
+    return (
+        (state.cards[trade.source].kind == UNKNOWN)
+        + (state.cards[trade.target].kind == UNKNOWN)
+        + (state.cards[trade.armies].kind == UNKNOWN)
+    )
+
+
 cdef const char* trade_objection(const State* state, Move move) noexcept nogil:
     cdef int mover = state.turn.mover
     if state.board.rules.cards == NO_CARDS:
@@ -255,7 +293,9 @@ cdef const char* trade_objection(const State* state, Move move) noexcept nogil:
         and in_hand(state, mover, move.armies)
     ):
         return "{mover} does not hold those cards"
-    if not is_set(state, move.source, move.target, move.armies):
+    if not is_set(state, move.source, move.target, move.armies) and not (
+        state.turn.conquered and is_unknown_trade(state, move)
+    ):
         return "those cards are not a set"
     if not trade_is_allowed(state):
         return "after a conquest, only a hand of five cards or more is traded, if a kill forces it"

@@ -1,3 +1,5 @@
+from libc.stdint cimport uint64_t
+
 from searchrisk._core.base.rng cimport Rng
 from searchrisk._core.battle.forecast cimport win_chance
 from searchrisk._core.game.board cimport ADJACENT, CONNECTED, NO_CARDS
@@ -24,7 +26,6 @@ cdef struct Luck:
     int stack  # after an attack, what is left on each side
     int defenders
     Card card  # earned by a move that ends the turn
-    bint no_set  # a trade of unknown cards came to nothing
 
 
 cdef struct Undo:
@@ -48,6 +49,17 @@ cdef int armies_to_place(const State* state, int player) noexcept nogil
 cdef inline bint same_move(Move a, Move b) noexcept nogil:
     return (
         a.kind == b.kind and a.source == b.source and a.target == b.target and a.armies == b.armies
+    )
+
+
+cdef inline uint64_t packed_move(Move move) noexcept nogil:
+    return <uint64_t>move.armies << 24 | move.source << 14 | move.target << 4 | move.kind
+
+
+cdef inline bint same_option(Move a, Move b) noexcept nogil:
+    """Whether two moves concern the same territory or pair."""
+    return a.kind == b.kind and a.source == b.source and a.target == b.target and (
+        a.kind != TRADE or a.armies == b.armies
     )
 
 

@@ -216,7 +216,7 @@ cdef inline void occupy(State* state, Move move, Undo* undo) noexcept nogil:
         and hand_size(state, turn.mover) >= state.board.rules.cash_after_kill
     ):
         turn.phase = PLACING
-        turn.no_set = False
+        turn.keeps_cards = False
 
 
 cdef void end_turn(State* state, const Luck* luck, Undo* undo) noexcept nogil:
@@ -230,7 +230,7 @@ cdef void end_turn(State* state, const Luck* luck, Undo* undo) noexcept nogil:
         if undo.slot >= 0:
             undo.card = state.cards[undo.slot]
             give_card(state, turn.mover, luck.card)
-    turn.conquered = turn.card_bonus_taken = turn.no_set = False
+    turn.conquered = turn.card_bonus_taken = turn.keeps_cards = False
     turn.serial += 1
     turn.moved_key = turn.fortified = 0
     if follower <= turn.mover:
@@ -263,10 +263,7 @@ cdef inline void make_move(State* state, Move move, const Luck* luck, Undo* undo
             add_moved(state, move.target, move.armies)
             state.turn.fortified += counts_fortifies(state)
     elif move.kind == TRADE:
-        if luck.no_set:
-            state.turn.no_set = True
-        else:
-            trade(state, move, undo)
+        trade(state, move, undo)
     elif move.kind == CLAIM:
         add_armies(state, move.target, 1, undo)
         set_owner(state, move.target, state.turn.mover)
@@ -300,7 +297,7 @@ cdef void undo_move(State* state, const Undo* undo) noexcept nogil:
 
 
 cdef Luck roll_luck(const State* state, Move move, Rng* rng) noexcept nogil:
-    cdef Luck luck = Luck(0, 0, Card(UNKNOWN, -1), False)
+    cdef Luck luck = Luck(0, 0, Card(UNKNOWN, -1))
     if move.kind == ATTACK:
         luck.stack = state.territories[move.source].armies
         luck.defenders = state.territories[move.target].armies

@@ -70,7 +70,7 @@ cdef struct Turn:
     uint8_t card_bonus_taken
     uint8_t for_neutral  # in set-up, 1 + the neutral whose armies the mover is placing; or 0
     uint8_t fortified  # how often in this turn, where the rules count that
-    uint8_t no_set  # the search has supposed that the mover's unknown cards make no set
+    uint8_t keeps_cards  # the search has placed before trading, and so need not try a trade again
 
 
 # What is known of the board. All is 0 without fog. See fog.pxd.
@@ -224,7 +224,7 @@ cdef inline uint64_t state_key(const State* state) noexcept nogil:
         | turn.winner << 6
         | turn.conquered << 10
         | turn.card_bonus_taken << 11
-        | turn.no_set << 12
+        | turn.keeps_cards << 12
         | <uint64_t>(turn.occupy_from | turn.fortified) << 13  # they belong to different phases
         | <uint64_t>turn.occupy_to << 23
         | <uint64_t>turn.occupy_min << 33

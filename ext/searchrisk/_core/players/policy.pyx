@@ -16,8 +16,9 @@ cdef bint keep_last(void* last, Move move, int most) noexcept nogil:
 cdef class Policy:
     """Chooses moves. One object serves one thread at a time, and any number of seats and games.
 
-    A choice depends on the state and the random numbers alone, and never on the other players'
-    cards or missions. This base class is the passive player: it never attacks or fortifies.
+    A choice depends on the random numbers and the positions of the turn so far, and never on the
+    other players' cards or missions. This base class is the passive player: it never attacks or
+    fortifies.
     """
 
     cdef Move choose(self, const State* state, Rng* rng) noexcept nogil:
@@ -43,6 +44,9 @@ cdef class Policy:
         interruption, self.interruption = self.interruption, None
         if interruption is not None:
             raise interruption
+
+    def forget(self):
+        """Drops whatever it remembers of a game."""
 
     def move(self, Game game not None, Rng seed):
         cdef Move move

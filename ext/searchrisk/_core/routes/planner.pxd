@@ -43,5 +43,6 @@ cdef bint clear_route(Route* route, const State* state) noexcept nogil
 cdef void want_continent(Route* route, int continent) noexcept nogil
 cdef void want_realm(Route* route, int player) noexcept nogil
 cdef int want_thin_land(Route* route, float in_hand) noexcept nogil
+cdef bint want_cheapest(Route* route, int count) noexcept nogil
 cdef void want_goal(Route* route) noexcept nogil
 cdef bint plan_route(Route* route, float in_hand, bint any_one) noexcept nogil

@@ -126,6 +126,38 @@ cdef int want_thin_land(Route* route, float in_hand) noexcept nogil:
     return tail - bases
 
 
+cdef bint want_cheapest(Route* route, int count) noexcept nogil:
+    """So many territories, each next to a stack or to one before it. False if there are too few."""
+    cdef const Board* board = route.state.board
+    cdef int16_t[<int>MAX_TERRITORIES] reached
+    cdef float[<int>MAX_TERRITORIES] force  # by place in `reached`: what a stack has left there
+    cdef float cost, offer, best_offer
+    cdef int size = 0, place, best, source = 0, here, edge, there
+    for here in range(board.territories):
+        if route.stops[here].is_base:
+            reached[size] = here
+            force[size] = route.stops[here].spare + route.state.turn.to_place
+            size += force[size] > 0
+    for _ in range(count):
+        best, best_offer = -1, FAR
+        for place in range(size):
+            here = reached[place]
+            for edge in range(board.exits.start[here], board.exits.start[here + 1]):
+                there = board.exits.items[edge]
+                if route.stops[there].root < 0 and not route.stops[there].wanted:
+                    cost = cost_to_take(route.state, there)
+                    offer = burden(cost, force[place]) + WHIM_COST * whim(route, there)
+                    if offer < best_offer:
+                        best, best_offer, source = there, offer, place
+        if best < 0:
+            return False
+        want(route, best)
+        reached[size] = best
+        force[size] = force[source] = force[source] - cost_to_take(route.state, best)
+        size += 1
+    return True
+
+
 cdef void want_goal(Route* route) noexcept nogil:
     """The capitals, or the continents of the mover's mission."""
     cdef const State* state = route.state

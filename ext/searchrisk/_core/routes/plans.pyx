@@ -1,32 +1,20 @@
-"""Lines that seed the search: a kill, a continent, a raid or the goal, as one string of moves.
+"""Plans: a kill, a continent, a raid or the goal, as one string of moves.
 
-Each step of such a line may look worse than stopping, so a search that follows the evaluator
+Each step of such a plan may look worse than stopping, so a search that follows the evaluator
 seldom finds its end. The search plays a plan through, dice and all, and judges it by the result.
 """
 
-from libc.math cimport INFINITY, sqrtf
+from libc.math cimport sqrtf
 
-from searchrisk._core.base.rng cimport scramble
-from searchrisk._core.game.board cimport CAPITALS, continent_size
-from searchrisk._core.game.cards cimport hand_size
-from searchrisk._core.game.goals cimport is_duel, playing_seats, prey_of
-from searchrisk._core.game.rules cimport ATTACK, OCCUPY, PLACE, attack_chance
+from searchrisk._core.game.legal cimport best_trade, objection, trade_is_due, unmoved_armies
+from searchrisk._core.game.rules cimport ATTACK, FORTIFY, OCCUPY, PLACE, TRADE
 from searchrisk._core.game.sides cimport is_hostile, on_front
-from searchrisk._core.game.state cimport (
-    HOLD_CONTINENTS,
-    OCCUPYING,
-    PLACING,
-    State,
-    held_in,
-    holds,
-    holds_continent,
-    state_key,
-)
-from searchrisk._core.routes.costs cimport cost_to_take, kill_cost
+from searchrisk._core.game.state cimport OCCUPYING
 from searchrisk._core.routes.planner cimport (
     Stop,
     clear_route,
     plan_route,
+    want_cheapest,
     want_continent,
     want_goal,
     want_realm,
@@ -36,30 +24,26 @@ from searchrisk._core.routes.planner cimport (
 cdef enum:
     SHORTEST_SWEEP = 5  # territories
 
-cdef float LEAST_DECISIVE_CHANCE = 0.15, LEAST_CHANCE = 0.3, FAIR_CHANCE = 0.4
+cdef float LEAST_CHANCE = 0.1
 cdef float FORLORN = 0.05, ASSURED = 0.995  # past these, further attempts change little
 cdef float ARMY_MERIT = 25  # an army saved is then worth about 0.01 of chance
 
 
-cdef inline void add_step(Plan* plan, PlanStep step) noexcept nogil:
-    if plan.length < LONGEST_PLAN:
-        plan.steps[plan.length] = step
-        plan.length += 1
-
-
 cdef void write_placements(Plan* plan, Route* route, int in_hand) noexcept nogil:
     """The stack that is granted most also gets what rounding leaves over."""
-    cdef int main = route.roots[0], root, armies
+    cdef int main = route.roots[0], root, armies, step
     for root in route.roots[:route.root_count]:
         if route.stops[root].grant > route.stops[main].grant:
             main = root
-    add_step(plan, PlanStep(PLACE, 0, main, 0, 0))
+    add_step(plan, PlanStep(Move(PLACE, 0, main, 0), 0, 0))
     for root in route.roots[:route.root_count]:
         armies = min(<int>(route.stops[root].grant + <float>0.5), in_hand - 1)
         if root != main and armies > 0 and plan.length < LONGEST_PLAN:
-            add_step(plan, PlanStep(PLACE, 0, root, armies, 0))
+            add_step(plan, PlanStep(Move(PLACE, 0, root, armies), 0, 0))
             in_hand -= armies
-    plan.steps[0].ahead = in_hand
+    plan.steps[0].move.armies = in_hand
+    for step in range(plan.length - 2, -1, -1):
+        plan.steps[step].behind = plan.steps[step + 1].behind + plan.steps[step + 1].move.armies
 
 
 cdef void write_conquests(Plan* plan, Route* route) noexcept nogil:
@@ -72,146 +56,82 @@ cdef void write_conquests(Plan* plan, Route* route) noexcept nogil:
         target = route.steps[index]
         stop = &route.stops[target]
         if is_hostile(state, state.turn.mover, target):
-            add_step(plan, PlanStep(ATTACK, stop.parent, target, 0, 0))
+            add_step(plan, PlanStep(Move(ATTACK, stop.parent, target, 1), 0, 0))
         route.stops[stop.parent].load -= stop.load
         ahead = 0
         for child in route.steps[index + 1:route.length]:
             ahead += route.stops[child].load if route.stops[child].parent == target else 0
         stop.load, behind = ahead, route.stops[stop.parent].load
         if index + 1 < route.length:
-            add_step(plan, PlanStep(OCCUPY, stop.parent, target, ahead, behind))
+            add_step(plan, PlanStep(Move(OCCUPY, 0, 0, 0), ahead, behind))
 
 
 cdef float try_route(Route* route, const State* state, int aim, int attempt) noexcept nogil:
     """Returns the route's merit; 0 if it is hopeless."""
     clear_route(route, state)
     route.attempt = attempt
-    if aim == REACH_GOAL:
+    if aim == REACH_GOAL and land_lacking(state) > 0:
+        if not want_cheapest(route, land_lacking(state)):
+            return 0
+    elif aim == REACH_GOAL:
         want_goal(route)
     elif aim == SWEEP:
-        if want_thin_land(route, state.turn.to_place) < SHORTEST_SWEEP:
+        if want_thin_land(route, armies_in_hand(state)) < SHORTEST_SWEEP:
             return 0
     elif aim < TAKE_CONTINENT:
         want_realm(route, aim - KILL)
     else:
         want_continent(route, aim - (TAKE_CONTINENT if aim < BREAK_CONTINENT else BREAK_CONTINENT))
-    if not plan_route(route, state.turn.to_place, BREAK_CONTINENT <= aim < SWEEP):
+    if not plan_route(route, armies_in_hand(state), aim >= BREAK_CONTINENT):
         return 0
     return route.chance + ARMY_MERIT / (route.cost + 20)
 
 
-cdef bint write_plan(Plans* plans, const State* state, int aim) noexcept nogil:
-    """From the last route tried. False if it is unlikely, or so short that any search finds it."""
-    cdef Route* route = &plans.route
-    cdef Plan* plan = &plans.items[plans.count]
-    cdef int in_hand = state.turn.to_place
-    if plans.count == MOST_PLANS or (route.length == 1 and in_hand == 0) or (
-        route.chance < (LEAST_DECISIVE_CHANCE if aim < TAKE_CONTINENT else LEAST_CHANCE)
-    ):
-        return False
-    plan.recipe, plan.chance, plan.length = aim + AIMS * route.attempt, route.chance, 0
-    plan.key = scramble(state_key(state) + plan.recipe)
-    if in_hand:
-        write_placements(plan, route, in_hand)
-    write_conquests(plan, route)
-    plans.count += 1
-    return True
-
-
-cdef bint repeat_plan(Plans* plans, const State* state, int recipe) noexcept nogil:
-    plans.route.state = NULL
-    return (
-        try_route(&plans.route, state, recipe % AIMS, recipe // AIMS) > 0
-        and write_plan(plans, state, recipe % AIMS)
-    )
-
-
-cdef void add_plan(Plans* plans, const State* state, int aim, int attempts) noexcept nogil:
+cdef bint make_plan(
+    Plan* plan, Route* route, const State* state, int aim, int first, int end
+) noexcept nogil:
+    """By the best of the planner's attempts from `first` to `end`. False if that is unlikely."""
     cdef float best = 0, merit = 0, chance = 0
     cdef int attempt, best_attempt = 0
-    for attempt in range(attempts):
-        merit = try_route(&plans.route, state, aim, attempt)
+    for attempt in range(first, end):
+        merit = try_route(route, state, aim, attempt)
         if merit > best:
             best, best_attempt = merit, attempt
         if merit > 0:
-            chance = max(chance, plans.route.chance)
-        if attempt + 1 >= FEWEST_ATTEMPTS and not FORLORN < chance < ASSURED:
+            chance = max(chance, route.chance)
+        if attempt + 1 >= first + FEWEST_ATTEMPTS and not FORLORN < chance < ASSURED:
             break
     if merit < best:
-        try_route(&plans.route, state, aim, best_attempt)
-    if best > 0:
-        write_plan(plans, state, aim)
+        try_route(route, state, aim, best_attempt)
+    if best == 0 or route.chance < LEAST_CHANCE:
+        return False
+    plan.length = plan.binding = plan.is_asked = 0
+    if armies_in_hand(state):
+        write_placements(plan, route, state.turn.to_place)
+    write_conquests(plan, route)
+    return True
 
 
-cdef inline float cost_of_rest(const State* state, int continent, unsigned prey) noexcept nogil:
-    cdef float cost = 0
-    cdef int member, index
-    for member in range(
-        state.board.members.start[continent], state.board.members.start[continent + 1]
-    ):
-        index = state.board.members.items[member]
-        if (prey >> state.territories[index].owner) & 1:
-            cost += cost_to_take(state, index)
-        elif not holds(state, state.turn.mover, index):
-            return INFINITY
-    return cost
-
-
-cdef void add_plans(
-    Plans* plans, const State* state, bint only_decisive, int attempts
-) noexcept nogil:
-    """A plan for each aim within reach; with `only_decisive`, just kills and the goal."""
-    cdef int mover = state.turn.mover
-    cdef float force = state.army_count[mover] - state.territory_count[mover] + state.turn.to_place
-    cdef int player, continent, held, owner
-    cdef bint fits
-    cdef unsigned prey = prey_of(state, mover), victims = prey & playing_seats(state)
-    plans.route.state = NULL
-    if state.board.rules.goal == CAPITALS or state.missions[mover].kind == HOLD_CONTINENTS:
-        add_plan(plans, state, REACH_GOAL, attempts)
-    for player in range(state.board.players):
-        if (victims >> player) & 1 and kill_cost(state, player) < force + 1:
-            # Other turnings matter little where only the start of the route will be played.
-            fits = 2 * state.territory_count[player] <= LONGEST_PLAN
-            add_plan(plans, state, KILL + player, attempts if fits else 1)
-    if not only_decisive and is_duel(state):
-        add_plan(plans, state, SWEEP, 1)
-    for continent in range(0 if only_decisive else state.board.continents):
-        held = held_in(state, continent, mover)
-        if state.board.bonus[continent] <= 0 or held == continent_size(state.board, continent):
-            continue
-        owner = state.territories[
-            state.board.members.items[state.board.members.start[continent]]
-        ].owner
-        if holds_continent(state, continent, owner) and (victims >> owner) & 1:
-            add_plan(plans, state, BREAK_CONTINENT + continent, 1)
-        if cost_of_rest(state, continent, prey) < (0.9 if held else 0.6) * force:
-            add_plan(plans, state, TAKE_CONTINENT + continent, 2)
-
-
-cdef void add_best_kill(Plans* plans, const State* state) noexcept nogil:
-    """The one plan, if any, that is likeliest to decide the game."""
-    cdef int first = plans.count, best = -1, index, victim
-    cdef float appeal, best_appeal = 0
-    cdef const Plan* plan
-    add_plans(plans, state, True, FEWEST_ATTEMPTS)
-    for index in range(first, plans.count):
-        plan = &plans.items[index]
-        victim = plan.recipe % AIMS - KILL
-        appeal = plan.chance * plan.chance * (hand_size(state, victim) + 1 if victim >= 0 else 100)
-        if appeal > best_appeal and plan.chance > FAIR_CHANCE:
-            best, best_appeal = index, appeal
-    if best > first:
-        plans.items[first] = plans.items[best]
-    plans.count = first + (best >= 0)
+cdef PlanStep step_for(const State* state, Move move) noexcept nogil:
+    """The step that makes this move here, and the like of it where the dice fell otherwise."""
+    cdef PlanStep step = PlanStep(move, 0, 0)
+    if move.kind == PLACE:
+        step.behind = state.turn.to_place - move.armies
+    elif move.kind == FORTIFY:
+        step.behind = max(unmoved_armies(state, move.source, move.target) - move.armies, 0)
+    elif move.kind == OCCUPY:
+        step.behind = state.territories[state.turn.occupy_from].armies - 1 - move.armies
+        if move.armies > state.turn.occupy_min or step.behind == 0:
+            step.ahead = move.armies - 1
+    return step
 
 
 cdef inline int armies_to_occupy(const PlanStep* step, const State* state) noexcept nogil:
     """Each side gets what it needs, and the margin is shared as the spread of their battles is."""
-    cdef int most = state.territories[step.source].armies - 1
+    cdef int most = state.territories[state.turn.occupy_from].armies - 1
     cdef float ahead = step.ahead + 1, share
-    if step.behind < 0.5:
-        return most if step.ahead > 0 or on_front(state, step.target) else state.turn.occupy_min
+    if step.behind < 0.5 and (step.ahead > 0 or on_front(state, state.turn.occupy_to)):
+        return most
     if step.ahead == 0:
         return state.turn.occupy_min
     share = sqrtf(step.ahead) / (sqrtf(step.ahead) + sqrtf(step.behind))
@@ -219,18 +139,20 @@ cdef inline int armies_to_occupy(const PlanStep* step, const State* state) noexc
     return max(state.turn.occupy_min, min(<int>(ahead + <float>0.5), most))
 
 
-cdef bint planned_move(const Plan* plan, int step, const State* state, Move* move) noexcept nogil:
-    """False once the plan is complete, or the dice have spoilt it."""
-    if step >= plan.length:
-        return False
-    cdef const PlanStep* next = &plan.steps[step]
-    if next.kind == PLACE:
-        move[0] = Move(PLACE, 0, next.target, <int>next.ahead)
-        return True
-    if next.kind == OCCUPY:
-        if state.turn.phase != OCCUPYING:
-            return False
-        move[0] = Move(OCCUPY, 0, 0, armies_to_occupy(next, state))
-        return True
-    move[0] = Move(ATTACK, next.source, next.target, 1)
-    return state.turn.phase != PLACING and attack_chance(state, move[0]) >= LEAST_DECISIVE_CHANCE
+cdef inline int share_of(const PlanStep* step, int armies) noexcept nogil:
+    """The same part of these armies as the step took of its own."""
+    return <int>(armies * (step.move.armies / (step.move.armies + <double>step.behind)) + 0.5)
+
+
+cdef bint fit_step(const PlanStep* step, const State* state, Move* move) noexcept nogil:
+    """The step's move, for the armies that are really there. False if it cannot be made."""
+    move[0] = step.move
+    if move.kind == PLACE:
+        move.armies = max(share_of(step, state.turn.to_place), 1)
+    elif move.kind == FORTIFY:
+        move.armies = share_of(step, unmoved_armies(state, move.source, move.target))
+    elif move.kind == OCCUPY and state.turn.phase == OCCUPYING:
+        move.armies = armies_to_occupy(step, state)
+    elif move.kind == TRADE and objection(state, move[0]) != NULL:
+        return best_trade(state, move)
+    return objection(state, move[0]) == NULL and (move.kind == TRADE or not trade_is_due(state))

@@ -1,18 +1,21 @@
-from searchrisk._core.battle.endings cimport Ending
+from searchrisk._core.battle.dice cimport Ending
 from searchrisk._core.game.rules cimport ATTACK, Luck, Move
-from searchrisk._core.game.state cimport State
-from searchrisk._core.search.params cimport SearchParams
+from searchrisk._core.game.state cimport UNKNOWN, Card, State
+
+cdef enum:
+    MOST_BUCKETS = 16
+    LARGEST_LISTED = 40000  # one side's armies times the other's, with 20 more on each
 
 
 cdef struct Outcome:
     double chance
-    Luck luck
+    int stack  # after a battle, what is left on each side
+    int defenders
     float surplus  # armies that rounding took from the mover
-    int cost  # in depth
     float variance  # of the stack, over the endings that this one stands for
 
 
-# A line of merged conquests follows the mean stack. This is how far the real one may be from it.
+# A run of merged conquests follows the mean stack. This is how far the real one may be from it.
 cdef struct Doubt:
     float variance
     int stack
@@ -20,33 +23,30 @@ cdef struct Doubt:
     int target
 
 
-# The outcomes of every chance node on the present path, end to end. Free both arrays.
-cdef struct Outcomes:
-    const SearchParams* params
-    Outcome* items
-    Ending* endings  # scratch space, as large as `items`
-    int count
+cdef struct Endings:  # scratch space. Free `items`.
+    Ending* items
     int capacity
-    Doubt doubt  # at the present node
 
 
-cdef bint reserve_outcomes(Outcomes* outcomes, int count) noexcept nogil
+cdef int list_endings(Endings* endings, const State* state, Move attack) except -1 nogil
+cdef int list_or_merge_endings(Endings* endings, const State* state, Move attack) except -1 nogil
+cdef int merge_endings(
+    Endings* endings, const State* state, Move attack, int conquests, const Doubt* doubt,
+    Outcome* outcomes,
+) except -1 nogil
 
-# These two put the outcomes just past outcomes.count, and return how many; 0 if memory runs out.
-cdef int exact_outcomes(Outcomes* outcomes, const State* state, Move move) noexcept nogil
-cdef int merged_outcomes(
-    Outcomes* outcomes, const State* state, Move move, int depth
-) noexcept nogil
+
+cdef inline bint is_great(const State* state, Move attack) noexcept nogil:
+    """Whether a battle's endings take too long to work out in every play."""
+    cdef long long stack = state.territories[attack.source].armies
+    return (stack + 20) * (state.territories[attack.target].armies + 20) > LARGEST_LISTED
 
 
-cdef inline void note_outcome(Outcomes* outcomes, Move move, const Outcome* outcome) noexcept nogil:
+cdef inline Luck luck_of(int stack, int defenders) noexcept nogil:
+    """Any card that the move earns stays unknown."""
+    return Luck(stack, defenders, Card(UNKNOWN, -1))
+
+
+cdef inline void note_outcome(Doubt* doubt, Move move, const Outcome* outcome) noexcept nogil:
     if move.kind == ATTACK:
-        outcomes.doubt = Doubt(outcome.variance, outcome.luck.stack, move.source, move.target)
-
-
-cdef inline int likeliest_of(const Outcome* outcomes, int count) noexcept nogil:
-    cdef int best = 0, index
-    for index in range(count):
-        if outcomes[index].chance > outcomes[best].chance:
-            best = index
-    return best
+        doubt[0] = Doubt(outcome.variance, outcome.stack, move.source, move.target)

@@ -1,39 +1,22 @@
-"""What chance may make of a move: every ending of a battle, or a few that stand for them."""
+"""How a battle may end: every ending, or a few buckets that stand for them."""
 
 from libc.math cimport sqrtf
-from libc.stdlib cimport free, malloc, realloc
+from libc.stdlib cimport free, malloc
 
-from searchrisk._core.base.logarithm cimport quick_log
 from searchrisk._core.base.rng cimport golden_fraction
 from searchrisk._core.battle.dice cimport BattleModel
 from searchrisk._core.battle.endings cimport battle_endings, most_endings
 from searchrisk._core.battle.forecast cimport Bucket, battle_buckets, win_chance
-from searchrisk._core.game.cards cimport is_set, set_chance
-from searchrisk._core.game.rules cimport ATTACK, TRADE
-from searchrisk._core.game.state cimport UNKNOWN, Card, Territory
+from searchrisk._core.game.state cimport Territory
 from searchrisk._core.routes.costs cimport variance_to_take
+from searchrisk._core.search.team cimport out_of_memory
 
 cdef enum:
-    MOST_BUCKETS = 12
     MOST_UNMERGED = 4  # endings of an attack that may stop early, as after a single roll
-    MOST_SORTED = 256  # of a longer list, the rest keeps its order
+    RETREATS = 8  # buckets
 
 cdef float NEARLY_SURE = 0.97
-
-
-cdef inline void sort_by_chance(Outcome* outcomes, int count) noexcept nogil:
-    cdef Outcome moving
-    cdef int index, place
-    for index in range(1, min(count, MOST_SORTED)):
-        moving, place = outcomes[index], index
-        while place > 0 and outcomes[place - 1].chance < moving.chance:
-            outcomes[place] = outcomes[place - 1]
-            place -= 1
-        outcomes[place] = moving
-
-
-cdef inline Outcome battle_outcome(double chance, int stack, int defenders) noexcept nogil:
-    return Outcome(chance, Luck(stack, defenders, Card(UNKNOWN, -1), False), 0, 0, 0)
+cdef double NEGLIGIBLE = 0.006  # with one bucket, a side of a battle this unlikely is left out
 
 
 cdef inline void dither(Bucket* bucket, int most, int conquests) noexcept nogil:
@@ -90,30 +73,41 @@ cdef int blurred_buckets(
     return count
 
 
-cdef int share_endings(Bucket* buckets, int count, const Ending* endings, int total) noexcept nogil:
+cdef int share_endings(
+    Bucket* buckets, int count, const Ending* endings, int total, bint is_fine
+) noexcept nogil:
     """Makes the buckets of a whole battle stand for the endings of one that may stop early.
 
-    The conquests keep their stacks, so what the table knows of them still holds. The retreats
-    get two new buckets, on either side of their mean.
+    The conquests keep their stacks, so what the graph knows of them still holds. The retreats get
+    four buckets by the defenders left, and if it `is_fine`, two of each by the last roll's loss.
     """
-    cdef float[2] stacks = [0, 0], defenders = [0, 0]
-    cdef float retreats = 1e-20, mean = 0
-    cdef int conquests = 0, index, kept = 0
+    cdef float[<int>RETREATS] stacks, defenders
+    cdef float retreats = 1e-20, mean = 0, squares = 0, spread
+    cdef int conquests = 0, stop = 0, index, kept = 0
     cdef Ending ending
     while conquests < count and buckets[conquests].defenders == 0:
         conquests += 1
-    for index in range(conquests + 2):
+    if conquests == 0 and endings[0].defenders == 0:  # which only true dice allow
+        buckets[0], conquests = Bucket(endings[0].stack, 0, 0, 0), 1
+    for index in range(<int>RETREATS):
+        stacks[index] = defenders[index] = 0
+    for index in range(conquests + RETREATS):
         buckets[index].chance = buckets[index].surplus = 0
     for ending in endings[:total]:
-        retreats += ending.chance * (ending.defenders > 0)
-        mean += ending.chance * ending.defenders
+        if ending.defenders:
+            retreats += ending.chance
+            mean, stop = mean + ending.chance * ending.defenders, max(stop, ending.stack)
+            squares += ending.chance * ending.defenders * ending.defenders
+    mean /= retreats
+    spread = sqrtf(max(squares / retreats - mean * mean, <float>0.01))
     for ending in endings[:total]:
         if ending.defenders:
-            index = ending.defenders * retreats > mean
+            index = <int>min(max(2 + (ending.defenders - mean) / spread, <float>0), <float>3)
+            index = 2 * index + (is_fine and ending.stack < stop)
             buckets[conquests + index].chance += ending.chance
             stacks[index] += ending.chance * ending.stack
             defenders[index] += ending.chance * ending.defenders
-        elif conquests:
+        else:
             index = 0
             while index + 1 < conquests and (
                 2 * ending.stack < buckets[index].stack + buckets[index + 1].stack
@@ -121,7 +115,7 @@ cdef int share_endings(Bucket* buckets, int count, const Ending* endings, int to
                 index += 1
             buckets[index].chance += ending.chance
             buckets[index].surplus += ending.chance * (ending.stack - buckets[index].stack)
-    for index in range(conquests + 2):
+    for index in range(conquests + RETREATS):
         if buckets[index].chance > 1e-9:
             buckets[kept] = buckets[index]
             if index < conquests:
@@ -141,127 +135,95 @@ cdef inline Bucket mean_retreat(float chance, float stacks, float defenders) noe
     return Bucket(stack, left, chance, (stacks - defenders) / chance - (stack - left))
 
 
-cdef inline int merged_endings(
-    const SearchParams* params, const State* state, Move move, int depth, const Doubt* doubt,
-    const Ending* endings, int total, Outcome* outcomes,
-) noexcept nogil:
-    """Only an attack that may stop early needs its `endings`. For any other, their `total` is 0."""
-    cdef const Territory* source = &state.territories[move.source]
-    cdef const Territory* target = &state.territories[move.target]
+cdef int reserve(Endings* endings, int count) except -1 nogil:
+    if count > endings.capacity:
+        free(endings.items)
+        endings.items, endings.capacity = <Ending*>malloc(2 * count * sizeof(Ending)), 0
+        if endings.items == NULL:
+            out_of_memory()
+        endings.capacity = 2 * count
+    return 0
+
+
+cdef int list_endings(Endings* endings, const State* state, Move attack) except -1 nogil:
+    """Puts them in `endings`, the attacker's best first, and returns how many."""
+    cdef const Territory* target = &state.territories[attack.target]
+    cdef int stack = state.territories[attack.source].armies
+    reserve(endings, most_endings(stack, target.armies))
+    cdef int count = battle_endings(
+        target.battle, stack, target.armies, attack.armies, endings.items
+    )
+    return count if count >= 0 else out_of_memory()
+
+
+cdef int list_or_merge_endings(Endings* endings, const State* state, Move attack) except -1 nogil:
+    """The same, but the finest buckets stand for a great battle that is fought to the end."""
+    cdef const Territory* target = &state.territories[attack.target]
     cdef Bucket[<int>MOST_BUCKETS] buckets
-    cdef int detail = max(depth - params.bucket_depth + params.bucket_step, 0) // params.bucket_step
-    cdef float variance = variance_at(doubt, state, move.source)
-    cdef BattleModel model = target.battle
-    cdef int count
-    if variance > 1 and win_chance(
-        model, max(source.armies - 1 - <int>sqrtf(3 * variance), 0), target.armies
-    ) < NEARLY_SURE:
-        count, detail = blurred_buckets(model, source.armies, target.armies, &variance, buckets), 0
-    else:
-        count = battle_buckets(
-            model, source.armies, target.armies, min(1 + detail, 8), min(1 + detail // 3, 4),
-            buckets,
+    if attack.armies > 1 or not is_great(state, attack):
+        return list_endings(endings, state, attack)
+    cdef int stack = state.territories[attack.source].armies, index
+    cdef int count = battle_buckets(target.battle, stack, target.armies, 8, 4, buckets)
+    reserve(endings, count)
+    for index in range(count):
+        endings.items[index] = Ending(
+            buckets[index].stack, buckets[index].defenders, buckets[index].chance
         )
-    variance += variance_to_take(state, move.target) / ((1 + detail) * (1 + detail))
+    return count
+
+
+cdef int keep_likely(
+    const Bucket* buckets, int count, double least, float variance, Outcome* outcomes
+) noexcept nogil:
     cdef double[2] sides = [0, 0]
-    cdef double side, kept = 0
-    cdef float survivors
+    cdef double kept = 0
     cdef int index, listed = 0
-    if detail == 0 and state.turn.conquered and buckets[0].defenders == 0:
-        dither(&buckets[0], source.armies, state.territory_count[state.turn.mover])
-    if total:
-        count = share_endings(buckets, count, endings, total)
-    for index in range(count):
-        sides[buckets[index].defenders > 0] += buckets[index].chance
-    for index in range(count):
-        side = sides[buckets[index].defenders > 0]
-        if side >= params.negligible / (1 + detail):
-            outcomes[listed] = battle_outcome(
-                buckets[index].chance, buckets[index].stack, buckets[index].defenders
+    cdef Bucket bucket
+    for bucket in buckets[:count]:
+        sides[bucket.defenders > 0] += bucket.chance
+    for bucket in buckets[:count]:
+        if sides[bucket.defenders > 0] >= least and bucket.chance > 0:
+            outcomes[listed] = Outcome(
+                bucket.chance, bucket.stack, bucket.defenders, bucket.surplus, 0
             )
-            outcomes[listed].surplus = buckets[index].surplus
-            if buckets[index].defenders == 0:
-                # A small stack that won cannot have lost much.
-                survivors = buckets[index].stack
-                outcomes[listed].variance = min(variance, <float>0.4 * survivors * survivors)
-            if depth > 0:
-                # The buckets of one side lead to much the same play, so their split costs little.
-                outcomes[listed].cost = <int>(
-                    0.5 - params.side_cost * quick_log(side)
-                    - params.bucket_cost * quick_log(buckets[index].chance / side + 1e-9)
-                )
-            kept += buckets[index].chance
+            if bucket.defenders == 0:  # a small stack that won cannot have lost much
+                outcomes[listed].variance = min(variance, <float>0.4 * bucket.stack * bucket.stack)
+            kept += bucket.chance
             listed += 1
     for index in range(listed):
         outcomes[index].chance /= kept
     return listed
 
 
-cdef inline int every_ending(
-    const State* state, Move move, Ending* endings, Outcome* outcomes
-) noexcept nogil:
-    cdef const Territory* target = &state.territories[move.target]
-    cdef int stack = state.territories[move.source].armies
-    cdef int count = battle_endings(target.battle, stack, target.armies, move.armies, endings)
-    cdef int index
-    for index in range(count):
-        outcomes[index] = battle_outcome(
-            endings[index].chance, endings[index].stack, endings[index].defenders
+cdef int merge_endings(
+    Endings* endings, const State* state, Move attack, int conquests, const Doubt* doubt,
+    Outcome* outcomes,
+) except -1 nogil:
+    """With up to `conquests` buckets for those, the attacker's best first. Returns how many."""
+    cdef int stack = state.territories[attack.source].armies
+    cdef const Territory* target = &state.territories[attack.target]
+    cdef Bucket[<int>MOST_BUCKETS] buckets
+    cdef float variance = variance_at(doubt, state, attack.source)
+    cdef int total = list_endings(endings, state, attack) if attack.armies > 1 else 0, count
+    if 0 < total <= MOST_UNMERGED:
+        for count in range(total):
+            buckets[count] = Bucket(
+                endings.items[count].stack, endings.items[count].defenders,
+                endings.items[count].chance, 0,
+            )
+        return keep_likely(buckets, total, 0, 0, outcomes)
+    if variance > 1 and win_chance(
+        target.battle, max(stack - 1 - <int>sqrtf(3 * variance), 0), target.armies
+    ) < NEARLY_SURE:
+        count = blurred_buckets(target.battle, stack, target.armies, &variance, buckets)
+        conquests = 1
+    else:
+        count = battle_buckets(
+            target.battle, stack, target.armies, conquests, 1 + conquests // 4, buckets
         )
-    sort_by_chance(outcomes, count)  # the likeliest first, for the earliest cutoff
-    return max(count, 0)
-
-
-cdef bint reserve_outcomes(Outcomes* outcomes, int count) noexcept nogil:
-    cdef int capacity = 2 * (outcomes.count + count)
-    cdef void* items
-    if outcomes.count + count <= outcomes.capacity:
-        return True
-    free(outcomes.endings)
-    outcomes.endings = <Ending*>malloc(capacity * sizeof(Ending))
-    items = realloc(outcomes.items, capacity * sizeof(Outcome))
-    if items != NULL:
-        outcomes.items = <Outcome*>items
-    outcomes.capacity = capacity if items != NULL and outcomes.endings != NULL else 0
-    return outcomes.capacity > 0
-
-
-cdef int exact_outcomes(Outcomes* outcomes, const State* state, Move move) noexcept nogil:
-    cdef int count = MOST_BUCKETS  # which may take the endings' place
-    if move.kind == ATTACK:
-        count += most_endings(
-            state.territories[move.source].armies, state.territories[move.target].armies
-        )
-    if not reserve_outcomes(outcomes, count):
-        return 0
-    cdef Outcome* found = outcomes.items + outcomes.count
-    if move.kind == ATTACK:
-        return every_ending(state, move, outcomes.endings, found)
-    found[0] = battle_outcome(1, 0, 0)
-    if move.kind != TRADE or is_set(state, move.source, move.target, move.armies):
-        return 1
-    found[1] = found[0]
-    found[0].chance = set_chance(state, state.turn.mover, 0)
-    found[1].chance, found[1].luck.no_set = 1 - found[0].chance, True
-    return 1 + (found[1].chance > 0)
-
-
-cdef int merged_outcomes(
-    Outcomes* outcomes, const State* state, Move move, int depth
-) noexcept nogil:
-    cdef const SearchParams* params = outcomes.params
-    cdef Outcome* found
-    cdef int count = 0, index
-    if move.kind != ATTACK or move.armies > 1:
-        count = exact_outcomes(outcomes, state, move)
-        found = outcomes.items + outcomes.count
-        if count <= MOST_UNMERGED:
-            for index in range(count if move.kind == ATTACK else 0):
-                found[index].cost = <int>(-params.side_cost * quick_log(found[index].chance + 1e-9))
-            return count
-    elif not reserve_outcomes(outcomes, MOST_BUCKETS):
-        return 0
-    return merged_endings(
-        params, state, move, depth, &outcomes.doubt, outcomes.endings, count,
-        outcomes.items + outcomes.count,
-    )
+    variance += variance_to_take(state, attack.target) / (conquests * conquests)
+    if conquests == 1 and state.turn.conquered and buckets[0].defenders == 0:
+        dither(&buckets[0], stack, state.territory_count[state.turn.mover])
+    if total:
+        count = share_endings(buckets, count, endings.items, total, conquests > 1)
+    return keep_likely(buckets, count, NEGLIGIBLE / conquests, variance, outcomes)

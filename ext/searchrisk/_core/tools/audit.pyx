@@ -93,7 +93,7 @@ cdef bint same_sums(const State* a, const State* b) noexcept nogil:
 cdef bint same_state(const State* a, const State* b) noexcept nogil:
     return (
         same_sums(a, b)
-        and memcmp(&a.turn, &b.turn, <char*>&a.turn.no_set - <char*>&a.turn + 1) == 0
+        and memcmp(&a.turn, &b.turn, <char*>&a.turn.keeps_cards - <char*>&a.turn + 1) == 0
         and memcmp(a.own_sets, b.own_sets, sizeof(a.own_sets)) == 0
         and memcmp(a.cards, b.cards, sizeof(a.cards)) == 0
         and memcmp(a.territories, b.territories, a.board.territories * sizeof(Territory)) == 0

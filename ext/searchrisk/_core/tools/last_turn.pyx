@@ -21,7 +21,7 @@ from searchrisk._core.game.state cimport (
     next_held,
     state_key,
 )
-from searchrisk._core.search.candidates cimport Candidates, list_every_move
+from searchrisk._core.exact.moves cimport Choices, list_every_move
 
 cdef enum:
     MOST_ENDINGS = 64
@@ -35,7 +35,7 @@ cdef class LastTurn:
 
     cdef bint retreats
     cdef dict known
-    cdef Candidates candidates
+    cdef Choices choices
     cdef int needed
     cdef int[<int>MAX_TERRITORIES] detours
 
@@ -43,7 +43,7 @@ cdef class LastTurn:
         self.retreats, self.known = retreats, {}
 
     def __dealloc__(self):
-        free(self.candidates.items)
+        free(self.choices.items)
 
     def chance(self, Game game not None, int needed, list detours, move=None):
         """The chance of `needed` more conquests in the set, by best play after `move`, if given.
@@ -52,13 +52,13 @@ cdef class LastTurn:
         into the set. So it is 0 for the set's own.
         """
         cdef Game copy = snapshot(game.packed, game.state)
-        self.candidates.count, self.needed = 0, needed
+        self.choices.count, self.needed = 0, needed
         for index in range(min(len(detours), MAX_TERRITORIES)):
             self.detours[index] = detours[index]
         return self.best(copy.state) if move is None else self.after(copy.state, game.legal(move))
 
     cdef double best(self, State* state) except -1:
-        cdef int first = self.candidates.count, index
+        cdef int first = self.choices.count, index
         cdef double value = 0
         cdef Move move
         if self.needed <= 0:
@@ -70,21 +70,21 @@ cdef class LastTurn:
         known = self.known.get(key)
         if known is not None:
             return known
-        list_every_move(&self.candidates, state)
-        if self.candidates.overflowed:
+        list_every_move(&self.choices, state)
+        if self.choices.overflowed:
             raise MemoryError
-        for index in range(first, self.candidates.count):
-            move = self.candidates.items[index].move
+        for index in range(first, self.choices.count):
+            move = self.choices.items[index].move
             if move.kind != ATTACK or self.detours[move.target] <= spare:
                 value = max(value, self.after(state, move))
-        self.candidates.count = first
+        self.choices.count = first
         self.known[key] = value
         return value
 
     cdef double after(self, State* state, Move move) except -1:
         cdef Ending[<int>MOST_ENDINGS] endings
         cdef Territory source, target
-        cdef Luck luck = Luck(0, 0, Card(UNKNOWN, -1), False)
+        cdef Luck luck = Luck(0, 0, Card(UNKNOWN, -1))
         cdef Undo undo
         cdef double value = 0
         cdef int count = 1, index

@@ -13,7 +13,7 @@ cdef struct Groups:  # a player's territories, each connected group after the ot
     uint64_t held[MAX_WORDS]  # for which the lists were made
     int count
     int16_t ends[MAX_TERRITORIES]
-    int16_t members[MAX_TERRITORIES]
+    int16_t members[MAX_TERRITORIES + 1]
 
 
 cdef struct KillPrices:

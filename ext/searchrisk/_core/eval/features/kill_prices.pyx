@@ -5,7 +5,14 @@ The constants are a least-squares fit to what the route planner asks for in play
 
 from searchrisk._core.base.vectors cimport Quad, four_of, quad_max, quad_min
 from searchrisk._core.eval.features.borders cimport FACING
-from searchrisk._core.game.board cimport Board, flip_bit, lowest_bit, next_bit
+from searchrisk._core.game.board cimport (
+    LINK_TERRITORY,
+    Board,
+    flip_bit,
+    has_bit,
+    lowest_bit,
+    next_bit,
+)
 from searchrisk._core.game.state cimport holdings_of
 
 cdef float FAR = 1e12
@@ -24,7 +31,7 @@ cdef inline void find_groups(
 ) noexcept nogil:
     cdef uint64_t[<int>MAX_WORDS] unvisited
     cdef uint64_t reached
-    cdef int listed = 0, done = 0, word, start
+    cdef int listed = 0, done = 0, word, start, edge, there
     for word in range(words):
         groups.held[word] = unvisited[word] = held[word]
     groups.count = 0
@@ -33,6 +40,14 @@ cdef inline void find_groups(
         flip_bit(unvisited, start)
         groups.members[listed] = start
         listed += 1
+        while done < listed and words > 1:  # a few neighbours are sooner seen than a long set
+            for edge in range(
+                board.links.start[groups.members[done]], board.links.start[groups.members[done] + 1]
+            ):
+                there = groups.members[listed] = board.links.items[edge] & LINK_TERRITORY
+                listed += has_bit(unvisited, there)
+                unvisited[there >> 6] &= ~(<uint64_t>1 << (there & 63))
+            done += 1
         while done < listed:
             for word in range(words):
                 reached = board.link_sets[groups.members[done] * words + word]

@@ -166,8 +166,11 @@ cdef inline void march(
                 stale[word] &= ~(sweep & -sweep)
                 sweep &= sweep - 1
                 changed = march_into(marches, board, borders, index, halves)
-                for other in range(words):
-                    stale[other] |= board.exit_sets[index * words + other] & -changed
+                if words == 1:
+                    stale[0] |= board.exit_sets[index] & -changed
+                elif changed:
+                    for other in range(board.exits.start[index], board.exits.start[index + 1]):
+                        set_bit(stale, board.exits.items[other])
         any_stale = 0
         for word in range(words):
             any_stale |= stale[word]

@@ -1,4 +1,8 @@
+import contextlib
 import json
+import os
+import subprocess
+import sys
 
 import pytest
 from click.testing import CliRunner
@@ -7,8 +11,8 @@ import searchrisk as sr
 from searchrisk.cli import main
 
 
-def run(line, **runner):
-    return CliRunner(**runner).invoke(main, ["odds", *line.split()])
+def run(line):
+    return CliRunner().invoke(main, ["odds", *line.split()])
 
 
 @pytest.mark.parametrize(
@@ -41,7 +45,16 @@ def test_a_win_is_never_shown_as_certain():
 
 
 def test_the_histogram_suits_a_terminal_without_unicode():
-    assert "####" in run("10 10", charset="latin-1").stdout
+    screen, terminal = os.openpty()
+    command = [sys.executable, "-m", "searchrisk", "odds", "3", "3"]
+    environment = os.environ | {"PYTHONIOENCODING": "latin-1"}
+    subprocess.run(command, stdout=terminal, env=environment, check=True, timeout=60)
+    os.close(terminal)
+    shown = b""
+    with os.fdopen(screen, "rb", buffering=0) as reader, contextlib.suppress(OSError):
+        while part := reader.read(4096):
+            shown += part
+    assert b"####" in shown
 
 
 @pytest.mark.parametrize(

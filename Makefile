@@ -9,7 +9,7 @@ demo: .venv/core
 	$(BIN)/searchrisk move examples/midgame.json
 
 test: .venv/core .venv/test
-	$(BIN)/pytest -q
+	$(BIN)/pytest -q -n auto --maxprocesses 4 --dist loadfile
 
 lint: .venv/core .venv/test .venv/lint node_modules
 	$(BIN)/ruff check .

@@ -32,7 +32,7 @@ def test_a_typed_position_gets_the_same_move_as_the_api_as_the_search_deepens(pa
     page.get_by_label("Add a card for red").select_option("wild")
     page.get_by_label("Kind of card 1 of red").wait_for()
     page.get_by_label("Sets traded so far").fill("2")
-    page.evaluate("mostNodes = 100000")
+    page.evaluate("window.mostNodes = 100000")
     press(page, "Advice")
     shown = page.locator(".advice:not([inert], [hidden], [data-budget='10000'])")
     budget, text = shown.evaluate(

@@ -222,6 +222,10 @@ class Page(Finder):
         self.driver.visit(urljoin(self.context.url, address))
         self._settle()
 
+    def close(self):
+        self.evaluate("null")  # collects its last faults
+        self.goto("/icon.svg")
+
     def reload(self):
         self.driver.reload()
         self._settle()

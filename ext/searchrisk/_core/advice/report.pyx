@@ -48,6 +48,7 @@ cdef double REPORT_SHARE = 0.15, LONGEST_REPORT = 0.06  # of the time, and in se
 cdef double LEAST_SIZE = 500, NODES_A_DEPTH = 1000  # the latter grows with its cube
 cdef double LARGEST_SIZE = 100000  # a larger search is described no better
 cdef double CHOICE_ERROR = 0.04  # in log odds: what a longer search changes by finding other turns
+cdef double REPLY_ERROR = 0.07  # and by imagining better replies, which moves all turns alike
 cdef double TO_95_PERCENT = 1.96
 
 
@@ -112,11 +113,13 @@ cdef class Report:
 
     cdef tuple figures(self, double value, double gap_error):
         """(value, margin, the margin of its cost), for the mover's share of the side's chance."""
-        cdef double choice = CHOICE_ERROR * slope_at(value) * (value < 1)
+        cdef double slope = slope_at(value) * (value < 1)
+        cdef double own = hypot(CHOICE_ERROR * slope, gap_error)
+        cdef double shared = hypot(REPLY_ERROR * slope, self.best.error)
         return (
             max(min(value, self.best.value), 0) / self.sharers,
-            TO_95_PERCENT * hypot(hypot(self.best.error, choice), gap_error) / self.sharers,
-            TO_95_PERCENT * hypot(choice, gap_error) / self.sharers,
+            TO_95_PERCENT * hypot(shared, own) / self.sharers,
+            TO_95_PERCENT * own / self.sharers,
         )
 
     cdef tuple turn_figures(self, const Candidate* candidate):

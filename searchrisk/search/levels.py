@@ -14,9 +14,9 @@ class Handicap(NamedTuple):
 
 
 LEVELS = {
-    "easy": Handicap(40, 0.68),
-    "medium": Handicap(70, 0.52),
-    "hard": Handicap(150, 0.28),
+    "easy": Handicap(40, 0.45),
+    "medium": Handicap(80, 0.44),
+    "hard": Handicap(150, 0.25),
     "expert": Handicap(None, 0),
 }
 

@@ -190,6 +190,11 @@ def test_stops_are_chosen_for_every_turn_and_for_later_battles_too():
     assert any("stop_at" in move for _, attacks in turns for move in attacks[1:])
 
 
+@pytest.mark.parametrize("bots", [["easy", "random"], ["medium", "easy"], ["hard", "easy"]])
+def test_a_level_beats_those_below_it(bots):
+    assert 45 < sr.match(bots, games=80, seed=1, workers=1, nodes=1000).wins[0] < 78
+
+
 @pytest.mark.parametrize("level", ["easy", "medium", "hard"])
 def test_a_weaker_level_makes_no_hopeless_attack(level):
     start = sr.Position.new(4, rules={"round_limit": 12}, seed=1)

@@ -44,7 +44,8 @@ cdef enum:
     ROLLOUT_PLAYS = 256
     ROLLOUT_SEARCH = 4000  # nodes, for each turn that is rolled out at length
 
-cdef double REPORT_SHARE = 0.15, LONGEST_REPORT = 0.06  # of the time, and in seconds
+cdef double REPORT_SHARE = 0.15  # of the time
+cdef double SHORTEST_REPORT = 0.004, LONGEST_REPORT = 0.06  # seconds
 cdef double LEAST_SIZE = 500, NODES_A_DEPTH = 1000  # the latter grows with its cube
 cdef double LARGEST_SIZE = 100000  # a larger search is described no better
 cdef double CHOICE_ERROR = 0.04  # in log odds: what a longer search changes by finding other turns
@@ -204,7 +205,7 @@ def analyse(
     cdef double seconds = INFINITY if time is None else time, deadline = now() + seconds
     cdef Question question = Question(
         COSTS if only_costs else ALL_VALUES,
-        seconds - min(REPORT_SHARE * seconds, LONGEST_REPORT),
+        max(seconds - min(SHORTEST_REPORT + REPORT_SHARE * seconds, LONGEST_REPORT), seconds / 2),
         INT64_MAX if nodes is None else nodes,
         MOST_DEPTH if depth is None else within("depth", depth, 1, MOST_DEPTH),
         openings.items, openings.count, victim, NULL, 0, INFINITY if nodes is None else nodes, 0, 0,

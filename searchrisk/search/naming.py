@@ -141,6 +141,7 @@ def _aims(position: Position, turn: "FoundTurn", plan: list[Move]) -> list[Aim]:
             kind != "break_continent" or chances.get(("take_continent", number), 0) <= WORTH_SAYING
         )
         and _is_attempted(position, kind, number, targets)
+        and (kind != "take_continent" or chance > 0.5 or _is_pursued(position, turn, number))
     ]
     earns_card = position.rules.cards != "none" and not position.game.conquered
     if targets and conquest and (earns_card or not aims):
@@ -160,6 +161,14 @@ def _is_attempted(position: Position, kind: str, number: int, targets: set[int])
         owners = position.game.owners
         return any(owners[index] == number for index in targets)
     return not targets.isdisjoint(position.map.continents[number].territories)
+
+
+def _is_pursued(position: Position, turn: "FoundTurn", continent: int) -> bool:
+    """Whether the main line takes it or is beaten in it, and does not just pass through."""
+    owners, territories = turn["end"].owners, position.map.continents[continent].territories
+    missing = {index for index in territories if owners[index] != position.game.mover}
+    attacked = (move[2] for _, move, _ in turn["steps"] if move[0] == ATTACK)
+    return not missing or not missing.isdisjoint(attacked)
 
 
 def _aim(position: Position, kind: str, number: int, chance: float) -> Aim:

@@ -222,3 +222,10 @@ def test_a_compared_turn_may_pass_through_its_battles_and_a_wrong_step_is_named(
     assert turn in [each.get("moves") for each in found.alternatives]
     with pytest.raises(sr.InputError, match="move 3 of the turn"):
         sr.best_move(position, nodes=2000, compare=[[*turn[:2], attack("B", "D")]])
+
+
+def test_a_continent_that_the_plan_only_passes_through_is_no_aim():
+    position = sr.Position.load(Path(__file__).parents[2] / "examples/trade-then-kill.json")
+    turn = sr.best_move(position, nodes=100_000).turns[0]
+    assert "Madagascar" not in [move.get("to") for move in turn["plan"]]
+    assert "take_continent" not in [aim["kind"] for aim in turn["aims"]]

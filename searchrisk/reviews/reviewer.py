@@ -30,7 +30,7 @@ from searchrisk.search import Limits
 from searchrisk.search.wording import describe_turn
 
 # By default a game shares this many nodes among its steps, so that a long one takes no longer.
-NODES_A_GAME, FEWEST_NODES, MOST_NODES = 1_500_000, 200, 4000
+NODES_A_GAME, FEWEST_NODES, MOST_NODES = 1_100_000, 200, 3000
 STEPS_AT_A_TIME = 64  # a long game's positions would not all fit in memory
 
 Progress = Callable[[int, int], object]
